@@ -1,0 +1,1 @@
+"""The offline builder: descriptions in, one index file out."""

@@ -1,0 +1,43 @@
+"""What every reader yields, whatever the format. All text is plain: markup is already gone."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Level = Literal["service", "operation"]
+LEVELS: tuple[Level, ...] = ("service", "operation")
+
+
+class Parameter(NamedTuple):
+    """One input or output, at the top level of a message."""
+
+    name: str
+    description: str = ""
+    fields: tuple[str, ...] = ()  # names found inside it, to a bounded depth
+    concepts: tuple[str, ...] = ()  # IRIs of what it means: SAWSDL model references
+
+
+@dataclass(slots=True, kw_only=True)
+class Item:
+    """Something that can be recommended."""
+
+    id: str
+    name: str
+    summary: str = ""  # a one-line title, where the format has one beside the description
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    inputs: tuple[Parameter, ...] = ()
+    outputs: tuple[Parameter, ...] = ()
+    # Values stay as written; the builder infers which attributes are numeric or semantic.
+    attributes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(slots=True, kw_only=True)
+class Operation(Item):
+    """One call. Its id is `SERVICE#key`; it inherits its service's attributes at build time."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Service(Item):
+    """An API. It has inputs and outputs of its own only when it has no operations."""
+
+    operations: tuple[Operation, ...] = ()

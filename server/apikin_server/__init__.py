@@ -1,0 +1,1 @@
+"""The daemon: serves one index file over gRPC."""
