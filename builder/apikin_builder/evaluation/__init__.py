@@ -1,0 +1,1 @@
+"""Ranking quality on a judged set: loading it, the metrics, and the runs that use them."""
