@@ -1,0 +1,46 @@
+"""Runs the daemon as a child process on a free loopback port."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from apikin_core.errors import ApikinError
+
+APIKIN = (sys.executable, "-m", "apikin")
+_READY = re.compile(r"Ready: gRPC on ([^\s,]+)(?:, HTTP on (\S+))?")
+_STOP_SECONDS = 10
+
+
+class Daemon(NamedTuple):
+    """A running daemon. Addresses are HOST:PORT; `http` is None without `--http`."""
+
+    address: str
+    http: str | None
+    process: subprocess.Popen[str]
+
+
+@contextmanager
+def launched(*command: str, stderr: IO[str] | None = None) -> Iterator[Daemon]:
+    """Run a command that announces itself as `apikin serve` does, and stop it afterwards."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
+        try:
+            assert process.stdout is not None
+            ready = _READY.match(process.stdout.readline())
+            if ready is None:
+                raise ApikinError("the daemon did not start: see its message above")
+            yield Daemon(ready[1], ready[2], process)
+        finally:
+            process.terminate()
+            try:
+                process.wait(_STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+def serve_command(index: Path, *options: str) -> tuple[str, ...]:
+    """The command line that serves an index on a free port."""
+    return (*APIKIN, "serve", "--index", str(index), "--listen", "127.0.0.1:0", *options)
