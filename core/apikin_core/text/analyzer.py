@@ -1,0 +1,122 @@
+"""The one analyzer: splits identifiers, folds case and accents, drops stop words and stems.
+
+Text is cut at white space into chunks, and each distinct chunk is analysed once. A chunk is
+matched by its *shape*, one letter for each character's class, so one pattern serves every script.
+"""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import Stemmer
+
+from apikin_core.text.stopwords import STOP_WORDS
+
+MAX_WORD_LENGTH = 48  # longer runs are keys and hashes
+MAX_CHUNK_LENGTH = 120  # longer chunks are analysed but not cached
+
+
+class Token(NamedTuple):
+    term: str
+    word: str  # the term before stemming, for display
+    compound: bool  # whether it joins parts that are tokens too
+
+
+class _Shapes(dict[int, str]):
+    """A translation table: Upper, lower, s (a plural's), digit, Continuous script, joiner."""
+
+    _CONTINUOUS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        if category[0] not in "LMN":
+            return "-" if character in "_-/" else " "
+        if unicodedata.name(character, "").startswith(self._CONTINUOUS):
+            shape = "C"
+        elif category[0] == "N":
+            shape = "d"
+        else:
+            shape = "U" if character.isupper() else "s" if character == "s" else "l"
+        self[code] = shape
+        return shape
+
+
+_SHAPES = _Shapes({ord(c): " " for c in map(chr, range(128)) if not c.isalnum() and c not in "_-/"})
+_IDENTIFIER = re.compile(r"C+|[Ulsd]+(?:-+[Ulsd]+)*")
+_PART = re.compile(r"UU+s(?![ls])|U+(?![ls])|U?[ls]+|d+")  # URLs, HTTP, Response, 2
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufe00-\ufe0f]")  # and invisible marks
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()  # a stemmer holds state while it works
+
+
+def tokens(text: str) -> list[Token]:
+    return [token for chunk in text.split() for token in chunk_tokens(chunk)]
+
+
+def terms(text: str) -> list[str]:
+    return [token.term for token in tokens(text)]
+
+
+def chunk_tokens(chunk: str) -> tuple[Token, ...]:
+    """The tokens of a run of text with no white space."""
+    return _analyze(chunk) if len(chunk) > MAX_CHUNK_LENGTH else _analyze_cached(chunk)
+
+
+def name_key(name: str) -> str:
+    """What stays of a name whatever its case, accents and spacing: `Golf_Course` is `golfcourse`."""
+    return re.sub(r"[\s_-]+", "", _unaccented(name)).casefold()
+
+
+def _unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def _analyze(chunk: str) -> tuple[Token, ...]:
+    chunk = _unaccented(chunk)
+    shape = chunk.translate(_SHAPES)
+    found: list[Token] = []
+    for match in _IDENTIFIER.finditer(shape):
+        if match[0][0] == "C":
+            found += _character_grams(chunk[match.start() : match.end()])
+            continue
+        spans = [part.span() for part in _PART.finditer(shape, *match.span())]
+        found += _words([chunk[start:end] for start, end in spans], compound=False)
+        if len(spans) > 1:
+            found += _words(list(dict.fromkeys(_compounds(chunk, spans))), compound=True)
+    return tuple(found)
+
+
+_analyze_cached = lru_cache(maxsize=1 << 15)(_analyze)
+
+
+def _compounds(chunk: str, spans: list[tuple[int, int]]) -> Iterator[str]:
+    """The whole identifier, and parts that only look separate: `OAuth`, `S3`, `Auth2`."""
+    yield "".join(chunk[start:end] for start, end in spans)
+    for (start, middle), (following, end) in pairwise(spans):
+        if middle == following and (middle - start == 1 or chunk[following].isdigit()):
+            yield chunk[start:end]
+
+
+def _words(parts: list[str], *, compound: bool) -> list[Token]:
+    words = [
+        word
+        for word in map(str.casefold, parts)
+        if 1 < len(word) <= MAX_WORD_LENGTH and word not in STOP_WORDS
+    ]
+    with _stemmer_lock:
+        stems = _stemmer.stemWords(words)
+    return [Token(stem, word, compound) for stem, word in zip(stems, words, strict=True)]
+
+
+def _character_grams(run: str) -> list[Token]:
+    """Scripts without spaces are indexed by each character and each pair."""
+    singles = [Token(character, character, False) for character in run]
+    return singles + [Token(a + b, a + b, True) for a, b in pairwise(run)]
