@@ -1,0 +1,99 @@
+"""Array types, and the few array idioms that the builder and the ranker share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+NO_ROWS: Ints = np.empty(0, np.intp)
+NO_SCORES: Floats = np.empty(0, np.float32)
+
+Value = TypeVar("Value", bound=np.generic)
+
+
+@dataclass(frozen=True, slots=True)
+class Ragged(Generic[Value]):
+    """Lists of varying length, end to end: list i is `values[starts[i]:starts[i + 1]]`."""
+
+    starts: Ints
+    values: NDArray[Value]
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> NDArray[Value]:
+        return self.values[self.starts[row] : self.starts[row + 1]]
+
+    def sizes(self) -> Ints:
+        return np.diff(self.starts)
+
+    def owners(self) -> Ints:
+        """For each value, the list that holds it."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes())
+
+    def take(self, rows: Ints) -> "Ragged[Value]":
+        """The given lists, in that order."""
+        first = self.starts.take(rows)
+        sizes = self.starts[1:].take(rows) - first
+        starts = offsets(sizes)
+        positions = (first - starts[:-1]).repeat(sizes)
+        positions += np.arange(len(positions))
+        return Ragged(starts, self.values.take(positions))
+
+
+IntLists = Ragged[np.int32]
+
+
+def offsets(sizes: Ints | Sequence[int]) -> Ints:
+    """Where each list starts, and where the last one ends."""
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    starts[1:] = sizes
+    return starts.cumsum()
+
+
+def int_lists(lists: Sequence[Sequence[int]]) -> IntLists:
+    starts = offsets([len(values) for values in lists])
+    return Ragged(starts, np.fromiter(chain.from_iterable(lists), np.int32, starts[-1]))
+
+
+def grouped(keys: Ints, values: Ints, key_count: int) -> IntLists:
+    """For each key from 0, its values in the order given."""
+    order = np.argsort(keys, kind="stable")
+    return Ragged(offsets(np.bincount(keys, minlength=key_count)), values[order].astype(np.int32))
+
+
+def inverted(lists: IntLists, value_count: int) -> IntLists:
+    """For each value from 0, the lists that hold it, ascending."""
+    return grouped(lists.values, lists.owners(), value_count)
+
+
+def distinct(rows: Ints) -> Ints:
+    """Sorted, without repeats. On short arrays this is several times faster than np.unique."""
+    rows = np.sort(rows)
+    first = np.empty(len(rows), np.bool_)
+    first[:1] = True
+    np.not_equal(rows[1:], rows[:-1], out=first[1:])
+    return rows[first]
+
+
+def best_first(rows: Ints, scores: Floats, count: int | None = None) -> tuple[Ints, Floats]:
+    """The `count` best of ascending `rows`. Rows are in id order, so ties break by id."""
+    if count is not None and len(rows) > 4 * count + 256:
+        contenders = (scores >= np.partition(scores, -count)[-count]).nonzero()[0]
+        rows, scores = rows.take(contenders), scores.take(contenders)
+    order = (-scores).argsort(kind="stable")[:count]
+    return rows.take(order), scores.take(order)
+
+
+def unit_length(vectors: Floats) -> Floats:
+    """Each vector along the last axis scaled to length 1. Zero stays zero."""
+    lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    scaled: Floats = vectors / np.maximum(lengths, 1e-12)
+    return scaled

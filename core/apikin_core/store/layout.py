@@ -1,0 +1,108 @@
+"""Everything an index holds. The builder fills these structures; the daemon maps them.
+
+The names of these classes and their fields are the file format: see docs/index-format.md before
+changing one. A *row* is an item's position in its collection, which is in the order of ids.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from apikin_core.arrays import Floats, IntLists, Ints, Mask
+from apikin_core.catalog.model import Level
+from apikin_core.store.packed import Packed
+from apikin_core.store.tables import Lookup, Records
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    terms: Lookup
+    words: Packed  # for each term, a word to show
+    rarity: Floats  # for each term, log(items / items that have it)
+
+
+@dataclass(frozen=True, slots=True)
+class Topics:
+    """A trained topic model. The CTM's prior is logistic-normal; LDA's is a Dirichlet."""
+
+    model: str  # "ctm" or "lda"
+    slots: Ints  # for each term, its row in `word_given_topic`, or -1 if it is not modelled
+    word_given_topic: Floats  # modelled terms × topics
+    prior: Floats  # the CTM's mean, or LDA's concentrations
+    precision: Floats  # topics × topics: the inverse of the CTM's covariance; empty for LDA
+
+
+@dataclass(frozen=True, slots=True)
+class TopicSummary:
+    words: list[list[str]]
+    shares: Floats
+    correlations: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Lattice:
+    """The frequent concept lattice without its bottom. Concept 0 is the top."""
+
+    intents: IntLists  # closed itemsets
+    extents: IntLists  # the transactions that have each
+    parents: IntLists  # cover edges, towards the top
+    maximal: Mask  # the positive border
+    concepts_with: IntLists  # for each item, the concepts whose intent has it
+
+
+@dataclass(frozen=True, slots=True)
+class MfiTree:
+    """Nodes in preorder, so that a subtree is one slice. Node 0 is the root; -1 is no node."""
+
+    item: Ints
+    parent: Ints
+    node_link: Ints  # the next node with the same item
+    header: Ints  # for each item, its first node
+    subtree_end: Ints
+    run_start: Ints  # the highest ancestor from which the path down to the node is one slice
+
+
+@dataclass(frozen=True, slots=True)
+class Patterns:
+    assign: int
+    minsup: int
+    lattice: Lattice
+    tree: MfiTree  # of the extents of the lattice's positive border
+
+    @property
+    def count(self) -> int:
+        return int(self.lattice.maximal.sum())
+
+    @property
+    def mean_size(self) -> float:
+        return float(self.lattice.extents.sizes()[self.lattice.maximal].sum()) / max(self.count, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    """The services, or the operations."""
+
+    level: Level
+    ids: Lookup
+    cards: Packed
+    records: Records
+    vocabulary: Vocabulary
+    topics: Topics
+    topic_summary: TopicSummary
+    topic_vectors: Floats  # items × topics, of unit length; zero without a modelled term
+    patterns: Patterns
+
+    @property
+    def size(self) -> int:
+        return len(self.cards)
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    generation: str
+    created: float  # Unix seconds
+    settings: dict[str, str]
+    omissions: dict[str, Any]  # what was left out, under the names that `GetIndex` uses
+    collections: dict[Level, Collection]
+    operations_of: IntLists  # for each service, the rows of its operations

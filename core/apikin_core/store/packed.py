@@ -1,0 +1,37 @@
+"""Small values side by side in one array: the quickest way from a row to a Python object."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgpack
+import numpy as np
+from numpy.typing import NDArray
+
+from apikin_core.arrays import Ints, offsets
+
+
+@dataclass(frozen=True, slots=True)
+class Packed:
+    """A list of msgpack values. Lists come back as tuples."""
+
+    starts: Ints
+    data: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, values: Iterable[object]) -> "Packed":
+        packed = list(map(msgpack.Packer().pack, values))
+        return cls(offsets(list(map(len, packed))), np.frombuffer(b"".join(packed), np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> Any:
+        return self.take([row])[0]
+
+    def take(self, rows: Sequence[int]) -> list[Any]:
+        # One call to msgpack decodes them all, behind the header of an "array 32".
+        starts, data = self.starts.data, self.data.data
+        pieces: list[bytes | memoryview] = [b"\xdd" + len(rows).to_bytes(4)]
+        pieces += [data[starts[row] : starts[row + 1]] for row in rows]
+        return list(msgpack.unpackb(b"".join(pieces), use_list=False))

@@ -1,0 +1,98 @@
+"""Maps an index file. Arrays are zero-copy views, each of which keeps the map alive.
+
+Nothing is ever closed: the file is unmapped when the last view or table is dropped.
+"""
+
+import os
+import weakref
+from pathlib import Path
+from typing import Any
+
+import lmdb
+import numpy as np
+from numpy.typing import NDArray
+
+from apikin_core.errors import IndexFileError
+from apikin_core.store import manifest
+from apikin_core.store.layout import Index
+from apikin_core.store.seal import check_seal
+
+
+def open_index(path: Path, *, verify: bool = True) -> tuple[Index, int]:
+    """The index and its size in bytes.
+
+    Skip `verify` only for a file that was checked already and that nobody else can write.
+    """
+    try:
+        with path.open("rb") as file:
+            if verify:
+                check_seal(file, str(path))
+            mapped = _map(file.fileno())
+    except FileNotFoundError:
+        raise IndexFileError(f"there is no index at {path}: make one with `apikin build`") from None
+    except OSError as error:
+        raise IndexFileError(f"cannot read the index {path}: {error.strerror}") from None
+    except lmdb.Error as error:
+        raise IndexFileError(f"cannot map the index {path}: {error}") from None
+    index = manifest.decode(
+        bytes(mapped.value(manifest.MANIFEST_KEY)),
+        mapped.array,
+        lambda prefix: _MappedTable(mapped, prefix),
+    )
+    return index, mapped.size
+
+
+class _Map:
+    """An environment, and the read transaction that its buffers belong to."""
+
+    def __init__(self, descriptor: int) -> None:
+        # By descriptor, so that the file mapped is the one checked, even if its path is replaced.
+        # The file never changes, so it needs no lock.
+        self.environment = lmdb.open(
+            f"/dev/fd/{descriptor}", subdir=False, readonly=True, lock=False, max_spare_txns=8
+        )
+        self._transaction = self.environment.begin(buffers=True)
+        self.size = os.fstat(descriptor).st_size
+
+    def value(self, key: bytes) -> memoryview:
+        return memoryview(self._transaction.get(key) or b"")
+
+    def array(self, key: bytes, dtype: str, shape: list[int]) -> NDArray[Any]:
+        view = np.frombuffer(self.value(key), dtype).reshape(shape)
+        if not view.flags.aligned or not view.size:
+            return view.copy()  # only values smaller than half a page land on odd addresses
+        return np.asarray(_Owner(view, self))
+
+
+class _Owner:
+    """The `base` of a view. An LMDB buffer alone would not keep its map alive."""
+
+    def __init__(self, view: NDArray[Any], mapped: _Map) -> None:
+        self.__array_interface__ = view.__array_interface__
+        self._mapped = mapped
+
+
+class _MappedTable:
+    def __init__(self, mapped: _Map, prefix: bytes) -> None:
+        self._mapped = mapped
+        self._begin = mapped.environment.begin
+        self._prefix = prefix
+
+    def get(self, key: bytes, /) -> bytes | None:
+        # A transaction each time, because threads may not share one.
+        with self._begin() as transaction:
+            value: bytes | None = transaction.get(self._prefix + key)
+            return value
+
+
+# LMDB refuses to open one file twice in a process.
+_maps: weakref.WeakValueDictionary[tuple[int, ...], _Map] = weakref.WeakValueDictionary()
+
+
+def _map(descriptor: int) -> _Map:
+    status = os.fstat(descriptor)
+    identity = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)
+    mapped = _maps.get(identity)
+    if mapped is None:
+        mapped = _maps[identity] = _Map(descriptor)
+    return mapped

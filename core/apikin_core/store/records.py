@@ -1,0 +1,42 @@
+"""How one item is kept: a short card for rankings, and a full record for look-ups."""
+
+import msgpack
+
+from apikin_core.catalog.model import Item, Operation, Parameter, Service
+
+SUMMARY_LENGTH = 120  # characters
+
+# id, name, one-line summary, and an operation's service id and name (empty for a service).
+# A plain tuple, since ten are decoded for every reply.
+Card = tuple[str, str, str, str, str]
+
+
+def card_of(item: Item, service: Service) -> Card:
+    line = " ".join((item.summary or item.description)[: 2 * SUMMARY_LENGTH].split())
+    if len(line) > SUMMARY_LENGTH:
+        line = line[: SUMMARY_LENGTH - 1].rsplit(" ", 1)[0] + "…"
+    owner = ("", "") if item is service else (service.id, service.name)
+    return item.id, item.name, line, *owner
+
+
+def pack_record(item: Item) -> bytes:
+    """A service's operations are records of their own, and are left out."""
+    texts = (item.id, item.name, item.summary, item.description, item.tags)
+    packed: bytes = msgpack.packb((*texts, item.inputs, item.outputs, item.attributes))
+    return packed
+
+
+def unpack_record(record: bytes, kind: type[Service | Operation]) -> Item:
+    item_id, name, summary, description, tags, inputs, outputs, attributes = msgpack.unpackb(
+        record, use_list=False
+    )
+    return kind(
+        id=item_id,
+        name=name,
+        summary=summary,
+        description=description,
+        tags=tags,
+        inputs=tuple(map(Parameter._make, inputs)),
+        outputs=tuple(map(Parameter._make, outputs)),
+        attributes=attributes,
+    )

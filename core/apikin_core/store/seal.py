@@ -1,0 +1,47 @@
+"""The last bytes of an index: what it is, its format version, and a checksum of all before.
+
+LMDB trusts its pages, so a cut or changed file can end in SIGBUS or SIGSEGV before any checksum
+kept inside it is read. The seal is checked with plain reads before LMDB sees the file.
+"""
+
+import os
+import struct
+import zlib
+from typing import BinaryIO
+
+from apikin_core.errors import IndexFileError
+from apikin_core.store.layout import FORMAT_VERSION
+
+_MAGIC = b"apikin\r\n"
+_SEAL = struct.Struct("<QII8s")  # length, CRC-32, format version, magic
+_BLOCK_BYTES = 1 << 20
+
+
+def append_seal(file: BinaryIO) -> None:
+    length = file.seek(0, os.SEEK_END)
+    seal = _SEAL.pack(length, _checksum(file, length), FORMAT_VERSION, _MAGIC)
+    file.write(seal)
+
+
+def check_seal(file: BinaryIO, name: str) -> None:
+    """Raise IndexFileError unless the file is a whole index that this version can read."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(size - _SEAL.size, 0))
+    length, checksum, version, magic = _SEAL.unpack(file.read(_SEAL.size).rjust(_SEAL.size))
+    remedy = "copy it again, or rebuild it with `apikin build`"
+    if magic != _MAGIC:
+        raise IndexFileError(f"{name} is not an apikin index, or was cut short: {remedy}")
+    if version > FORMAT_VERSION:
+        raise IndexFileError(
+            f"{name} has format {version}, and this apikin reads {FORMAT_VERSION}: upgrade apikin"
+        )
+    if version < 1 or length != size - _SEAL.size or checksum != _checksum(file, length):
+        raise IndexFileError(f"{name} is damaged (its checksum does not match): {remedy}")
+
+
+def _checksum(file: BinaryIO, length: int) -> int:
+    file.seek(0)
+    checksum = 0
+    for start in range(0, length, _BLOCK_BYTES):
+        checksum = zlib.crc32(file.read(min(_BLOCK_BYTES, length - start)), checksum)
+    return checksum
