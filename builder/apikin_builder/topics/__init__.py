@@ -1,0 +1,1 @@
+"""Training topic models. Inference, which the daemon needs too, is in the core."""
