@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from apikin_core.catalog.model import Level
-
-# id, name, one-line summary, and an operation's service id and name (empty for a service).
-# A plain tuple, since ten are decoded for every reply.
-Card = tuple[str, str, str, str, str]
+from apikin_core.store.records import Card
 
 
 class PatternTopic(NamedTuple):

@@ -1,0 +1,64 @@
+"""A whole build: descriptions in, one published index file out."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from apikin_builder.collection import build_collection
+from apikin_builder.corpus import Corpus
+from apikin_builder.reading import Omissions, read_catalogue
+from apikin_builder.settings import Settings
+from apikin_builder.stages import Progress, running_stages
+from apikin_core.arrays import IntLists, grouped
+from apikin_core.catalog.model import Level
+from apikin_core.store.layout import Index
+from apikin_core.store.writer import publishing
+
+MAX_LISTED_OMISSIONS = 1_000
+
+
+def build_index(
+    catalogues: Sequence[Path],
+    target: Path,
+    settings: Settings,
+    progress: Progress = lambda stage, done, total: None,
+) -> Omissions:
+    """Raise BuildError, and leave any previous index as it was, if the build cannot be made."""
+    with publishing(target) as draft, running_stages(progress) as stages:
+        corpora, omissions = read_catalogue(catalogues, settings, stages)
+        index = Index(
+            generation=f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(3)}",
+            created=time.time(),
+            settings=settings.as_text(),
+            omissions=_summary(omissions),
+            collections={
+                level: build_collection(level, corpus, settings, stages.of(f"{level}s"))
+                for level, corpus in corpora.items()
+            },
+            operations_of=_operations_of(corpora),
+        )
+        progress("Writing", 0, 1)
+        draft.write(index)
+    progress("Writing", 1, 1)
+    return omissions
+
+
+def _operations_of(corpora: dict[Level, Corpus]) -> IntLists:
+    row_of = {service: row for row, service in enumerate(corpora["service"].ids)}
+    cards = corpora["operation"].cards if "operation" in corpora else []
+    owners = np.array([row_of[card[3]] for card in cards], np.int32)
+    return grouped(owners, np.arange(len(owners)), len(row_of))
+
+
+def _summary(omissions: Omissions) -> dict[str, Any]:
+    return {
+        "left_out": [problem._asdict() for problem in omissions.left_out[:MAX_LISTED_OMISSIONS]],
+        "left_out_count": len(omissions.left_out),
+        "warnings": [problem._asdict() for problem in omissions.warnings[:MAX_LISTED_OMISSIONS]],
+        "warning_count": len(omissions.warnings),
+        "passed_over_count": omissions.passed_over,
+    }

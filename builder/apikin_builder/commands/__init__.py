@@ -1,0 +1,1 @@
+"""The subcommands that the builder adds to `apikin`."""

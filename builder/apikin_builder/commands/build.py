@@ -1,0 +1,93 @@
+"""`apikin build`."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from rich import filesize, progress
+from rich.console import Console
+from rich.table import Table
+
+from apikin_builder import sample
+from apikin_builder.commands.options import build_options, printable
+from apikin_builder.settings import Settings
+
+if TYPE_CHECKING:
+    from apikin_builder.stages import Progress
+
+_SHOWN_OMISSIONS = 10
+_COLUMNS = {
+    "Items": "item_count",
+    "Terms": "term_count",
+    "Assign": "assign",
+    "Minsup": "minsup",
+    "Concepts": "concept_count",
+    "Patterns": "pattern_count",
+}
+
+
+@click.command()
+@click.argument("catalogues", metavar="CATALOG...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--index", required=True, type=click.Path(path_type=Path), help="The file to write.")
+@click.option("--sample", "with_sample", is_flag=True, help="Build the sample catalogue.")
+@build_options
+def build(catalogues: tuple[Path, ...], index: Path, with_sample: bool, settings: Settings) -> None:
+    """Build an index from files and folders of API descriptions."""
+    from apikin_builder.build import build_index  # SciPy would slow down `apikin --help`
+    from apikin_core.rank.engine import Engine
+
+    if bool(catalogues) == with_sample:
+        raise click.UsageError("give the files or folders to index, or else --sample")
+    started = time.perf_counter()
+    with progress_bars() as report:
+        build_index(catalogues or [sample.CATALOG], index, settings, report)
+    _print_summary(index, Engine.open(index).describe(0), time.perf_counter() - started)
+
+
+@contextmanager
+def progress_bars() -> Iterator["Progress"]:
+    console = Console(stderr=True)
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=console, disable=not console.is_terminal) as bars:
+        tasks: dict[str, progress.TaskID] = {}
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield report
+
+
+def _print_summary(path: Path, index: dict[str, Any], seconds: float) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    size = filesize.decimal(index["size_bytes"])
+    console.print(printable(f"Built {path} ({size}) in {seconds:.1f} s"), soft_wrap=True)
+    table = Table("Level", box=None)
+    for heading in ("Topics", *_COLUMNS):
+        table.add_column(heading, justify="right")
+    for collection in index["collections"]:
+        figures = [len(collection["topics"]), *(collection[key] for key in _COLUMNS.values())]
+        table.add_row(collection["level"], *(f"{figure:,}" for figure in figures))
+    console.print(table)
+    if index["passed_over_count"]:
+        console.print(f"Passed over, as not descriptions: {index['passed_over_count']:,}")
+    _print_omissions(console, "Left out", index["left_out_count"], index["left_out"])
+    _print_omissions(console, "Details lost", index["warning_count"], index["warnings"])
+
+
+def _print_omissions(console: Console, title: str, count: int, listed: list[Any]) -> None:
+    if count:
+        console.print(f"{title}: {count:,}", style="yellow")
+    for omission in listed[:_SHOWN_OMISSIONS]:
+        line = f":{omission['line']}" if omission["line"] else ""
+        console.print(printable(f"  {omission['path']}{line}: {omission['cause']}"), soft_wrap=True)
+    if count > _SHOWN_OMISSIONS:
+        console.print("  `apikin info --json` lists more")

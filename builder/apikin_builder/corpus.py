@@ -1,0 +1,52 @@
+"""The items of one level, reduced to what the later stages need."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from apikin_builder.counting import Counts, count_terms, merge_counts
+from apikin_core.catalog.model import Item, Service
+from apikin_core.store.records import Card, card_of, pack_record
+from apikin_core.text.fields import fields_of
+
+
+@dataclass(slots=True)
+class Corpus:
+    """Parallel lists, one entry an item."""
+
+    cards: list[Card]
+    records: list[bytes]
+    sources: list[str]  # the file that each item came from
+    counts: Counts
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+    @property
+    def ids(self) -> list[str]:
+        return [card[0] for card in self.cards]
+
+
+def corpus_of(items: Sequence[tuple[Item, Service, str]]) -> Corpus:
+    """Each entry is an item, its service, and its file."""
+    return Corpus(
+        cards=[card_of(item, service) for item, service, _ in items],
+        records=[pack_record(item) for item, _, _ in items],
+        sources=[source for _, _, source in items],
+        counts=count_terms(fields_of(item, service) for item, service, _ in items),
+    )
+
+
+def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
+    """The items at positions `kept` among all parts, in the order of their ids."""
+    cards = [card for part in parts for card in part.cards]
+    records = [record for part in parts for record in part.records]
+    sources = [source for part in parts for source in part.sources]
+    order = sorted(kept, key=lambda position: cards[position][0])
+    return Corpus(
+        cards=[cards[position] for position in order],
+        records=[records[position] for position in order],
+        sources=[sources[position] for position in order],
+        counts=merge_counts([part.counts for part in parts], np.array(order, np.intp)),
+    )

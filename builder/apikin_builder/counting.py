@@ -1,0 +1,98 @@
+"""Counts the terms in each field of many items.
+
+Catalogues repeat themselves, so each distinct text is split once and each distinct chunk is
+analysed once. Two sparse products then give the counts: fields × texts × chunks × terms.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from apikin_core.arrays import Ints, int_lists
+from apikin_core.text.analyzer import chunk_tokens
+from apikin_core.text.fields import Fields
+
+FIELD_COUNT = len(Fields._fields)
+
+
+@dataclass(slots=True)
+class Counts:
+    matrix: sparse.csr_array  # (items × fields) × terms: an item's fields are adjacent rows
+    terms: list[str]
+    words: dict[str, str]  # a word to show, for each term that is not only a compound
+
+    def field(self, position: int) -> sparse.csr_array:
+        return self.matrix[position::FIELD_COUNT]
+
+    def weighted_sum(self, weights: Iterable[float | np.ndarray]) -> sparse.csr_array:
+        """Items × terms, with each field's counts scaled by one weight, or by one for each item."""
+        rows = self.matrix.shape[0]
+        scales = np.empty((rows // FIELD_COUNT, FIELD_COUNT), np.float32)
+        for position, weight in enumerate(weights):
+            scales[:, position] = weight
+        starts = np.arange(0, rows + 1, FIELD_COUNT, dtype=np.int32)
+        fold = sparse.csr_array((scales.ravel(), np.arange(rows, dtype=np.int32), starts))
+        total = fold @ self.matrix
+        total.sort_indices()
+        return total
+
+
+def count_terms(items: Iterable[Fields]) -> Counts:
+    texts, chunks, terms = _numbering(), _numbering(), _numbering()
+    field_texts = [list(map(texts.__getitem__, field)) for fields in items for field in fields]
+    text_chunks = [list(map(chunks.__getitem__, text.split())) for text in texts]
+    analysed = list(map(chunk_tokens, chunks))
+    chunk_terms = [[terms[token.term] for token in tokens] for tokens in analysed]
+    plain = {token for tokens in analysed for token in tokens if not token.compound}
+    text_terms = _ones(text_chunks, len(chunks)) @ _ones(chunk_terms, len(terms))
+    return Counts(
+        _ones(field_texts, len(texts)) @ text_terms,
+        list(terms),
+        _shortest_words((token.term, token.word) for token in plain),
+    )
+
+
+def merge_counts(parts: Sequence[Counts], order: Ints) -> Counts:
+    """The items at `order` among all parts, with only their terms, in alphabetical order."""
+    terms = sorted({term for part in parts for term in part.terms})
+    number_of = {term: number for number, term in enumerate(terms)}
+    matrices = [
+        _renumbered(part.matrix, np.array([number_of[t] for t in part.terms], np.int32), len(terms))
+        for part in parts
+    ]
+    rows = (order[:, None] * FIELD_COUNT + np.arange(FIELD_COUNT)).ravel()
+    matrix = sparse.vstack(matrices, format="csr")[rows]
+    used = np.bincount(matrix.indices, minlength=len(terms)) > 0
+    return Counts(
+        _renumbered(matrix, used.cumsum(dtype=np.int32) - 1, int(used.sum())),
+        [terms[number] for number in np.flatnonzero(used)],
+        _shortest_words(pair for part in parts for pair in part.words.items()),
+    )
+
+
+def _numbering() -> defaultdict[str, int]:
+    return defaultdict(count().__next__)
+
+
+def _ones(rows: list[list[int]], width: int) -> sparse.csr_array:
+    lists = int_lists(rows)
+    ones = np.ones(len(lists.values), np.float32)
+    return sparse.csr_array((ones, lists.values, lists.starts.astype(np.int32)), (len(rows), width))
+
+
+def _renumbered(matrix: sparse.csr_array, numbers: Ints, width: int) -> sparse.csr_array:
+    columns = numbers.take(matrix.indices)
+    return sparse.csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], width))
+
+
+def _shortest_words(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    words: dict[str, str] = {}
+    for term, word in pairs:
+        known = words.setdefault(term, word)
+        if (len(word), word) < (len(known), known):
+            words[term] = word
+    return words

@@ -1,0 +1,139 @@
+"""Reads a catalogue in parallel into one corpus for each level, and accounts for every file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from apikin_builder.corpus import Corpus, corpus_of, merge_corpora
+from apikin_builder.settings import Settings
+from apikin_builder.stages import Stages
+from apikin_core.catalog.files import Problem, Source, drop_parts, find_sources, read_source
+from apikin_core.catalog.model import Item, Level, Service
+from apikin_core.errors import BuildError
+
+BATCH_BYTES = 12 << 20  # of files that one task reads; their raw documents go one by one
+
+
+@dataclass(slots=True)
+class Omissions:
+    left_out: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    passed_over: int = 0
+
+
+@dataclass(slots=True)
+class _Batch:
+    services: Corpus
+    operations: Corpus
+    lines: list[int | None]  # where each service starts
+    errors: list[Problem]
+    warnings: list[Problem]
+    empty: list[str]  # files with no service and no error
+    parts: dict[str, set[str]]  # for each file, those that it pulled in
+
+
+def read_catalogue(
+    catalogues: Sequence[Path], settings: Settings, stages: Stages
+) -> tuple[dict[Level, Corpus], Omissions]:
+    listing = find_sources(catalogues, settings.exclude)
+    batches = list(stages.map("Reading", _read_batch, list(_batches(listing.sources))))
+    parts = drop_parts({name: pulled for batch in batches for name, pulled in batch.parts.items()})
+    services, operations, repeats = _first_of_each_id(batches, parts)
+
+    errors = sorted([e for b in batches for e in b.errors] + repeats, key=_place)
+    if errors and not settings.skip_invalid:
+        raise BuildError(_failure(errors))
+    if not services:
+        raise BuildError(
+            f"no description found in {', '.join(map(str, catalogues))}: "
+            "give a file or a folder in a supported format"
+        )
+    corpora: dict[Level, Corpus] = {
+        "service": merge_corpora([b.services for b in batches], services)
+    }
+    if operations:
+        corpora["operation"] = merge_corpora([b.operations for b in batches], operations)
+    empty = {name for batch in batches for name in batch.empty}
+    return corpora, Omissions(
+        left_out=errors + [Problem(name, None, "excluded") for name in listing.excluded],
+        warnings=list(dict.fromkeys(w for batch in batches for w in batch.warnings)),
+        passed_over=listing.passed_over + len(empty),
+    )
+
+
+def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
+    batch: list[Source] = []
+    size = 0
+    for source in sources:
+        if batch and size + source.size > BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(source)
+        size += source.size
+    yield batch
+
+
+def _read_batch(sources: list[Source]) -> _Batch:
+    readings = [(source.name, read_source(source)) for source in sources]
+    services = [(s, s, name) for name, reading in readings for s in reading.services]
+    operations: list[tuple[Item, Service, str]] = [
+        (replace(operation, attributes=service.attributes | operation.attributes), service, name)
+        for service, _, name in services
+        for operation in service.operations
+    ]
+    return _Batch(
+        services=corpus_of(services),
+        operations=corpus_of(operations),
+        lines=[line for _, reading in readings for line in reading.lines],
+        errors=[error for _, reading in readings for error in reading.errors],
+        warnings=[warning for _, reading in readings for warning in reading.warnings],
+        empty=[name for name, reading in readings if not (reading.services or reading.errors)],
+        parts={name: reading.parts for name, reading in readings},
+    )
+
+
+def _first_of_each_id(
+    batches: list[_Batch], parts: set[str]
+) -> tuple[list[int], list[int], list[Problem]]:
+    """The positions of the services and operations to keep, and a problem for each repeat."""
+    places = [
+        (card[0], source, line)
+        for batch in batches
+        for card, source, line in zip(
+            batch.services.cards, batch.services.sources, batch.lines, strict=True
+        )
+    ]
+    first: dict[str, int] = {}
+    repeats = []
+    for position, (service, source, line) in enumerate(places):
+        if source not in parts and first.setdefault(service, position) != position:
+            _, path, earlier = places[first[service]]
+            where = f"{path}:{earlier}" if earlier else path
+            repeats.append(Problem(source, line, f"the id {service!r} is already used in {where}"))
+    kept = {places[position][:2] for position in first.values()}
+    operations: dict[str, int] = {}
+    held = (
+        pair
+        for batch in batches
+        for pair in zip(batch.operations.cards, batch.operations.sources, strict=True)
+    )
+    for position, (card, source) in enumerate(held):
+        if (card[3], source) in kept:
+            operations.setdefault(card[0], position)
+    return list(first.values()), list(operations.values()), repeats
+
+
+def _place(problem: Problem) -> tuple[str, int]:
+    return problem.path, problem.line or 0
+
+
+def _failure(errors: list[Problem]) -> str:
+    files = len({error.path for error in errors})
+    lines = [f"  {path}{f':{line}' if line else ''}: {cause}" for path, line, cause in errors]
+    return "\n".join(
+        [
+            f"{files:,} {'file' if files == 1 else 'files'} cannot be indexed:",
+            *lines,
+            "Fix them, leave them out with --exclude GLOB, or go on with --skip-invalid.",
+        ]
+    )

@@ -1,0 +1,79 @@
+"""Looking at an index without ranking. Dictionaries use the wire contract's field names."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from apikin_core.catalog.model import Level, Operation, Service
+from apikin_core.errors import QueryError
+from apikin_core.rank.request import locate
+from apikin_core.store.layout import Collection, Index
+from apikin_core.store.records import unpack_record
+from apikin_core.topics import assigned_topics
+
+
+def item_details(index: Index, collection: Collection, row: int) -> dict[str, Any]:
+    is_service = collection.level == "service"
+    item = unpack_record(collection.records[row], Service if is_service else Operation)
+    _, _, summary, service, _ = collection.cards[row]
+    vector = collection.topic_vectors[row]
+    return {
+        "id": item.id,
+        "name": item.name,
+        "level": collection.level,
+        "summary": item.summary or summary,
+        "description": item.description,
+        "tags": item.tags,
+        "inputs": item.inputs,
+        "outputs": item.outputs,
+        "attributes": item.attributes,
+        "service": service,
+        "operation_count": len(index.operations_of[row]) if is_service else 0,
+        "topics": assigned_topics(vector, collection.patterns.assign * vector.any()).tolist(),
+    }
+
+
+def list_items(
+    index: Index, level: Level | None, service: str, after: str, size: int
+) -> tuple[list[dict[str, Any]], int, bool]:
+    """The items whose ids follow `after`, how many there are in all, and whether more follow."""
+    collection = index.collections.get("operation" if service else level or "service")
+    rows: Sequence[int] = range(collection.size if collection else 0)
+    if service:
+        owner, row = locate(index, service)
+        if owner.level != "service" or level == "service":
+            raise QueryError("to list operations, give the id of their service and no other level")
+        rows = index.operations_of[row].tolist()
+    if collection is None:
+        return [], 0, False
+    start = bisect_right(rows, after, key=lambda row: collection.cards[row][0])
+    items = [item_details(index, collection, row) for row in rows[start : start + size]]
+    return items, len(rows), start + size < len(rows)
+
+
+def collection_details(collection: Collection, pattern_limit: int) -> dict[str, Any]:
+    patterns, summary = collection.patterns, collection.topic_summary
+    lattice, sizes = patterns.lattice, patterns.lattice.extents.sizes()
+    border = np.flatnonzero(lattice.maximal)
+    largest = border[np.argsort(-sizes[border], kind="stable")[:pattern_limit]]
+    topics = zip(summary.words, summary.shares.tolist(), summary.correlations.tolist(), strict=True)
+    return {
+        "level": collection.level,
+        "item_count": collection.size,
+        "term_count": len(collection.vocabulary.words),
+        "assign": patterns.assign,
+        "minsup": patterns.minsup,
+        "concept_count": len(lattice.intents),
+        "pattern_count": len(border),
+        "topics": [
+            {"id": topic, "words": words, "share": share, "correlations": correlations}
+            for topic, (words, share, correlations) in enumerate(topics)
+        ],
+        "patterns": [
+            {"topics": lattice.intents[concept].tolist(), "item_count": int(sizes[concept])}
+            for concept in largest
+        ],
+        "attributes": [],
+    }

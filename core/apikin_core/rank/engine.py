@@ -1,0 +1,117 @@
+"""The engine: every question that an index can answer, in process. It is safe across threads."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
+from apikin_core.catalog.model import Level
+from apikin_core.errors import QueryError
+from apikin_core.rank import browse
+from apikin_core.rank.answer import Answer
+from apikin_core.rank.query import Query
+from apikin_core.rank.request import Ranking, Request, Strategy, locate, resolve
+from apikin_core.rank.topic_mfi import TopicMfi
+from apikin_core.store.layout import FORMAT_VERSION, Index
+from apikin_core.store.reader import open_index
+
+STRATEGY_NAMES = ("topic-mfi",)  # the first is the default
+STREAM_PAGE = 200  # results
+
+
+class Engine:
+    def __init__(self, index: Index, size_bytes: int) -> None:
+        self.index = index
+        self.generation = index.generation
+        self.strategies = STRATEGY_NAMES
+        self._size_bytes = size_bytes
+        self._rankers: dict[tuple[Level, str], Strategy] = {
+            (level, "topic-mfi"): TopicMfi(collection)
+            for level, collection in index.collections.items()
+        }
+
+    @classmethod
+    def open(cls, path: Path, *, verify: bool = True) -> "Engine":
+        """There is no close: the file is unmapped when the engine is dropped."""
+        return cls(*open_index(path, verify=verify))
+
+    def recommend(self, query: Query) -> Answer:
+        request, ranking = self._rank(query)
+        pieces = list(_window(ranking, query, query.limit))
+        rows, scores = pieces[0] if len(pieces) == 1 else _joined(pieces)
+        return self._answer(request, ranking, rows, scores)
+
+    def stream(self, query: Query, limit: int | None = None) -> Iterator[Answer]:
+        """The whole ranking, or its first `limit` results, in one page or more."""
+        if limit is not None and limit < 1:
+            raise QueryError(f"limit is {limit}: use 1 or more, or leave it out")
+        request, ranking = self._rank(query)
+        empty = True
+        for rows, scores in _window(ranking, query, limit or request.collection.size):
+            for start in range(0, len(rows), STREAM_PAGE):
+                page, empty = slice(start, start + STREAM_PAGE), False
+                yield self._answer(request, ranking, rows[page], scores[page])
+        if empty:
+            yield self._answer(request, ranking, NO_ROWS, NO_SCORES)
+
+    def get(self, item_id: str) -> dict[str, Any]:
+        return browse.item_details(self.index, *locate(self.index, item_id))
+
+    def list(
+        self, level: Level | None, service: str, after: str, size: int
+    ) -> tuple[list[dict[str, Any]], int, bool]:
+        return browse.list_items(self.index, level, service, after, size)
+
+    def describe(self, pattern_limit: int) -> dict[str, Any]:
+        return {
+            "generation": self.generation,
+            "format_version": FORMAT_VERSION,
+            "create_time": self.index.created,
+            "size_bytes": self._size_bytes,
+            "settings": self.index.settings,
+            "strategies": self.strategies,
+            "collections": [
+                browse.collection_details(collection, pattern_limit)
+                for collection in self.index.collections.values()
+            ],
+            **self.index.omissions,
+        }
+
+    def _rank(self, query: Query) -> tuple[Request, Ranking]:
+        query.validate()
+        strategy = query.strategy or STRATEGY_NAMES[0]
+        if strategy not in STRATEGY_NAMES:
+            known = ", ".join(STRATEGY_NAMES)
+            raise QueryError(f"there is no strategy {strategy[:50]!r}: use one of {known}")
+        request = resolve(self.index, query)
+        return request, self._rankers[request.collection.level, strategy].rank(request)
+
+    def _answer(self, request: Request, ranking: Ranking, rows: Ints, scores: Floats) -> Answer:
+        query, collection = request.query, request.collection
+        return Answer(
+            level=collection.level,
+            strategy=query.strategy or STRATEGY_NAMES[0],
+            cards=collection.cards.take(rows.tolist()),
+            scores=scores.tolist(),
+            unknown_terms=ranking.unknown_terms,
+            explanations=ranking.explain(rows) if query.explain and len(rows) else (),
+        )
+
+
+def _window(ranking: Ranking, query: Query, count: int) -> Iterator[tuple[Ints, Floats]]:
+    """The pieces of a ranking that a query asks for. No tier is computed that is not needed."""
+    start, end = query.offset, query.offset + count
+    for rows, scores in ranking.tiers:
+        passing = int((scores >= query.min_score).sum()) if query.min_score else len(rows)
+        stop = min(end, passing)
+        yield rows[start:stop], scores[start:stop]
+        if end <= len(rows) or passing < len(rows):
+            return
+        start, end = max(start - len(rows), 0), end - len(rows)
+
+
+def _joined(pieces: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
+    rows, scores = zip((NO_ROWS, NO_SCORES), *pieces, strict=True)
+    return np.concatenate(rows), np.concatenate(scores)
