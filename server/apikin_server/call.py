@@ -1,0 +1,83 @@
+"""The guard around every call, whatever its transport: one engine, one timing, safe errors."""
+
+import logging
+from time import perf_counter_ns
+from typing import Self
+
+import grpc
+
+from apikin_core.errors import DescriptionError, NotBuiltError, QueryError, UnknownItemError
+from apikin_core.rank.engine import Engine
+from apikin_server.metrics import Metrics
+
+# gRPC drops a status whose text passes 8 KiB, and escapes a character to at most 12 bytes.
+MAX_ERROR_CHARACTERS = 500
+
+_CODES = {
+    QueryError: grpc.StatusCode.INVALID_ARGUMENT,
+    DescriptionError: grpc.StatusCode.INVALID_ARGUMENT,
+    UnknownItemError: grpc.StatusCode.NOT_FOUND,
+    NotBuiltError: grpc.StatusCode.FAILED_PRECONDITION,
+}
+_log = logging.getLogger(__name__)
+
+
+class CallError(Exception):
+    """A failure in the form that a client may see."""
+
+    def __init__(self, code: grpc.StatusCode, message: str) -> None:
+        if len(message) > MAX_ERROR_CHARACTERS:
+            # Cut the middle, which quotes the input: the advice comes last.
+            half = MAX_ERROR_CHARACTERS // 2
+            message = f"{message[: half - 1]}…{message[-half:]}"
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+class Call:
+    """One call, or one query among many. It keeps the engine that it began with.
+
+    Leaving its `with` block records the latency, or counts the failure and raises CallError.
+    """
+
+    __slots__ = ("engine", "method", "metrics", "started_ns", "strategy", "timed")
+
+    def __init__(self, method: str, engine: Engine, metrics: Metrics) -> None:
+        self.method = method
+        self.engine = engine
+        self.metrics = metrics
+        self.strategy = ""  # set from the answer, so that no label is a client's own text
+        self.timed = True
+        self.started_ns = perf_counter_ns()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        if error is None:
+            if self.timed:
+                elapsed_ns = perf_counter_ns() - self.started_ns
+                self.metrics.observe(self.method, self.strategy, elapsed_ns)
+        elif isinstance(error, Exception):  # cancellation passes through
+            failure = self._for_client(error)
+            self.metrics.count_error(failure.code)
+            raise failure from None
+
+    def _for_client(self, error: Exception) -> CallError:
+        for kind, code in _CODES.items():
+            if isinstance(error, kind):
+                return CallError(code, str(error))
+        _log.error("%s failed", self.method, exc_info=error)
+        return CallError(grpc.StatusCode.INTERNAL, "internal error: see the daemon's log")
+
+
+class State:
+    """What all calls share. Assigning `engine` affects only the calls that begin afterwards."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.metrics = Metrics()
+
+    def begin(self, method: str) -> Call:
+        return Call(method, self.engine, self.metrics)

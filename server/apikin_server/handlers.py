@@ -1,0 +1,149 @@
+"""What each method does: a guarded call and a request in, a reply out, and no transport."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from time import perf_counter_ns
+
+from apikin.v1 import recommender_pb2 as pb
+from apikin_core.errors import QueryError
+from apikin_core.rank.answer import Answer
+from apikin_core.rank.query import DEFAULT_LIMIT
+from apikin_server import replies
+from apikin_server.call import Call, CallError
+from apikin_server.requests import to_level, to_query
+from apikin_server.runtime import MAX_MESSAGE_BYTES
+
+MAX_BATCH = 1_000
+DEFAULT_PAGE_SIZE = 100
+MAX_PAGE_SIZE = 1_000
+DEFAULT_PATTERNS = 20
+MAX_PATTERNS = 1_000
+
+# Handing a query to a thread costs more than answering a small one, so those run on the loop.
+_INLINE_REQUEST_BYTES = 1_024
+_INLINE_RESULTS = 100
+_BATCH_TURN_NS = 250_000  # how long a batch keeps the loop before other calls get a turn
+
+
+async def recommend(call: Call, request: pb.RecommendRequest) -> pb.RecommendResponse:
+    response = pb.RecommendResponse()
+    if _is_heavy(request):
+        await asyncio.to_thread(_answer, call, request, response)
+    else:
+        _answer(call, request, response)
+    return response
+
+
+async def batch_recommend(call: Call, batch: pb.BatchRecommendRequest) -> pb.BatchRecommendResponse:
+    if len(batch.requests) > MAX_BATCH:
+        raise QueryError(
+            f"the batch has {len(batch.requests):,} queries: the limit is {MAX_BATCH:,}"
+        )
+    call.timed = False  # each query is timed instead
+    reply = pb.BatchRecommendResponse()
+    add_outcome = reply.outcomes.add
+    heavy_bytes = 0
+    turn_ends_ns = call.started_ns + _BATCH_TURN_NS
+    for request in batch.requests[:]:
+        outcome = add_outcome()
+        try:
+            with Call(call.method, call.engine, call.metrics) as part:
+                if _is_heavy(request):
+                    await asyncio.to_thread(_answer, part, request, outcome.response)
+                    heavy_bytes += outcome.ByteSize()
+                else:
+                    _answer(part, request, outcome.response)
+        except CallError as error:
+            outcome.error.CopyFrom(status_of(error))
+        if heavy_bytes > MAX_MESSAGE_BYTES:
+            raise QueryError(
+                f"the reply would pass the limit of {MAX_MESSAGE_BYTES >> 20} MiB: split the batch"
+            )
+        if perf_counter_ns() > turn_ends_ns:
+            await asyncio.sleep(0)
+            turn_ends_ns = perf_counter_ns() + _BATCH_TURN_NS
+    return reply
+
+
+async def stream_ranking(
+    call: Call, request: pb.RecommendRequest
+) -> AsyncIterator[pb.RecommendResponse]:
+    pages = _pages(call, request)
+    while (page := await asyncio.to_thread(next, pages, None)) is not None:
+        paused_ns = perf_counter_ns()
+        yield page
+        call.started_ns += perf_counter_ns() - paused_ns  # a slow reader's time is not ours
+
+
+async def get_item(call: Call, request: pb.GetItemRequest) -> pb.Item:
+    if not request.id:
+        raise QueryError("the id is empty: give the id of a service or an operation")
+    return replies.item_message(call.engine.get(request.id))
+
+
+async def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsResponse:
+    if request.page_size < 0:
+        raise QueryError(f"page_size is {request.page_size}: use 1 to {MAX_PAGE_SIZE:,}")
+    size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+
+    def read_page() -> pb.ListItemsResponse:
+        # The token is the last id sent, so it stays valid when the index is rebuilt.
+        level = to_level(request.level)
+        items, total, more = call.engine.list(level, request.service, request.page_token, size)
+        return pb.ListItemsResponse(
+            items=map(replies.item_message, items),
+            next_page_token=items[-1]["id"] if more else "",
+            total_size=total,
+            generation=call.engine.generation,
+        )
+
+    return await asyncio.to_thread(read_page)
+
+
+async def get_index(call: Call, request: pb.GetIndexRequest) -> pb.Index:
+    limit = request.pattern_limit if request.HasField("pattern_limit") else DEFAULT_PATTERNS
+    if not 0 <= limit <= MAX_PATTERNS:
+        raise QueryError(f"pattern_limit is {limit}: use 0 to {MAX_PATTERNS:,}")
+    return await asyncio.to_thread(lambda: replies.index_message(call.engine.describe(limit)))
+
+
+async def get_metrics(call: Call, _request: pb.GetMetricsRequest) -> pb.Metrics:
+    return replies.metrics_message(call.metrics, call.engine.generation)
+
+
+def status_of(error: CallError) -> pb.Status:
+    """The error of one query among many."""
+    return pb.Status(code=error.code.value[0], message=error.message)
+
+
+def _is_heavy(request: pb.RecommendRequest) -> bool:
+    return (
+        request.HasField("file")
+        or request.limit + request.offset > _INLINE_RESULTS
+        or request.diversity > 0
+        or request.ByteSize() > _INLINE_REQUEST_BYTES
+    )
+
+
+def _answer(call: Call, request: pb.RecommendRequest, response: pb.RecommendResponse) -> None:
+    _fill(call, response, call.engine.recommend(to_query(request)), call.started_ns)
+
+
+def _pages(call: Call, request: pb.RecommendRequest) -> Iterator[pb.RecommendResponse]:
+    limit = request.limit if request.HasField("limit") else None
+    if limit is not None and limit < 1:
+        raise QueryError(f"limit is {limit}: use 1 or more, or leave it out for the whole ranking")
+    started_ns = perf_counter_ns()
+    query = to_query(request)
+    query.limit = DEFAULT_LIMIT  # the stream's own limit may pass a page's
+    for answer in call.engine.stream(query, limit):
+        response = pb.RecommendResponse()
+        _fill(call, response, answer, started_ns)
+        yield response
+        started_ns = perf_counter_ns()
+
+
+def _fill(call: Call, response: pb.RecommendResponse, answer: Answer, started_ns: int) -> None:
+    call.strategy = answer.strategy
+    replies.fill_response(response, answer, call.engine.generation)
+    replies.set_duration(response.server_time, perf_counter_ns() - started_ns)

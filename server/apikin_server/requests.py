@@ -1,0 +1,73 @@
+"""From request messages to the engine's types."""
+
+from collections.abc import Callable, Iterable, Mapping
+from sys import intern
+from typing import Any
+
+from apikin.v1 import recommender_pb2 as pb
+from apikin_core.catalog.model import Level
+from apikin_core.errors import QueryError
+from apikin_core.rank.query import DescriptionFile, Filter, Query
+
+_LEVELS: dict[int, Level | None] = {
+    pb.LEVEL_UNSPECIFIED: None,
+    pb.LEVEL_SERVICE: "service",
+    pb.LEVEL_OPERATION: "operation",
+}
+
+
+def to_query(request: pb.RecommendRequest) -> Query:
+    """Visit only the fields that are set: most requests have two or three of the eighteen."""
+    query = Query()
+    for field, value in request.ListFields():
+        name, convert = _FIELDS[field]
+        setattr(query, name, convert(value) if convert else value)
+    return query
+
+
+def to_level(number: int) -> Level | None:
+    if number not in _LEVELS:
+        raise QueryError(f"level is {number}: use LEVEL_SERVICE or LEVEL_OPERATION")
+    return _LEVELS[number]
+
+
+def _to_list(values: list[str]) -> list[str]:
+    return values[:]  # list() is several times slower: repeated fields have no iterator
+
+
+def _to_file(file: pb.DescriptionFile) -> DescriptionFile:
+    return DescriptionFile(file.name, file.content)
+
+
+def _to_profile(profile: Mapping[str, pb.Values]) -> dict[str, list[str]]:
+    # Sorted, because the order of a protobuf map differs from one process to the next.
+    return {name: profile[name].values[:] for name in sorted(profile)}
+
+
+def _to_filters(filters: Iterable[pb.Filter]) -> list[Filter]:
+    return [
+        Filter(
+            condition.attribute,
+            condition.any_of[:],
+            condition.none_of[:],
+            condition.minimum if condition.HasField("minimum") else None,
+            condition.maximum if condition.HasField("maximum") else None,
+        )
+        for condition in filters
+    ]
+
+
+_CONVERTERS: dict[str, Callable[[Any], object]] = {
+    "ids": _to_list,
+    "unlike": _to_list,
+    "exclude": _to_list,
+    "file": _to_file,
+    "profile": _to_profile,
+    "weights": dict,
+    "level": to_level,
+    "filters": _to_filters,
+}
+_FIELDS: dict[object, tuple[str, Callable[[Any], object] | None]] = {
+    field: (intern(field.name), _CONVERTERS.get(field.name))
+    for field in pb.RecommendRequest.DESCRIPTOR.fields
+}

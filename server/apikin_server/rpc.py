@@ -1,0 +1,97 @@
+"""Serves the handlers over gRPC, with the standard health and reflection services.
+
+Requests arrive as bytes and are decoded inside the guard. Left to gRPC, a malformed one would
+give UNKNOWN and the text of an exception.
+"""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf.message import DecodeError, Message
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from apikin.v1 import recommender_pb2 as pb
+from apikin_core.errors import QueryError
+from apikin_server import handlers
+from apikin_server.call import Call, CallError, State
+from apikin_server.metrics import SERVICE
+
+Request = TypeVar("Request", bound=Message)
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+_UNARY: dict[str, tuple[type[Message], Callable[[Call, Any], Awaitable[Message]]]] = {
+    "Recommend": (pb.RecommendRequest, handlers.recommend),
+    "BatchRecommend": (pb.BatchRecommendRequest, handlers.batch_recommend),
+    "GetItem": (pb.GetItemRequest, handlers.get_item),
+    "ListItems": (pb.ListItemsRequest, handlers.list_items),
+    "GetIndex": (pb.GetIndexRequest, handlers.get_index),
+    "GetMetrics": (pb.GetMetricsRequest, handlers.get_metrics),
+}
+
+
+async def add_services(server: grpc.aio.Server, state: State) -> health.aio.HealthServicer:
+    """Add all three services, and return the one that reports health."""
+    methods = {name: _unary(state, name) for name in _UNARY}
+    methods["StreamRanking"] = _stream_ranking(state)
+    methods["RecommendMany"] = _recommend_many(state)
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler(SERVICE.full_name, methods)]
+    )
+
+    health_service = health.aio.HealthServicer()
+    await health_service.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
+    health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
+    names = (SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME)
+    reflection.enable_server_reflection(names, server)
+    return health_service
+
+
+def _unary(state: State, method: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    request_type, handler = _UNARY[method]
+
+    async def serve(data: bytes, context: Context) -> bytes:
+        try:
+            with state.begin(method) as call:
+                return (await handler(call, _decode(request_type, data))).SerializeToString()
+        except CallError as error:
+            await context.abort(error.code, error.message)
+
+    return grpc.unary_unary_rpc_method_handler(serve)
+
+
+def _stream_ranking(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    async def pages(data: bytes, context: Context) -> AsyncIterator[bytes]:
+        try:
+            with state.begin("StreamRanking") as call:
+                async for page in handlers.stream_ranking(call, _decode(pb.RecommendRequest, data)):
+                    yield page.SerializeToString()
+        except CallError as error:
+            await context.abort(error.code, error.message)
+
+    return grpc.unary_stream_rpc_method_handler(pages)
+
+
+def _recommend_many(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    async def answer(data: bytes) -> pb.RecommendOutcome:
+        # Each query is a call of its own, so a stream that stays open holds on to no index.
+        try:
+            with state.begin("RecommendMany") as call:
+                response = await handlers.recommend(call, _decode(pb.RecommendRequest, data))
+                return pb.RecommendOutcome(response=response)
+        except CallError as error:
+            return pb.RecommendOutcome(error=handlers.status_of(error))
+
+    async def outcomes(requests: AsyncIterator[bytes], _context: Context) -> AsyncIterator[bytes]:
+        async for data in requests:
+            yield (await answer(data)).SerializeToString()
+
+    return grpc.stream_stream_rpc_method_handler(outcomes)
+
+
+def _decode(request_type: type[Request], data: bytes) -> Request:
+    try:
+        return request_type.FromString(data)
+    except DecodeError:
+        raise QueryError(f"the request is not a valid {request_type.__name__} message") from None
