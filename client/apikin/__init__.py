@@ -1,0 +1,38 @@
+"""The client of apikin, a daemon that recommends web services.
+
+>>> with apikin.Client("127.0.0.1:50051") as client:
+...     for result in client.recommend(text="track a parcel", limit=3).results:
+...         print(result.id, result.score)
+
+Replies are the protobuf messages of `apikin.v1.recommender_pb2`.
+"""
+
+from apikin.async_client import AsyncClient
+from apikin.client import Client
+from apikin.connection import DEFAULT_ADDRESS
+from apikin.errors import (
+    DeadlineExceeded,
+    Error,
+    FailedPrecondition,
+    InvalidArgument,
+    NotFound,
+    ResourceExhausted,
+    Unavailable,
+)
+from apikin.query import NoneOf, Query, Range
+
+__all__ = [
+    "DEFAULT_ADDRESS",
+    "AsyncClient",
+    "Client",
+    "DeadlineExceeded",
+    "Error",
+    "FailedPrecondition",
+    "InvalidArgument",
+    "NoneOf",
+    "NotFound",
+    "Query",
+    "Range",
+    "ResourceExhausted",
+    "Unavailable",
+]

@@ -1,0 +1,138 @@
+"""The asyncio client."""
+
+from collections.abc import AsyncGenerator, AsyncIterable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, TypeVar, Unpack
+
+import grpc
+
+from apikin import requests
+from apikin.connection import CHANNEL_OPTIONS, Connection
+from apikin.errors import from_rpc
+from apikin.exchange import AnyQuery, Exchange, Outcome, Outcomes
+from apikin.query import Level, Options, Values
+from apikin.v1 import recommender_pb2 as pb
+from apikin.v1.recommender_pb2_grpc import RecommenderStub
+
+if TYPE_CHECKING:
+    from apikin.v1.recommender_pb2_grpc import RecommenderAsyncStub
+
+_Request = TypeVar("_Request")
+_Reply = TypeVar("_Reply")
+
+
+class AsyncClient(Connection):
+    """`Client` for asyncio. It belongs to the event loop that makes its first call."""
+
+    @cached_property
+    def _channel(self) -> grpc.aio.Channel:
+        return grpc.aio.insecure_channel(self.address, CHANNEL_OPTIONS)
+
+    @cached_property
+    def _stub(self) -> "RecommenderAsyncStub":
+        return RecommenderStub(self._channel)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Drops the connection, and cancels any calls still running."""
+        await self._channel.close(None)
+
+    async def recommend(
+        self, ids: Values | None = None, *, timeout: float | None = None, **options: Unpack[Options]
+    ) -> pb.RecommendResponse:
+        """The items most akin to `ids`, a `text`, a `file` or a `profile`, best first.
+
+        `apikin.Query` describes every keyword.
+        """
+        return await self._call(self._stub.Recommend, requests.recommend(ids, options), timeout)
+
+    async def recommend_batch(
+        self, queries: Iterable[AnyQuery], *, timeout: float | None = None
+    ) -> Outcomes:
+        """Answers up to 1,000 queries in one call: for each its reply or its `Error`, in order."""
+        exchange = Exchange(queries)
+        reply = await self._call(self._stub.BatchRecommend, exchange.batch(queries), timeout)
+        return [exchange.receive(outcome) for outcome in reply.outcomes]
+
+    async def recommend_many(
+        self, queries: Iterable[AnyQuery] | AsyncIterable[AnyQuery], *, timeout: float | None = None
+    ) -> AsyncGenerator[Outcome, None]:
+        """Streams any number of queries, and yields each one's reply or `Error`, in order."""
+        exchange = Exchange(queries)
+        call = self._stub.RecommendMany(
+            exchange.send_async(queries)
+            if isinstance(queries, AsyncIterable)
+            else exchange.send(queries),
+            timeout=self._stream_seconds(timeout),
+        )
+        try:
+            async for outcome in call:
+                yield exchange.receive(outcome)
+        except grpc.RpcError as failure:
+            raise from_rpc(failure, self.address) from failure
+        finally:
+            call.cancel()
+        exchange.finish()
+
+    async def stream(
+        self, ids: Values | None = None, *, timeout: float | None = None, **options: Unpack[Options]
+    ) -> AsyncGenerator[pb.Result, None]:
+        """Yields a query's whole ranking, or its first `limit` results, one by one."""
+        request = requests.recommend(ids, options)
+        call = self._stub.StreamRanking(request, timeout=self._stream_seconds(timeout))
+        try:
+            async for page in call:
+                for result in page.results:
+                    yield result
+        except grpc.RpcError as failure:
+            raise from_rpc(failure, self.address) from failure
+        finally:
+            call.cancel()
+
+    async def get(self, id: str, *, timeout: float | None = None) -> pb.Item:
+        """One service or operation."""
+        return await self._call(self._stub.GetItem, requests.get_item(id), timeout)
+
+    async def list(
+        self,
+        level: Level | None = None,
+        *,
+        service: str | None = None,
+        page_size: int | None = None,
+        timeout: float | None = None,
+    ) -> AsyncGenerator[pb.Item, None]:
+        """Yields every item of a level, or one service's operations, fetching page after page."""
+        request = requests.list_items(level, service, page_size)
+        while True:
+            page = await self._call(self._stub.ListItems, request, timeout)
+            for item in page.items:
+                yield item
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def info(
+        self, *, pattern_limit: int | None = None, timeout: float | None = None
+    ) -> pb.Index:
+        """The index being served: its topics, patterns and attributes, and what it left out."""
+        return await self._call(self._stub.GetIndex, requests.get_index(pattern_limit), timeout)
+
+    async def metrics(self, *, timeout: float | None = None) -> pb.Metrics:
+        """The latencies and errors that the daemon has measured."""
+        return await self._call(self._stub.GetMetrics, pb.GetMetricsRequest(), timeout)
+
+    async def _call(
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[_Request, _Reply]",
+        request: _Request,
+        timeout: float | None,
+    ) -> _Reply:
+        try:
+            return await method(request, timeout=self._call_seconds(timeout))
+        except grpc.RpcError as failure:
+            raise from_rpc(failure, self.address) from failure

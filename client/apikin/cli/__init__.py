@@ -1,0 +1,58 @@
+"""The `apikin` command. A subcommand is imported only when it is used."""
+
+from pkgutil import resolve_name
+
+import click
+
+from apikin.cli.output import printable
+from apikin.errors import Error
+
+_OWN_COMMANDS = {
+    "bench": "apikin.cli.bench.command:bench",
+    "info": "apikin.cli.info:info",
+    "recommend": "apikin.cli.recommend:recommend",
+}
+
+
+def _installed_commands() -> dict[str, str]:
+    """The builder's and the daemon's commands, if those packages are installed."""
+    from importlib.metadata import entry_points  # slow, and a query never needs it
+
+    return {entry.name: entry.value for entry in entry_points(group="apikin.commands")}
+
+
+def _read_environment(command: click.Command) -> None:
+    """Lets APIKIN_MIN_SCORE stand for --min-score, and likewise for every option."""
+    for option in command.params:
+        if isinstance(option, click.Option) and option.envvar is None:
+            name = max(option.opts, key=len).lstrip("-")
+            option.envvar = "APIKIN_" + name.replace("-", "_").upper()
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_OWN_COMMANDS | _installed_commands())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        source = _OWN_COMMANDS.get(cmd_name) or _installed_commands().get(cmd_name)
+        if source is None:
+            return None
+        command: click.Command = resolve_name(source)
+        _read_environment(command)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="apikin")
+def main() -> None:
+    """Find the APIs in a catalogue that are akin to an API, a draft or a sentence.
+
+    Start with `apikin demo`. Every option can also be set in the environment: APIKIN_ADDRESS
+    stands for --address, APIKIN_INDEX for --index, and so on.
+    """

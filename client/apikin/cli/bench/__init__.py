@@ -1,0 +1,1 @@
+"""`apikin bench`: a load generator for a running daemon."""

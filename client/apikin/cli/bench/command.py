@@ -1,0 +1,109 @@
+"""The options of `apikin bench`, and the queries that it sends."""
+
+import json
+import random
+from dataclasses import asdict
+from itertools import islice
+from typing import Unpack
+
+import click
+
+from apikin.cli import options
+from apikin.cli.bench.load import MODES, Load, drive
+from apikin.cli.bench.report import Report, print_report, summarise
+from apikin.cli.output import open_console
+from apikin.client import Client
+from apikin.query import Query
+
+_PAGE_SIZE = 200
+
+
+@click.command(context_settings={"show_default": True})
+@click.option(
+    "--mode",
+    "modes",
+    type=click.Choice(MODES),
+    multiple=True,
+    default=MODES,
+    help="The kind of call. Repeatable.",
+)
+@click.option("--by", type=click.Choice(["id", "text"]), default="id", help="The kind of query.")
+@click.option(
+    "--duration", type=options.AMOUNT, default=3, help="The seconds to measure each mode for."
+)
+@click.option("--warmup", type=options.AMOUNT, default=0.5, help="The seconds of load before that.")
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, 1000),
+    default=1,
+    help="The most calls in flight. For a stream, the most unanswered queries on it.",
+)
+@click.option(
+    "--rate",
+    type=options.AMOUNT,
+    default=0,
+    help="Calls a second, each timed from when it was due. 0 is a closed loop.",
+)
+@click.option("--batch-size", type=click.IntRange(1, 1000), default=100, help="Queries to a batch.")
+@click.option(
+    "--items",
+    type=click.IntRange(1, 10_000_000),
+    default=5000,
+    help="Draw queries from this many of the daemon's items, the first by id.",
+)
+@options.level_option
+@options.strategy_option
+@options.limit_option
+@options.address_option
+@options.timeout_option
+@options.json_option
+def bench(
+    modes: tuple[str, ...],
+    by: str,
+    duration: float,
+    warmup: float,
+    concurrency: int,
+    rate: float,
+    batch_size: int,
+    items: int,
+    address: str,
+    timeout: float,
+    as_json: bool,
+    **shared: Unpack[Query],
+) -> None:
+    """Measure a running daemon's throughput and latency.
+
+    Queries are the ids of the daemon's own items, or their summaries as text. The load comes
+    from one Python process: to saturate several workers, run several.
+    """
+    console = open_console()
+    reports = []
+    with Client(address, timeout=timeout) as client:
+        queries = _draw_queries(client, by, items, shared)
+        for mode in modes:
+            load = Load(mode, concurrency, rate, batch_size if mode == "batch" else 1, timeout)
+            drive(client, queries, load, warmup)
+            reports.append(_measure(client, queries, load, duration))
+            if not as_json:
+                print_report(console, reports[-1])
+    if as_json:
+        runs = [asdict(report) for report in reports]
+        click.echo(json.dumps({"by": by, "distinct_queries": len(queries), "runs": runs}, indent=2))
+
+
+def _draw_queries(client: Client, by: str, items: int, shared: Query) -> list[Query]:
+    queries: list[Query] = []
+    for item in islice(client.list(shared["level"], page_size=_PAGE_SIZE), items):
+        query = Query(ids=[item.id]) if by == "id" else Query(text=item.summary or item.name)
+        queries.append(query | shared)
+    if not queries:
+        raise click.ClickException("the index has no items of this level; try another --level")
+    random.Random(0).shuffle(queries)  # neighbours by id would share the processor's caches
+    return queries
+
+
+def _measure(client: Client, queries: list[Query], load: Load, seconds: float) -> Report:
+    tally = drive(client, queries, load, seconds)
+    if not tally.answered:
+        raise tally.first_error or click.UsageError("no call was sent; raise --duration")
+    return summarise(load, tally)

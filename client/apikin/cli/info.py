@@ -1,0 +1,114 @@
+"""`apikin info`: what the served index holds."""
+
+from collections.abc import Sequence
+
+import click
+from rich.console import Console
+from rich.filesize import decimal
+from rich.table import Table
+
+from apikin.cli import options
+from apikin.cli.output import counted, new_table, open_console, print_json, printable
+from apikin.client import Client
+from apikin.v1 import recommender_pb2 as pb
+
+_TOPIC_WORDS_SHOWN = 8
+_OMISSIONS_SHOWN = 20
+
+
+@click.command()
+@click.option(
+    "--patterns", type=int, default=10, show_default=True, help="The most patterns for each level."
+)
+@options.address_option
+@options.timeout_option
+@options.json_option
+def info(patterns: int, address: str, timeout: float, as_json: bool) -> None:
+    """Describe the served index: topics, patterns, attributes and what was left out."""
+    with Client(address, timeout=timeout) as client:
+        index = client.info(pattern_limit=patterns)
+    if as_json:
+        print_json(index)
+        return
+    console = open_console()
+    console.print(_overview(index))
+    for collection in index.collections:
+        _print_collection(console, collection)
+    _print_omissions(console, "Files left out", index.left_out, index.left_out_count)
+    _print_omissions(console, "Details lost", index.warnings, index.warning_count)
+
+
+def _overview(index: pb.Index) -> Table:
+    facts = {
+        "Generation": index.generation,
+        "Built": f"{index.create_time.ToDatetime():%Y-%m-%d %H:%M:%S} UTC",
+        "File": f"{decimal(index.size_bytes)}, format {index.format_version}",
+        "Strategies": ", ".join(index.strategies),
+        "Settings": " ".join(f"{name}={value}" for name, value in sorted(index.settings.items())),
+        "Left out": f"{counted(index.left_out_count, 'file')}, "
+        f"besides {index.passed_over_count:,} that held no description",
+    }
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold")
+    grid.add_column(overflow="fold")
+    for label, fact in facts.items():
+        grid.add_row(label, printable(fact))
+    return grid
+
+
+def _print_collection(console: Console, collection: pb.Collection) -> None:
+    noun = "operation" if collection.level == pb.LEVEL_OPERATION else "service"
+    console.print(f"\n{counted(collection.item_count, noun)}", style="bold cyan")
+    console.print(
+        f"{counted(collection.term_count, 'term')}, "
+        f"{counted(len(collection.topics), 'topic')} ({collection.assign} to an item), "
+        f"{counted(collection.concept_count, 'concept')}, "
+        f"{counted(collection.pattern_count, 'pattern')} (minsup {collection.minsup}), "
+        f"{counted(collection.cluster_count, 'cluster')}"
+    )
+    for table in _topics(collection), _patterns(collection), _attributes(collection):
+        if table.row_count:
+            console.print()
+            console.print(table)
+
+
+def _topics(collection: pb.Collection) -> Table:
+    table = new_table("Topic", "Share", "Words", numeric=("Topic", "Share"))
+    for topic in collection.topics:
+        words = printable(", ".join(topic.words[:_TOPIC_WORDS_SHOWN]))
+        table.add_row(str(topic.id), f"{topic.share:.1%}", words)
+    return table
+
+
+def _patterns(collection: pb.Collection) -> Table:
+    labels = {topic.id: "/".join(topic.words[:2]) for topic in collection.topics}
+    table = new_table("Items", "Pattern of topics", numeric=("Items",))
+    for pattern in collection.patterns:
+        topics = " + ".join(f"{topic} {labels[topic]}" for topic in pattern.topics)
+        table.add_row(f"{pattern.item_count:,}", printable(topics))
+    return table
+
+
+def _attributes(collection: pb.Collection) -> Table:
+    table = new_table("Attribute", "Kind", "Items", "Commonest values", numeric=("Items",))
+    for attribute in collection.attributes:
+        table.add_row(
+            printable(attribute.name),
+            pb.Attribute.Kind.Name(attribute.kind).removeprefix("KIND_").lower(),
+            f"{attribute.item_count:,}",
+            printable(", ".join(attribute.examples)),
+        )
+    return table
+
+
+def _print_omissions(
+    console: Console, title: str, omissions: Sequence[pb.Index.Omission], count: int
+) -> None:
+    if not count:
+        return
+    console.print(f"\n{title}: {count:,}", style="bold yellow")
+    for omission in omissions[:_OMISSIONS_SHOWN]:
+        place = f"{omission.path}:{omission.line}" if omission.line else omission.path
+        console.print(printable(f"{place}: {omission.cause}"))
+    if count > _OMISSIONS_SHOWN:
+        console.print(f"and {count - _OMISSIONS_SHOWN:,} more; --json lists {len(omissions):,}")

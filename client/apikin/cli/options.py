@@ -1,0 +1,117 @@
+"""Options that several commands share, and the syntax of wishes, weights and filters."""
+
+import math
+import re
+from collections.abc import Callable
+
+import click
+
+from apikin.connection import DEFAULT_ADDRESS, DEFAULT_TIMEOUT
+from apikin.query import NoneOf, Range
+from apikin.requests import LEVELS
+
+Clause = tuple[str, list[str] | NoneOf | Range]
+"""An attribute, and one condition on it."""
+
+_CLAUSE = re.compile(r"([^=<>]+?)(!=|>=|<=|=)(?!=)(.+)")
+
+
+class Syntax(click.ParamType[object]):
+    """An option's value, read by a function that raises ValueError if it is malformed."""
+
+    envvar_list_splitter = "\n"  # ids and values may hold spaces
+
+    def __init__(self, name: str, parse: Callable[[str], object], expects: str) -> None:
+        self.name = name
+        self._parse = parse
+        self._expects = expects
+
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> object:
+        try:
+            return self._parse(value)
+        except ValueError:
+            self.fail(f"{value!r} is not {self._expects}", param, ctx)
+
+
+def _split(text: str, *operators: str) -> tuple[str, str, str]:
+    match = _CLAUSE.fullmatch(text.strip())
+    if not match or match[2] not in operators:
+        raise ValueError
+    return match[1].strip(), match[2], match[3]
+
+
+def _values(text: str) -> list[str]:
+    values = [value.strip() for value in text.split("|")]
+    if not all(values):
+        raise ValueError
+    return values
+
+
+def _number(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError
+    return number
+
+
+def _wish(text: str) -> tuple[str, list[str]]:
+    attribute, _, values = _split(text, "=")
+    return attribute, _values(values)
+
+
+def _weight(text: str) -> tuple[str, float]:
+    attribute, _, weight = _split(text, "=")
+    return attribute, _number(weight)
+
+
+def _clause(text: str) -> Clause:
+    attribute, operator, operand = _split(text, "=", "!=", ">=", "<=")
+    match operator:
+        case "=":
+            return attribute, _values(operand)
+        case "!=":
+            return attribute, NoneOf(*_values(operand))
+        case ">=":
+            return attribute, Range(minimum=_number(operand))
+        case _:
+            return attribute, Range(maximum=_number(operand))
+
+
+def _amount(text: str) -> float:
+    if (number := _number(text)) < 0:
+        raise ValueError
+    return number
+
+
+ID = Syntax("id", str, "an id")
+WISH = Syntax("attr=value", _wish, "ATTR=VALUE")
+WEIGHT = Syntax("attr=number", _weight, "ATTR=NUMBER")
+CLAUSE = Syntax("condition", _clause, "ATTR=A|B, ATTR!=A|B, ATTR>=NUMBER or ATTR<=NUMBER")
+AMOUNT = Syntax("number", _amount, "a number of 0 or more")
+
+address_option = click.option(
+    "--address",
+    metavar="HOST:PORT",
+    default=DEFAULT_ADDRESS,
+    show_default=True,
+    help="Where the daemon listens.",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=AMOUNT,
+    metavar="SECONDS",
+    default=DEFAULT_TIMEOUT,
+    show_default=True,
+    help="How long to wait for an answer.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
+level_option = click.option(
+    "--level",
+    type=click.Choice(list(LEVELS)),
+    help="What to recommend.  [default: the level of the ids, else service]",
+)
+strategy_option = click.option(
+    "--strategy", metavar="NAME", help="How to rank. `apikin info` lists the choices."
+)
+limit_option = click.option("--limit", type=int, help="The most results.  [default: 10]")

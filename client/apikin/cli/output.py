@@ -1,0 +1,62 @@
+"""Writing to a terminal or a pipe, where a catalogue's text must stay text."""
+
+import io
+import re
+import sys
+
+import click
+from google.protobuf.message import Message
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+_PIPE_WIDTH = 240  # so that ids stay on one line for grep
+# Control characters, those that reorder or break a line, and lone surrogates.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with any control characters spelled out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def open_console() -> Console:
+    """A console on standard output that takes nothing for markup."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = _PIPE_WIDTH
+    return console
+
+
+def new_table(*headers: str, numeric: tuple[str, ...] = ()) -> Table:
+    """A table in the house style. Long cells fold, because an id cut short is of no use."""
+    columns = (
+        Column(header, justify="right", no_wrap=True)
+        if header in numeric
+        else Column(header, overflow="fold")
+        for header in headers
+    )
+    return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+
+
+def print_json(message: Message) -> None:
+    """Prints protobuf's JSON mapping, with the contract's field names and no field left out."""
+    from google.protobuf.json_format import MessageToJson  # a table starts sooner without it
+
+    click.echo(
+        MessageToJson(
+            message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
+        )
+    )
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1e-3:
+        return f"{seconds * 1e6:.0f} µs"
+    return f"{seconds * 1e3:.2f} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,98 @@
+"""`apikin recommend`: one query, answered as a table or as JSON."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from apikin.cli import options
+from apikin.cli.output import open_console, print_json
+from apikin.cli.results import print_results
+from apikin.client import Client
+
+
+@click.command()
+@click.option(
+    "--id", "ids", type=options.ID, multiple=True, help="An item to find the like of. Repeatable."
+)
+@click.option("--text", help="What is wanted, in words.")
+@click.option(
+    "--file",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="SPEC",
+    help="A description to find the like of. It need not be in the index.",
+)
+@click.option(
+    "--want", type=options.WISH, multiple=True, help="A wish; near values count too. Repeatable."
+)
+@click.option(
+    "--weight", type=options.WEIGHT, multiple=True, help="How much a wish counts.  [default: 1]"
+)
+@click.option(
+    "--filter",
+    "clauses",
+    type=options.CLAUSE,
+    multiple=True,
+    help="A must: 'ATTR=A|B', 'ATTR!=A', 'ATTR>=N' or 'ATTR<=N'. Repeatable.",
+)
+@click.option("--unlike", type=options.ID, multiple=True, help="Rank this item's like lower.")
+@click.option("--exclude", type=options.ID, multiple=True, help="Leave this item out.")
+@options.level_option
+@options.strategy_option
+@options.limit_option
+@click.option("--offset", type=int, default=0, help="The number of results to skip.")
+@click.option("--min-score", type=float, help="The least score of a result, from 0 to 1.")
+@click.option("--diversity", type=float, help="How far to prefer varied results, from 0 to 1.")
+@click.option(
+    "--collapse/--no-collapse",
+    default=None,
+    help="Show an API's versions and mirrors as one result.  [default: collapse]",
+)
+@click.option(
+    "--explain/--no-explain",
+    default=None,
+    help="Say why each result fits.  [default: in a table, not in JSON]",
+)
+@click.option("--clusters", type=int, help="For damask: the clusters to search.  [default: 3]")
+@click.option("--max-distance", type=float, help="For damask: the distance cut.  [default: 0.3]")
+@options.address_option
+@options.timeout_option
+@options.json_option
+def recommend(
+    want: Iterable[tuple[str, list[str]]],
+    weight: Iterable[tuple[str, float]],
+    clauses: Iterable[options.Clause],
+    explain: bool | None,
+    address: str,
+    as_json: bool,
+    **query: Any,
+) -> None:
+    """Find the items most akin to an item, a text, a file or a list of wishes.
+
+    \b
+    apikin recommend --text "track a parcel" --level operation
+    apikin recommend --file draft.yaml --filter 'price<=20'
+    """
+    if not (query["ids"] or query["text"] or query["file"] or want):
+        raise click.UsageError("say what to look for, with --id, --text, --file or --want")
+    with Client(address) as client:
+        reply = client.recommend(
+            profile=_by_attribute(want),
+            weights=dict(weight),
+            filter=_by_attribute(clauses),
+            explain=not as_json if explain is None else explain,
+            **query,
+        )
+    if as_json:
+        print_json(reply)
+    else:
+        print_results(open_console(), reply, query["offset"])
+
+
+def _by_attribute(pairs: Iterable[options.Clause]) -> dict[str, list[Any]]:
+    """Gathers repeats, so that `a=x` with `a=y` means `a=x|y`."""
+    gathered: dict[str, list[Any]] = {}
+    for attribute, part in pairs:
+        gathered.setdefault(attribute, []).extend(part if isinstance(part, list) else [part])
+    return gathered

@@ -1,0 +1,69 @@
+"""A ranking as a table, with the reasons for each result."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from apikin.cli.output import counted, duration, new_table, printable
+from apikin.v1 import recommender_pb2 as pb
+
+_WORDS_SHOWN = 6
+_TOPIC_WORDS_SHOWN = 3
+
+
+def print_results(console: Console, reply: pb.RecommendResponse, offset: int = 0) -> None:
+    if reply.results:
+        table = new_table("#", "Score", "Result", "About", numeric=("#", "Score"))
+        for rank, result in enumerate(reply.results, offset + 1):
+            table.add_row(str(rank), f"{result.score:.3f}", _identity(result), _about(result))
+        table.leading = int(any(result.HasField("explanation") for result in reply.results))
+        console.print(table)
+        console.print()
+    else:
+        console.print("Nothing matches. Try other words, or fewer conditions.")
+    if reply.unknown_terms:
+        unknown = printable(", ".join(reply.unknown_terms))
+        console.print(f"Words that the index has never seen: {unknown}", style="yellow")
+    console.print(
+        f"{counted(len(reply.results), 'result')} by {printable(reply.strategy)} "
+        f"in {duration(reply.server_time.ToNanoseconds() / 1e9)} of the daemon's time",
+        style="dim",
+    )
+
+
+def _identity(result: pb.Result) -> Text:
+    name = f"{result.service_name}: {result.name}" if result.service_name else result.name
+    lines = [Text(printable(name), "bold")]
+    if result.id != name:
+        lines.append(Text(printable(result.id), "cyan"))
+    if result.collapsed:
+        lines.append(Text(f"and {counted(len(result.collapsed), 'other version')}", "dim"))
+    return Text("\n").join(lines)
+
+
+def _about(result: pb.Result) -> Text:
+    lines = [Text(printable(result.summary))] if result.summary else []
+    lines += [
+        Text.assemble((f"{label}: ", "dim"), printable(reason))
+        for label, reason in _reasons(result.explanation)
+        if reason
+    ]
+    return Text("\n").join(lines)
+
+
+def _reasons(why: pb.Explanation) -> Iterator[tuple[str, str]]:
+    yield "words", ", ".join(why.words[:_WORDS_SHOWN])
+    yield "topics", " + ".join("/".join(topic.words[:_TOPIC_WORDS_SHOWN]) for topic in why.pattern)
+    yield "operations", ", ".join(operation.name for operation in why.operations)
+    for wish in why.wishes:
+        yield "wish", f"{wish.attribute}={wish.wanted} {_fulfilment(wish)}"
+    if len(why.signals) > 1:
+        shares = sorted(why.signals.items(), key=lambda signal: (-signal[1], signal[0]))
+        yield "score", ", ".join(f"{share:.0%} {name}" for name, share in shares)
+
+
+def _fulfilment(wish: pb.Explanation.WishMatch) -> str:
+    if wish.closeness == 1:
+        return "met"
+    return f"{wish.closeness:.0%} met by {wish.found}" if wish.found else "not met"

@@ -1,0 +1,128 @@
+"""The blocking client."""
+
+from collections.abc import Generator, Iterable
+from functools import cached_property
+from typing import Self, TypeVar, Unpack
+
+import grpc
+
+from apikin import requests
+from apikin.connection import CHANNEL_OPTIONS, Connection
+from apikin.errors import from_rpc
+from apikin.exchange import AnyQuery, Exchange, Outcome, Outcomes
+from apikin.query import Level, Options, Values
+from apikin.v1 import recommender_pb2 as pb
+from apikin.v1.recommender_pb2_grpc import RecommenderStub
+
+_Request = TypeVar("_Request")
+_Reply = TypeVar("_Reply")
+
+
+class Client(Connection):
+    """Calls a daemon. Keep one for the life of a program; threads may share it."""
+
+    @cached_property
+    def _channel(self) -> grpc.Channel:
+        return grpc.insecure_channel(self.address, CHANNEL_OPTIONS)
+
+    @cached_property
+    def _stub(self) -> RecommenderStub:
+        return RecommenderStub(self._channel)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Drops the connection, and cancels any calls still running."""
+        self._channel.close()
+
+    def recommend(
+        self, ids: Values | None = None, *, timeout: float | None = None, **options: Unpack[Options]
+    ) -> pb.RecommendResponse:
+        """The items most akin to `ids`, a `text`, a `file` or a `profile`, best first.
+
+        `apikin.Query` describes every keyword.
+        """
+        return self._call(self._stub.Recommend, requests.recommend(ids, options), timeout)
+
+    def recommend_batch(
+        self, queries: Iterable[AnyQuery], *, timeout: float | None = None
+    ) -> Outcomes:
+        """Answers up to 1,000 queries in one call: for each its reply or its `Error`, in order."""
+        exchange = Exchange(queries)
+        reply = self._call(self._stub.BatchRecommend, exchange.batch(queries), timeout)
+        return [exchange.receive(outcome) for outcome in reply.outcomes]
+
+    def recommend_many(
+        self, queries: Iterable[AnyQuery], *, timeout: float | None = None
+    ) -> Generator[Outcome, None, None]:
+        """Streams any number of queries, and yields each one's reply or `Error`, in order.
+
+        `queries` is read on another thread, ahead of the replies.
+        """
+        exchange = Exchange(queries)
+        call = self._stub.RecommendMany(exchange.send(queries), self._stream_seconds(timeout))
+        try:
+            yield from map(exchange.receive, call)
+        except grpc.RpcError as failure:
+            raise from_rpc(failure, self.address) from failure
+        finally:
+            call.cancel()
+        exchange.finish()
+
+    def stream(
+        self, ids: Values | None = None, *, timeout: float | None = None, **options: Unpack[Options]
+    ) -> Generator[pb.Result, None, None]:
+        """Yields a query's whole ranking, or its first `limit` results, one by one."""
+        request = requests.recommend(ids, options)
+        call = self._stub.StreamRanking(request, self._stream_seconds(timeout))
+        try:
+            for page in call:
+                yield from page.results
+        except grpc.RpcError as failure:
+            raise from_rpc(failure, self.address) from failure
+        finally:
+            call.cancel()
+
+    def get(self, id: str, *, timeout: float | None = None) -> pb.Item:
+        """One service or operation."""
+        return self._call(self._stub.GetItem, requests.get_item(id), timeout)
+
+    def list(
+        self,
+        level: Level | None = None,
+        *,
+        service: str | None = None,
+        page_size: int | None = None,
+        timeout: float | None = None,
+    ) -> Generator[pb.Item, None, None]:
+        """Yields every item of a level, or one service's operations, fetching page after page."""
+        request = requests.list_items(level, service, page_size)
+        while True:
+            page = self._call(self._stub.ListItems, request, timeout)
+            yield from page.items
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def info(self, *, pattern_limit: int | None = None, timeout: float | None = None) -> pb.Index:
+        """The index being served: its topics, patterns and attributes, and what it left out."""
+        return self._call(self._stub.GetIndex, requests.get_index(pattern_limit), timeout)
+
+    def metrics(self, *, timeout: float | None = None) -> pb.Metrics:
+        """The latencies and errors that the daemon has measured."""
+        return self._call(self._stub.GetMetrics, pb.GetMetricsRequest(), timeout)
+
+    def _call(
+        self,
+        method: "grpc.UnaryUnaryMultiCallable[_Request, _Reply]",
+        request: _Request,
+        timeout: float | None,
+    ) -> _Reply:
+        try:
+            return method(request, self._call_seconds(timeout))
+        except grpc.RpcError as failure:
+            raise from_rpc(failure, self.address) from failure
