@@ -1,11 +1,16 @@
 PYTHON ?= python3
-CATALOG ?= --sample
+CATALOG ?=
 INDEX ?= apikin.lmdb
+ADDRESS ?= $(or $(APIKIN_ADDRESS),127.0.0.1:50051)
 STUBS ?= client
 
 VENV := .venv
 BIN := $(VENV)/bin
 PROTOC := $(VENV)/protoc
+
+BUILD = $(BIN)/apikin build $(if $(CATALOG),"$(CATALOG)",--sample) --index "$(INDEX)"
+SERVE = $(BIN)/apikin serve --index "$(INDEX)" --listen $(ADDRESS)
+IS_UP = $(BIN)/apikin info --address $(ADDRESS) --timeout 2 >/dev/null 2>&1
 
 .PHONY: install demo build-index serve bench test lint protos
 
@@ -15,11 +20,22 @@ demo: install
 	$(BIN)/apikin demo
 
 build-index: install
-	$(BIN)/apikin build $(CATALOG) --index "$(INDEX)"
+	$(BUILD)
 
 serve: install
-	test -e "$(INDEX)" || $(BIN)/apikin build $(CATALOG) --index "$(INDEX)"
-	$(BIN)/apikin serve --index "$(INDEX)"
+	test -e "$(INDEX)" || $(BUILD)
+	$(SERVE)
+
+# Measures the daemon at ADDRESS, starting one for the length of the run if there is none.
+bench: install
+	@set -e; \
+	if ! $(IS_UP); then \
+		test -e "$(INDEX)" || $(BUILD); \
+		$(SERVE) --http 127.0.0.1:0 & daemon=$$!; \
+		trap 'kill $$daemon 2>/dev/null; wait' EXIT; trap 'exit 130' INT TERM; \
+		until $(IS_UP); do kill -0 $$daemon 2>/dev/null; sleep 0.2; done; \
+	fi; \
+	$(BIN)/apikin bench --address $(ADDRESS)
 
 test: install
 	$(BIN)/pytest
@@ -29,7 +45,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-protos: $(PROTOC)/.installed
+protos: install $(PROTOC)/.installed
 	PATH="$(abspath $(PROTOC))/bin:$$PATH" python -m grpc_tools.protoc --proto_path=protos \
 		--python_out=$(STUBS) --grpc_python_out=$(STUBS) \
 		--mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/apikin/v1/*.proto
