@@ -1,0 +1,1 @@
+"""The catalogue: its model, and the readers that fill it from description files."""

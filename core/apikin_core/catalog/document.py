@@ -1,0 +1,69 @@
+"""One file's content, parsed on demand and at most once, however many formats look at it."""
+
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import Any, Self
+
+from apikin_core.catalog.limits import MAX_FILE_BYTES
+from apikin_core.catalog.syntax import Element, decode, parse_json, parse_xml, parse_yaml
+from apikin_core.errors import DescriptionError
+
+_PADDING = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"  # blanks, byte order marks, UTF-16's zeros
+
+
+class Document:
+    def __init__(self, name: str, content: bytes, path: Path | None = None) -> None:
+        _check_size(len(content))
+        self.name = name
+        self.content = content
+        self.path = path  # None for a description that was sent, not found in a catalogue
+        self.suffix = PurePath(name).suffix.lower()
+        self.opening = content[:4096].lstrip(_PADDING)[:1]
+
+    @classmethod
+    def load(cls, name: str, path: Path) -> Self:
+        try:
+            _check_size(path.stat().st_size)
+            if not path.is_file():  # opening a pipe would wait for ever
+                raise DescriptionError("not a regular file")
+            return cls(name, path.read_bytes(), path)
+        except OSError as error:
+            raise DescriptionError(f"cannot be read: {error.strerror}") from None
+
+    @cached_property
+    def xml(self) -> Element | None:
+        """The root element, or None unless the file is XML."""
+        is_xml = self.opening == b"<" or (self.opening and self.suffix in (".wsdl", ".xsd"))
+        return parse_xml(self.content) if is_xml else None
+
+    @property
+    def trees(self) -> list[Any]:
+        """The file as JSON or YAML: one tree, except in an empty file or a YAML stream."""
+        if isinstance(self._parsed, DescriptionError):
+            raise self._parsed
+        return self._parsed
+
+    @property
+    def tree(self) -> Any:
+        return self.trees[0] if self.trees else None
+
+    @cached_property
+    def _parsed(self) -> list[Any] | DescriptionError:
+        if self.opening == b"<" and self.path is None:  # XML, sent under whatever name
+            return []
+        try:
+            text = decode(self.content)
+            if self.opening in (b"{", b"[") or (self.opening and self.suffix == ".json"):
+                try:
+                    return [parse_json(text)]
+                except DescriptionError:
+                    if self.suffix not in (".yaml", ".yml"):  # where it may be flow style
+                        raise
+            return parse_yaml(text)
+        except DescriptionError as error:
+            return error
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise DescriptionError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB a file")

@@ -1,0 +1,112 @@
+"""Finds description files and reads them into services."""
+
+import gc
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
+from pathlib import Path
+
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats import Format, all_formats
+from apikin_core.catalog.model import Service
+from apikin_core.catalog.reading import Problem, Reading
+from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.sources import (
+    Listing,
+    Root,
+    Source,
+    list_catalogues,
+    name_within,
+    real_path,
+)
+from apikin_core.catalog.values import as_name
+from apikin_core.errors import DescriptionError
+
+__all__ = [
+    "Listing",
+    "Problem",
+    "Reading",
+    "Source",
+    "drop_parts",
+    "find_sources",
+    "read_description",
+    "read_source",
+]
+
+
+def find_sources(catalogues: Sequence[Path], exclude: Sequence[str] = ()) -> Listing:
+    """Lists the files worth reading in each catalogue, a folder or a single file."""
+    suffixes = {suffix for format_ in all_formats() for suffix in format_.suffixes}
+    return list_catalogues(catalogues, exclude, suffixes)
+
+
+def read_source(source: Source) -> Reading:
+    """Reads one file, and those that it names. Bad input is reported, never raised."""
+    if name_within(source.roots, real_path(source.path)) is None:
+        cause = "links outside the catalogue's folders; add its target as a catalogue to read it"
+        return Reading(warnings=[Problem(source.name, None, cause)])
+    with _collector_paused():
+        try:
+            return _read(Document.load(source.name, source.path), source.roots)
+        except DescriptionError as error:
+            return Reading(errors=[Problem(source.name, error.line, as_name(error.cause))])
+
+
+def drop_parts(parts: Mapping[str, Set[str]]) -> set[str]:
+    """Given each source's `Reading.parts` by name, the sources whose services to drop.
+
+    A piece of a split description can look whole when read alone. Of files that pull each
+    other in, the first by name stays.
+    """
+    return {
+        part
+        for name, pulled_in in parts.items()
+        for part in pulled_in
+        if part in parts and (name not in parts[part] or name < part)
+    }
+
+
+def read_description(name: str, content: bytes) -> list[Service]:
+    """Reads a file that stands alone: nothing outside it is opened, and its name is a hint."""
+    reading = _read(Document(as_name(name) or "description", content), roots=())
+    if reading.errors:
+        raise DescriptionError(reading.errors[0].cause, reading.errors[0].line)
+    if not reading.services:
+        titles = ", ".join(format_.title for format_ in all_formats())
+        raise DescriptionError(f"not a description of a service; send one of: {titles}")
+    return reading.services
+
+
+def _read(document: Document, roots: Sequence[Root]) -> Reading:
+    reading = Reading()
+    if format_ := _format_of(document):
+        format_.read(document, Resolver(document, roots, reading), reading)
+    return reading
+
+
+def _format_of(document: Document) -> Format | None:
+    """A syntax error counts only if no format takes the file: it may be in another syntax."""
+    likely = [format_ for format_ in all_formats() if document.suffix in format_.suffixes]
+    if not likely or document.path is None:
+        likely += [format_ for format_ in all_formats() if format_ not in likely]
+    failures = []
+    for format_ in likely:
+        try:
+            if format_.recognises(document):
+                return format_
+        except DescriptionError as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
+    return None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A parsed file is millions of live containers, which each collection would scan in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

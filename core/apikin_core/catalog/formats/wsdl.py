@@ -1,0 +1,139 @@
+"""WSDL 1.1 and 2.0, with SAWSDL annotations. A 1.1 port type is called an interface here."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import PurePath
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats import Format
+from apikin_core.catalog.model import Operation, Parameter, Service
+from apikin_core.catalog.reading import Reading
+from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.syntax import Element
+from apikin_core.catalog.values import as_name, attributes, distinct
+from apikin_core.catalog.xml_pool import XmlPool, documentation
+from apikin_core.catalog.xml_schema import XmlSchemaWalker
+from apikin_core.errors import DescriptionError
+
+_ROOTS = frozenset(
+    {
+        "{http://schemas.xmlsoap.org/wsdl/}definitions",
+        "{http://www.w3.org/ns/wsdl}description",
+        "{http://www.w3.org/2006/01/wsdl}description",
+        "definitions",
+    }
+)
+_INTERFACES = ("{*}portType", "{*}interface")
+
+
+def _recognises(document: Document) -> bool:
+    return document.xml is not None and document.xml.tag in _ROOTS
+
+
+def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
+    root = document.xml
+    assert root is not None
+    pool = XmlPool(root, document, resolver)
+    files = list(pool.files)
+    if _children([root], "{*}service"):
+        # An imported file with a service of its own lends definitions, and stays a service.
+        files = [file for file in files if file is root or not _children([file], "{*}service")]
+    elif root in pool.imported and _children(files, "{*}service"):
+        return  # the file that declares the service imports this one
+    reading.parts.update(pool.files[file].name for file in files[1:])
+
+    walker = XmlSchemaWalker(pool)
+    declared = _children(files, *_INTERFACES)
+    services = _children(files, "{*}service")
+    if len(services) > 1:
+        count = 0
+        for node in services:
+            id_ = f"{document.name}:{as_name(node.get('name'))}"
+            interfaces = list(_offered(node, pool)) or declared
+            service = _service(id_, [node, root], interfaces, pool, walker)
+            reading.add(service, node.sourceline)
+            if (count := count + len(service.operations)) > limits.MAX_OPERATIONS:
+                limit = f"the limit of {limits.MAX_OPERATIONS:,} operations a file"
+                raise DescriptionError(f"its services hold more than {limit}", node.sourceline)
+    elif services or declared:
+        interfaces = [*(found for node in services for found in _offered(node, pool)), *declared]
+        service = _service(document.name, [*services, root], interfaces, pool, walker)
+        reading.add(service, root.sourceline)
+
+
+def _children(parents: Iterable[Element], *tags: str) -> list[Element]:
+    return [child for parent in parents for child in parent.iterchildren(*tags)]
+
+
+def _offered(service: Element, pool: XmlPool) -> Iterator[Element]:
+    """The interfaces that a service names, itself (2.0) or through its ports' bindings (1.1)."""
+    if (interface := pool.find("interface", service, "interface")) is not None:
+        yield interface
+    for port in service.iterchildren("{*}port"):
+        binding = pool.find("binding", port, "binding")
+        if (
+            binding is not None
+            and (interface := pool.find("interface", binding, "type")) is not None
+        ):
+            yield interface
+
+
+def _with_bases(interfaces: list[Element], pool: XmlPool) -> list[Element]:
+    found = list(dict.fromkeys(interfaces))
+    seen = set(found)
+    for interface in found:  # grows as bases are found
+        for name in interface.get("extends", "").split():
+            base = pool.lookup("interface", interface, name)
+            if base is not None and base not in seen:
+                seen.add(base)
+                found.append(base)
+    return found
+
+
+def _service(
+    id_: str,
+    headings: list[Element],
+    interfaces: list[Element],
+    pool: XmlPool,
+    walker: XmlSchemaWalker,
+) -> Service:
+    interfaces = _with_bases(interfaces, pool)
+    # SOAP and HTTP port types repeat each operation; the first to say something is believed.
+    operations: dict[str, Operation] = {}
+    for node in _children(interfaces, "{*}operation"):
+        if name := as_name(node.get("name")):
+            operation = operations.setdefault(name, Operation(id=f"{id_}#{name}", name=name))
+            text = documentation(node, limits.MAX_OPERATION_CHARS)
+            operation.description = operation.description or text
+            operation.inputs = operation.inputs or _message(node, "{*}input", pool, walker)
+            operation.outputs = operation.outputs or _message(node, "{*}output", pool, walker)
+    nodes = headings + interfaces
+    texts = distinct(documentation(node, limits.MAX_SERVICE_CHARS) for node in nodes)
+    return Service(
+        id=id_,
+        name=next(filter(None, (as_name(node.get("name")) for node in nodes)), PurePath(id_).stem),
+        description=" ".join(texts)[: limits.MAX_SERVICE_CHARS],
+        attributes=attributes(format="wsdl"),
+        operations=tuple(operations.values()),
+    )
+
+
+def _message(
+    operation: Element, direction: str, pool: XmlPool, walker: XmlSchemaWalker
+) -> tuple[Parameter, ...]:
+    parts: list[Element] = []
+    for node in operation.iterchildren(direction):
+        if (message := pool.find("message", node, "message")) is not None:
+            parts += islice(message.iterchildren("{*}part"), limits.MAX_PARAMETERS)
+        elif not node.get("element", "#none").startswith("#"):  # 2.0 has no messages
+            parts.append(node)
+    parameters: list[Parameter] = []
+    for part in parts:
+        # Beside a wrapper, conventionally named `parameters`, other parts are SOAP headers.
+        is_wrapper = part.get("element") and (len(parts) == 1 or part.get("name") == "parameters")
+        parameters += walker.unwrap(part) if is_wrapper else [walker.parameter(part)]
+    return tuple(parameters[: limits.MAX_PARAMETERS])
+
+
+FORMAT = Format("WSDL", (".wsdl", ".sawsdl", ".wsdl2", ".xml"), _recognises, _read)

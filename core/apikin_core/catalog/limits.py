@@ -1,0 +1,17 @@
+"""Every bound on reading a description."""
+
+# Past these a file is refused, with the limit named.
+MAX_FILE_BYTES = 128 * 2**20  # the largest description in APIs.guru has 47 MB
+MAX_NESTING = 256  # libxml2's own; JSON is refused only where Python's parser stops, deeper still
+MAX_ALIAS_EXPANSION = 5_000_000  # values that YAML aliases and repeated keys may stand for
+MAX_OPERATIONS = 200_000  # of one WSDL file, whose services may each repeat an interface
+
+# Past these, detail is left out: more of it would not change what an item is about.
+MAX_PARAMETERS = 64  # inputs, or outputs, of one operation
+MAX_FIELDS = 32  # names kept from inside one parameter
+MAX_ENUM_VALUES = 12  # of those names; a longer list is codes, such as countries
+MAX_FIELD_DEPTH = 2  # levels below a parameter
+MAX_SCHEMA_PARTS = 64  # bases, alternatives and references followed to flatten one schema
+MAX_NAME_CHARS = 300  # also a summary, and a parameter's description
+MAX_OPERATION_CHARS = 2000
+MAX_SERVICE_CHARS = 4000

@@ -1,0 +1,33 @@
+"""What reading one file gives."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from apikin_core.catalog.model import Service
+
+
+class Problem(NamedTuple):
+    path: str
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        return (
+            f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
+        )
+
+
+@dataclass(slots=True)
+class Reading:
+    """With no services and no errors, the file was passed over."""
+
+    services: list[Service] = field(default_factory=list)
+    lines: list[int | None] = field(default_factory=list)  # where each service starts
+    warnings: list[Problem] = field(default_factory=list)  # a detail was lost
+    errors: list[Problem] = field(default_factory=list)  # a service was lost
+    # Files that this one pulled in, except those that describe a service in their own right.
+    parts: set[str] = field(default_factory=set)
+
+    def add(self, service: Service, line: int | None = None) -> None:
+        self.services.append(service)
+        self.lines.append(line)

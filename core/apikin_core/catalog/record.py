@@ -1,0 +1,102 @@
+"""Turns a record into a service, whichever kind of file held it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.model import Operation, Parameter, Service
+from apikin_core.catalog.syntax import TOO_DEEP
+from apikin_core.catalog.values import Node, as_list, as_name, as_text, as_words, distinct
+from apikin_core.errors import DescriptionError
+
+_FIELDS = frozenset({"id", "name", "description", "tags", "inputs", "outputs", "operations"})
+
+
+def service_from_record(record: Mapping[str, object]) -> Service:
+    """Raises DescriptionError, with no line, if the record cannot be used."""
+    fields = _tidy(record)
+    entries = as_list(fields.get("operations"))
+    has_operations = any(type(entry) is dict for entry in entries)
+    if has_operations:  # otherwise it is an attribute like any other, such as a count
+        del fields["operations"]
+    service = Service(**_item(fields, limits.MAX_SERVICE_CHARS))
+    service.attributes.setdefault("format", ("record",))
+    if has_operations:
+        service.operations = _operations(service.id, entries)
+        service.inputs = service.outputs = ()
+    return service
+
+
+def _operations(service_id: str, entries: list[Any]) -> tuple[Operation, ...]:
+    operations: dict[str, Operation] = {}
+    for entry in entries:
+        operation = Operation(**_item(_named(entry), limits.MAX_OPERATION_CHARS))
+        operation.id = f"{service_id}#{operation.id}"
+        if operations.setdefault(operation.id, operation) is not operation:
+            raise DescriptionError(f"the operation {operation.id} is repeated; rename one")
+    return tuple(operations.values())
+
+
+def _item(fields: Node, description_limit: int) -> Node:
+    for key in ("id", "name"):
+        if isinstance(fields.get(key), list | dict):
+            raise DescriptionError(f'"{key}" must be one string or number')
+    name = as_name(fields.get("name"))
+    id_ = as_text(fields.get("id")) or name
+    if not id_:
+        raise DescriptionError('a record needs an "id" or a "name"')
+    attributes: dict[str, list[str]] = {}
+    for key, value in fields.items():
+        if key not in _FIELDS or key == "operations":
+            for attribute, leaf in _leaves(key, value):
+                if text := as_text(leaf):
+                    attributes.setdefault(attribute, []).append(text)
+    paragraphs = (text for _, text in _leaves("", fields.get("description")))
+    return {
+        "id": id_,
+        "name": name or as_name(id_),
+        "description": as_words("\n".join(map(str, paragraphs)), description_limit),
+        "tags": distinct(as_name(_named(tag).get("name")) for tag in as_list(fields.get("tags"))),
+        "inputs": _parameters(fields.get("inputs")),
+        "outputs": _parameters(fields.get("outputs")),
+        "attributes": {key: distinct(texts) for key, texts in attributes.items()},
+    }
+
+
+def _tidy(record: Mapping[str, object]) -> Node:
+    """`Name ` is `name`. Attributes keep their case."""
+    pairs = ((as_name(key), value) for key, value in record.items())
+    return {key.lower() if key.lower() in _FIELDS else key: value for key, value in pairs if key}
+
+
+def _named(entry: object) -> Node:
+    return _tidy(entry) if type(entry) is dict else {"name": entry}
+
+
+def _parameters(value: object) -> tuple[Parameter, ...]:
+    if type(value) is dict and "name" not in _tidy(value):  # {"city": "Where to look"}
+        entries = [
+            (_tidy(about) if type(about) is dict else {"description": about}) | {"name": name}
+            for name, about in value.items()
+        ]
+    else:
+        entries = [_named(entry) for entry in as_list(value)]
+    parameters = (
+        Parameter(as_name(entry.get("name")), as_words(entry.get("description")))
+        for entry in entries[: limits.MAX_PARAMETERS]
+    )
+    return tuple(parameter for parameter in parameters if parameter.name or parameter.description)
+
+
+def _leaves(key: str, value: object, depth: int = 0) -> Iterator[tuple[str, object]]:
+    """Each scalar inside a value, under its dotted name: `price.monthly`."""
+    if depth > limits.MAX_NESTING:
+        raise DescriptionError(TOO_DEEP)
+    if type(value) is dict:
+        for name, inner in value.items():
+            yield from _leaves(as_name(f"{key}.{name}"), inner, depth + 1)
+    elif type(value) is list:
+        for inner in value:
+            yield from _leaves(key, inner, depth + 1)
+    elif value is not None:
+        yield key, value

@@ -1,0 +1,110 @@
+"""Follows references between files: inside the catalogue's folders only, never over a network."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.limits import MAX_SCHEMA_PARTS
+from apikin_core.catalog.markup import one_line
+from apikin_core.catalog.reading import Problem, Reading
+from apikin_core.catalog.sources import Root, name_within, real_path
+from apikin_core.catalog.syntax import Element
+from apikin_core.catalog.values import Node
+from apikin_core.errors import DescriptionError
+
+Located = tuple[Node, Document]  # a mapping, and the file that its references start from
+
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_NOTHING: Node = {}
+
+
+class Resolver:
+    """Serves the reading of one description. A broken reference becomes one warning."""
+
+    def __init__(self, entry: Document, roots: Sequence[Root], reading: Reading) -> None:
+        self._entry = entry
+        self._roots = roots
+        self._reading = reading
+        self._files = {real_path(entry.path): entry} if entry.path else {}
+        self._targets: dict[tuple[str, Document], Located] = {}
+        self._reported: set[tuple[str, str]] = set()
+
+    @property
+    def pulled_in(self) -> list[Document]:
+        return [document for document in self._files.values() if document is not self._entry]
+
+    def warn(self, document: Document, cause: str, line: int | None = None) -> None:
+        if (document.name, cause) not in self._reported:
+            self._reported.add((document.name, cause))
+            self._reading.warnings.append(Problem(document.name, line, one_line(cause[:500])))
+
+    def xml(
+        self, location: str, base: Document, line: int | None
+    ) -> tuple[Element, Document] | None:
+        """The root of the XML file that `base` names."""
+        try:
+            document = self._open(location, base)
+            if document.xml is None:
+                raise DescriptionError("not XML")
+        except DescriptionError as error:
+            self.warn(base, f"cannot follow {location}: {error}", line)
+            return None
+        return document.xml, document
+
+    def target(self, reference: str, base: Document) -> Located:
+        """What one `$ref` names; an empty mapping if it is broken."""
+        found = self._targets.get((reference, base))
+        if found is None:
+            location, _, pointer = reference.partition("#")
+            try:
+                document = self._open(location, base) if location else base
+                node = _point(document.tree, unquote(pointer))
+                found = (node if type(node) is dict else _NOTHING), document
+            except DescriptionError as error:
+                self.warn(base, f"cannot follow {reference}: {error}")
+                found = _NOTHING, base
+            self._targets[reference, base] = found
+        return found
+
+    def follow(self, node: object, base: Document) -> Located:
+        """The mapping at the end of a chain of `$ref`s. Keys written beside one override it."""
+        if type(node) is not dict:
+            return _NOTHING, base
+        for _ in range(MAX_SCHEMA_PARTS):
+            reference = node.get("$ref")
+            if type(reference) is not str:
+                return node, base
+            target, base = self.target(reference, base)
+            if len(node) > 1:
+                target = target | {key: node[key] for key in node if key != "$ref"}
+            node = target
+        self.warn(base, f"cannot follow {reference}: it leads round in a circle")
+        return _NOTHING, base
+
+    def _open(self, location: str, base: Document) -> Document:
+        if base.path is None:
+            raise DescriptionError("a description sent on its own cannot name other files")
+        if _URL.match(location):
+            raise DescriptionError("addresses are never fetched; name a copy in the catalogue")
+        relative = one_line(unquote(location)).replace("\\", "/")
+        path = real_path(real_path(base.path).parent / Path(relative))
+        if path not in self._files:
+            name = name_within(self._roots, path)
+            if name is None:
+                raise DescriptionError("it lies outside the catalogue's folders")
+            self._files[path] = Document.load(name, path)
+        return self._files[path]
+
+
+def _point(node: Any, pointer: str) -> Any:
+    """Evaluates a JSON Pointer (RFC 6901)."""
+    for token in pointer.removeprefix("/").split("/") if pointer.strip("/") else ():
+        key = token.replace("~1", "/").replace("~0", "~")
+        try:
+            node = node[int(key)] if type(node) is list else node[key]
+        except (LookupError, TypeError, ValueError):
+            raise DescriptionError(f"there is no {key!r}") from None
+    return node

@@ -1,0 +1,109 @@
+"""Which files a catalogue holds, what each is called, and where the catalogue ends."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from apikin_core.catalog.markup import one_line
+from apikin_core.errors import BuildError
+
+
+class Root(NamedTuple):
+    """A folder that references may reach, and what the names of its files start with."""
+
+    folder: Path
+    prefix: str
+
+
+class Source(NamedTuple):
+    """A file that may be a description."""
+
+    name: str
+    size: int  # bytes
+    path: Path
+    roots: tuple[Root, ...]
+
+
+@dataclass(slots=True)
+class Listing:
+    sources: list[Source] = field(default_factory=list)
+    excluded: list[str] = field(default_factory=list)
+    passed_over: int = 0  # a folder that is not entered, such as .git, counts once
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve raises on a loop of links before 3.13
+
+
+def name_within(roots: Sequence[Root], path: Path) -> str | None:
+    """The name of a path in the catalogue, or None if it lies outside."""
+    for folder, prefix in roots:
+        if path.is_relative_to(folder):
+            return one_line(prefix + path.relative_to(folder).as_posix())
+    return None
+
+
+def list_catalogues(
+    catalogues: Sequence[Path], exclude: Sequence[str], suffixes: Collection[str]
+) -> Listing:
+    for catalogue in catalogues:
+        if not os.path.exists(catalogue):  # noqa: PTH110  # Path.exists raises when access is denied
+            raise BuildError(f"Cannot find the catalogue {catalogue}. Give a folder or a file.")
+    paths = list(dict.fromkeys(map(real_path, catalogues)))
+    folders = [path for path in paths if path.is_dir()]
+    files = [path for path in paths if path not in folders]
+    roots = (
+        *(Root(folder, f"{folder.name}/" if len(folders) > 1 else "") for folder in folders),
+        *(Root(file.parent, "") for file in files),
+    )
+
+    listing = Listing()
+    pending = files + [entry for folder in folders for entry in _entries(folder)]
+    seen = set(folders)
+    while pending:
+        path = pending.pop()
+        if path in seen:  # catalogues may overlap
+            continue
+        seen.add(path)
+        name = name_within(roots, path) or path.name
+        if _matches(name, path, exclude):
+            listing.excluded.append(name)
+        elif path not in files and _is_clutter(path, roots, suffixes):
+            listing.passed_over += 1
+        elif path.is_dir() and not path.is_symlink():
+            pending += _entries(path)
+        else:
+            size = path.stat().st_size if path.is_file() else 0
+            listing.sources.append(Source(name, size, path, roots))
+    listing.sources.sort()
+    listing.excluded.sort()
+    return listing
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return list(folder.iterdir())
+    except OSError as error:
+        cause = f"Cannot list {folder}: {error.strerror}."
+        raise BuildError(f"{cause} Make it readable, or leave it out with --exclude.") from None
+
+
+def _matches(name: str, path: Path, globs: Sequence[str]) -> bool:
+    """A glob matches a whole name or the end of a path; `**/` may stand for no folder at all."""
+    for glob in globs:
+        glob = glob.removeprefix("./").removeprefix("**/").rstrip("/")
+        if fnmatchcase(name, glob) or (glob.strip(".") and path.match(glob)):
+            return True
+    return False
+
+
+def _is_clutter(path: Path, roots: Sequence[Root], suffixes: Collection[str]) -> bool:
+    if path.name == "node_modules" or (path.name.startswith(".") and path.name != ".well-known"):
+        return True
+    if path.is_dir():
+        # A link's target is listed under its own name; one that leads outside gets a warning.
+        return path.is_symlink() and name_within(roots, real_path(path)) is not None
+    return path.suffix.lower() not in suffixes

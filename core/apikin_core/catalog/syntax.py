@@ -1,0 +1,177 @@
+"""Bytes to trees: JSON, YAML and XML.
+
+JSON and YAML give the same kind of tree: dicts with string keys, lists, booleans, None, and
+every other scalar as the string that was typed, so that version 1.10 stays 1.10.
+"""
+
+import json
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import yaml
+from lxml import etree
+
+from apikin_core.catalog.limits import MAX_ALIAS_EXPANSION, MAX_NESTING
+from apikin_core.errors import DescriptionError
+
+Element: TypeAlias = etree._Element
+
+TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
+
+_JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+_YAML_CONSTANTS = {
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+    **dict.fromkeys(("null", "Null", "NULL", "~", "")),
+}
+
+
+def decode(content: bytes) -> str:
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise DescriptionError("not UTF-8 text; save the file as UTF-8", line) from None
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return _JSON.decode(text)
+    except json.JSONDecodeError as error:
+        cause = f"invalid JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
+        if error.msg == "Extra data":
+            cause += "; records go one to a line, in a file named *.jsonl"
+        raise DescriptionError(cause, error.lineno) from None
+    except RecursionError:
+        raise DescriptionError(TOO_DEEP) from None
+
+
+def parse_xml(content: bytes) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities="internal",
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        return etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        cause = f"invalid XML: {error.msg.rpartition(', line ')[0] or error.msg}"
+        if "Excessive depth" in cause:
+            cause = TOO_DEEP
+        elif "amplification" in cause:
+            cause = "XML entities expand past the parser's limit on entity expansion"
+        raise DescriptionError(cause, error.lineno or None) from None
+
+
+def parse_yaml(text: str) -> list[Any]:
+    """Every document of the stream that is not empty."""
+    try:
+        return _YamlComposer().compose(text)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        cause = " ".join(filter(None, (error.problem, error.context)))
+        raise DescriptionError(f"invalid YAML: {cause}", line) from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise DescriptionError(f"invalid YAML: {error.reason}", line) from None
+    except RecursionError:
+        raise DescriptionError(TOO_DEEP) from None
+
+
+@dataclass(slots=True)
+class _Collection:
+    """A mapping or sequence that is still open."""
+
+    value: Any
+    anchor: str | None
+    values_before: int
+    entries: list[Any]  # a mapping's alternate between key and value
+
+
+class _YamlComposer:
+    """Builds trees from libyaml's events.
+
+    PyYAML's own loaders guess types (`NO` becomes False), drop repeated keys, recurse without
+    bound in C, and are several times slower.
+    """
+
+    def __init__(self) -> None:
+        self._anchors: dict[str, tuple[Any, int]] = {}  # a value, and how many it holds
+        self._values = 0
+        self._expansion = 0
+
+    def compose(self, text: str) -> list[Any]:
+        stack = [_Collection(None, None, 0, [])]
+        event: Any
+        for event in iter(yaml.CBaseLoader(text).get_event, None):
+            kind = type(event)
+            self._values += 1
+            if kind is yaml.ScalarEvent:
+                self._add_scalar(event, stack[-1])
+            elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                if len(stack) > MAX_NESTING:
+                    raise DescriptionError(TOO_DEEP, event.start_mark.line + 1)
+                stack.append(self._open({} if kind is yaml.MappingStartEvent else [], event.anchor))
+            elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                closed = self._close(stack.pop())
+                stack[-1].entries.append(closed)
+            elif kind is yaml.AliasEvent:
+                stack[-1].entries.append(self._alias(event.anchor, event.start_mark.line + 1))
+        return [document for document in stack[0].entries if document is not None]
+
+    def _add_scalar(self, event: Any, parent: _Collection) -> None:
+        value = event.value
+        if value in _YAML_CONSTANTS and event.implicit[0]:
+            is_key = type(parent.value) is dict and len(parent.entries) % 2 == 0
+            value = value if is_key else _YAML_CONSTANTS[value]
+        if event.anchor:
+            self._anchors[event.anchor] = (value, 1)
+        parent.entries.append(value)
+
+    def _open(self, value: Any, anchor: str | None) -> _Collection:
+        if anchor:  # known from here on: a recursive schema may name itself
+            self._anchors[anchor] = (value, 1)
+        return _Collection(value, anchor, self._values, [])
+
+    def _close(self, collection: _Collection) -> Any:
+        value, entries = collection.value, collection.entries
+        if type(value) is list:
+            value.extend(entries)
+        else:
+            self._fill(value, entries)
+        if collection.anchor:
+            self._anchors[collection.anchor] = (value, self._values - collection.values_before)
+        return value
+
+    def _fill(self, mapping: dict[str, Any], entries: list[Any]) -> None:
+        bases = []
+        for key, value in zip(entries[::2], entries[1::2], strict=True):
+            if key == "<<":
+                bases += value if type(value) is list else [value]
+            elif type(key) is str:
+                mapping[key] = self._merge(mapping[key], value) if key in mapping else value
+        for base in bases:
+            if type(base) is dict:
+                mapping.update({key: base[key] for key in base if key not in mapping})
+
+    def _merge(self, first: Any, second: Any) -> Any:
+        """A key written twice keeps both mappings. They are copied, as aliases may share them."""
+        if type(first) is not dict or type(second) is not dict or first is second:
+            return second
+        self._expand(len(first) + len(second), None)
+        return first | {key: self._merge(first.get(key), second[key]) for key in second}
+
+    def _alias(self, anchor: str, line: int) -> Any:
+        if anchor not in self._anchors:
+            raise DescriptionError(f"invalid YAML: the alias *{anchor} has no anchor", line)
+        value, size = self._anchors[anchor]
+        self._values += size
+        self._expand(size, line)
+        return value
+
+    def _expand(self, size: int, line: int | None) -> None:
+        self._expansion += size
+        if self._expansion > MAX_ALIAS_EXPANSION:
+            limit = f"the limit of {MAX_ALIAS_EXPANSION:,} values"
+            raise DescriptionError(f"YAML aliases or repeated keys expand past {limit}", line)

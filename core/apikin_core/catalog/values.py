@@ -1,0 +1,45 @@
+"""Takes what is expected from a parsed tree. A value of another type counts as absent."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from apikin_core.catalog.limits import MAX_NAME_CHARS
+from apikin_core.catalog.markup import one_line, words
+
+Node = dict[str, Any]
+
+
+def as_mapping(value: object) -> Node:
+    return value if type(value) is dict else {}
+
+
+def as_list(value: object) -> list[Any]:
+    """A lone value counts as a list of one."""
+    if type(value) is list:
+        return value
+    return [] if value is None else [value]
+
+
+def as_text(value: object) -> str:
+    """A scalar as it was typed, on one line."""
+    if type(value) is str:
+        return one_line(value)
+    return str(value).lower() if isinstance(value, int | float) else ""
+
+
+def as_name(value: object) -> str:
+    return as_text(value)[:MAX_NAME_CHARS]
+
+
+def as_words(value: object, limit: int = MAX_NAME_CHARS) -> str:
+    return words(value, limit) if type(value) is str else ""
+
+
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each non-empty text once, in order."""
+    return tuple(dict.fromkeys(filter(None, texts)))
+
+
+def attributes(**values: object) -> dict[str, tuple[str, ...]]:
+    """The single-valued attributes that are present."""
+    return {name: (text,) for name, value in values.items() if (text := as_name(value))}

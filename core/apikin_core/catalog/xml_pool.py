@@ -1,0 +1,93 @@
+"""The named definitions of a WSDL file and of all that it imports, pooled by namespace."""
+
+from collections import deque
+
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.limits import MAX_NAME_CHARS
+from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.syntax import Element
+from apikin_core.catalog.values import as_words
+
+_IMPORTS = frozenset({"import", "include", "redefine", "override"})
+_KINDS = {"complexType": "type", "simpleType": "type", "portType": "interface"}
+# Their definitions are plumbing, so nothing is lost when they are absent.
+_STANDARD_NAMESPACES = (
+    "http://www.w3.org/1999/XMLSchema",
+    "http://www.w3.org/2000/10/XMLSchema",
+    "http://www.w3.org/2001/XMLSchema",
+    "http://www.w3.org/2003/05/soap-",
+    "http://www.w3.org/XML/1998/namespace",
+    "http://schemas.xmlsoap.org/",
+    "http://xml.apache.org/xml-soap",
+)
+
+
+def kind_of(node: Element) -> str:
+    return str(node.tag).rpartition("}")[2]
+
+
+def local_name(qualified_name: str) -> str:
+    return qualified_name.rpartition(":")[2]
+
+
+def documentation(node: Element, limit: int = MAX_NAME_CHARS) -> str:
+    texts = [
+        " ".join(map(str, note.itertext())).strip()
+        for holder in (node, *node.iterchildren("{*}annotation"))
+        for note in holder.iterchildren("{*}documentation")
+    ]
+    return as_words("\n".join(texts), limit) if texts else ""
+
+
+class XmlPool:
+    def __init__(self, root: Element, document: Document, resolver: Resolver) -> None:
+        self.files = {root: document}  # by root element, the entry first
+        self.imported: set[Element] = set()  # holds the entry too, if a cycle leads back to it
+        self._resolver = resolver
+        self._named: dict[tuple[str, str], dict[str, Element]] = {}  # kind, name; then namespace
+        pending = deque([(root, document)])
+        while pending:
+            container, document = pending.popleft()
+            for node in container.iterchildren("{*}*"):
+                kind = kind_of(node)
+                if kind in ("types", "schema"):
+                    pending.append((node, document))
+                elif kind in _IMPORTS:
+                    pending += self._import(node, document)
+                elif name := node.get("name"):
+                    namesakes = self._named.setdefault((_KINDS.get(kind, kind), name), {})
+                    namesakes.setdefault(container.get("targetNamespace", ""), node)
+
+    def find(self, kind: str, node: Element, attribute: str) -> Element | None:
+        """The definition that an attribute of `node` names, if it has that attribute."""
+        name = node.get(attribute)
+        return self.lookup(kind, node, name) if name else None
+
+    def lookup(self, kind: str, node: Element, qualified_name: str) -> Element | None:
+        prefix, _, name = qualified_name.partition("[")[0].strip().rpartition(":")
+        namespace = node.nsmap.get(prefix or None) or ""
+        namesakes = self._named.get((kind, name), {})
+        if namespace in namesakes:
+            return namesakes[namespace]
+        is_standard = prefix == "xml" or namespace.startswith(_STANDARD_NAMESPACES)
+        if namesakes and not (is_standard and prefix):
+            # An included schema may have no namespace, and generators often get prefixes wrong.
+            return next(iter(namesakes.values()))
+        if not is_standard:
+            document = self.files[node.getroottree().getroot()]
+            self._resolver.warn(document, f"no {kind} is named {qualified_name}", node.sourceline)
+        return None
+
+    def _import(self, node: Element, base: Document) -> list[tuple[Element, Document]]:
+        location = node.get("schemaLocation") or node.get("location")
+        if not location or node.get("namespace", "").startswith(_STANDARD_NAMESPACES):
+            return []
+        found = self._resolver.xml(location, base, node.sourceline)
+        if found is None:
+            return []
+        root, document = found
+        self.imported.add(root)
+        if root in self.files:
+            return []
+        self.files[root] = document
+        return [found]
