@@ -1,0 +1,56 @@
+"""The Topic-MFI paper's experiment (section 4.3): one topic model, mined at many settings."""
+
+from collections.abc import Sequence
+from itertools import chain, product
+from typing import NamedTuple
+
+from apikin_builder.evaluation.judged import JudgedQuery, JudgedSetError
+from apikin_builder.evaluation.metrics import Scores, mean_scores, paper_scores, standard_scores
+from apikin_builder.patterns import mine_patterns
+from apikin_builder.stages import Progress
+from apikin_core.arrays import Floats
+from apikin_core.rank.request import Request, resolve
+from apikin_core.rank.topic_mfi import infer_vector, rank_by_patterns
+from apikin_core.store.layout import Index
+from apikin_core.text.analyzer import tokens
+from apikin_core.text.fields import fields_of
+
+GRID = tuple(product(range(2, 11), range(1, 7)))  # assign, minsup
+
+
+class SweepResult(NamedTuple):
+    assign: int
+    minsup: int
+    pattern_count: int
+    mean_pattern_size: float  # items
+    metrics: Scores
+    paper_metrics: Scores
+
+
+def sweep(
+    index: Index, queries: Sequence[JudgedQuery], cutoffs: Sequence[int], progress: Progress
+) -> list[SweepResult]:
+    if len({judged.query.level for judged in queries}) > 1:
+        raise JudgedSetError("the queries mix services and operations: sweep one level at a time")
+    requests = [resolve(index, judged.query) for judged in queries]
+    vectors = [_topic_vector(request) for request in requests]
+    collection = requests[0].collection
+    ids = [collection.cards[row][0] for row in range(collection.size)]
+    results = []
+    for done, (assign, minsup) in enumerate(GRID, 1):
+        patterns = mine_patterns(collection.topic_vectors, assign, minsup)
+        standard, paper = [], []
+        for judged, vector in zip(queries, vectors, strict=True):
+            rows, _ = rank_by_patterns(patterns, collection.topic_vectors, vector)
+            ranking = [ids[row] for row in rows.tolist()]
+            standard.append(standard_scores(ranking, judged.grades, cutoffs))
+            paper.append(paper_scores(ranking, judged.grades, cutoffs))
+        means = mean_scores(standard), mean_scores(paper)
+        results.append(SweepResult(assign, minsup, patterns.count, patterns.mean_size, *means))
+        progress("Sweeping", done, len(GRID))
+    return results
+
+
+def _topic_vector(request: Request) -> Floats:
+    texts = [text for draft in request.drafts for text in chain(*fields_of(*draft))]
+    return infer_vector(request.collection, tokens(" ".join([request.query.text, *texts])))
