@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from time import perf_counter_ns
 
+from apikin.connection import MAX_MESSAGE_BYTES
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.errors import QueryError
 from apikin_core.rank.answer import Answer
@@ -11,7 +12,6 @@ from apikin_core.rank.query import DEFAULT_LIMIT
 from apikin_server import replies
 from apikin_server.call import Call, CallError
 from apikin_server.requests import to_level, to_query
-from apikin_server.runtime import MAX_MESSAGE_BYTES
 
 MAX_BATCH = 1_000
 DEFAULT_PAGE_SIZE = 100
@@ -131,8 +131,6 @@ def _answer(call: Call, request: pb.RecommendRequest, response: pb.RecommendResp
 
 def _pages(call: Call, request: pb.RecommendRequest) -> Iterator[pb.RecommendResponse]:
     limit = request.limit if request.HasField("limit") else None
-    if limit is not None and limit < 1:
-        raise QueryError(f"limit is {limit}: use 1 or more, or leave it out for the whole ranking")
     started_ns = perf_counter_ns()
     query = to_query(request)
     query.limit = DEFAULT_LIMIT  # the stream's own limit may pass a page's

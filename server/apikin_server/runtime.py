@@ -10,9 +10,9 @@ from typing import Any
 import grpc
 import uvloop
 
+from apikin.connection import MAX_MESSAGE_BYTES
 from apikin_server.address import Address, ListenError
 
-MAX_MESSAGE_BYTES = 64 * 2**20
 _THREADS = 4  # for heavy queries; more would only queue for the interpreter lock
 # How long the loop waits for the lock while a thread holds it. A call takes the lock several
 # times, so Python's 5 ms would add tens of milliseconds to it.

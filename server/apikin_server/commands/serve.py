@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from apikin.connection import DEFAULT_ADDRESS
 from apikin_core.errors import ApikinError
 from apikin_server.address import Address
 
@@ -22,7 +23,7 @@ _BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAX
 @click.option(
     "--listen",
     type=Address.parse,
-    default="127.0.0.1:50051",
+    default=DEFAULT_ADDRESS,
     show_default=True,
     metavar="HOST:PORT",
     help="Where to serve gRPC. Port 0 picks a free port.",
