@@ -16,7 +16,7 @@ _TOPIC_WORDS_SHOWN = 8
 _OMISSIONS_SHOWN = 20
 
 
-@click.command()
+@click.command(short_help="Describe the index being served.")
 @click.option(
     "--patterns", type=int, default=10, show_default=True, help="The most patterns for each level."
 )
@@ -45,8 +45,8 @@ def _overview(index: pb.Index) -> Table:
         "File": f"{decimal(index.size_bytes)}, format {index.format_version}",
         "Strategies": ", ".join(index.strategies),
         "Settings": " ".join(f"{name}={value}" for name, value in sorted(index.settings.items())),
-        "Left out": f"{counted(index.left_out_count, 'file')}, "
-        f"besides {index.passed_over_count:,} that held no description",
+        "Left out": counted(index.left_out_count, "file"),
+        "Not descriptions": counted(index.passed_over_count, "file"),
     }
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="bold")

@@ -12,7 +12,7 @@ from apikin.cli.results import print_results
 from apikin.client import Client
 
 
-@click.command()
+@click.command(short_help="Find what is akin to an item, a text or a file.")
 @click.option(
     "--id", "ids", type=options.ID, multiple=True, help="An item to find the like of. Repeatable."
 )
