@@ -8,6 +8,7 @@ MAX_OPERATIONS = 200_000  # of one WSDL file, whose services may each repeat an 
 
 # Past these, detail is left out: more of it would not change what an item is about.
 MAX_PARAMETERS = 64  # inputs, or outputs, of one operation
+MAX_TAGS = 64
 MAX_FIELDS = 32  # names kept from inside one parameter
 MAX_ENUM_VALUES = 12  # of those names; a longer list is codes, such as countries
 MAX_FIELD_DEPTH = 2  # levels below a parameter

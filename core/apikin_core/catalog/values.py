@@ -28,7 +28,7 @@ def as_text(value: object) -> str:
 
 
 def as_name(value: object) -> str:
-    return as_text(value)[:MAX_NAME_CHARS]
+    return one_line(value[:MAX_NAME_CHARS]) if type(value) is str else as_text(value)
 
 
 def as_words(value: object, limit: int = MAX_NAME_CHARS) -> str:
