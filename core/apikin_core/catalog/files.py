@@ -88,6 +88,7 @@ def _format_of(document: Document) -> Format | None:
     likely = [format_ for format_ in all_formats() if document.suffix in format_.suffixes]
     if not likely or document.path is None:
         likely += [format_ for format_ in all_formats() if format_ not in likely]
+        likely.sort(key=lambda format_: format_.unmarked)
     failures = []
     for format_ in likely:
         try:

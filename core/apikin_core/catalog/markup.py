@@ -3,8 +3,10 @@
 import html
 import re
 
-# Controls, bidirectional overrides, and the lone surrogates that JSON escapes can spell.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+# Colour codes, controls, bidirectional overrides, and the lone surrogates of JSON escapes.
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
 
 _HIDDEN = re.compile(r"<(?:!--.*?(?:-->|$)|(script|style)\b[^<>]*>.*?</\1>)", re.S | re.I)
 _TAG_END = r"(?:\s[^<>]*)?/?(?:>|$)"  # `$`, as the text may have been cut inside a tag

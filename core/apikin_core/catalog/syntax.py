@@ -38,9 +38,12 @@ def parse_json(text: str) -> Any:
     try:
         return _JSON.decode(text)
     except json.JSONDecodeError as error:
-        cause = f"invalid JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
+        place = f"column {error.colno}{_quote(text, error.pos)}"
+        cause = f"invalid JSON at {place}: {error.msg.removesuffix(' at')}"
         if error.msg == "Extra data":
             cause += "; records go one to a line, in a file named *.jsonl"
+        elif text[error.pos : error.pos + 1] in ("}", "]"):
+            cause += "; is there a comma too many before it?"
         raise DescriptionError(cause, error.lineno) from None
     except RecursionError:
         raise DescriptionError(TOO_DEEP) from None
@@ -69,14 +72,23 @@ def parse_yaml(text: str) -> list[Any]:
     try:
         return _YamlComposer().compose(text)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
+        mark = error.problem_mark
         cause = " ".join(filter(None, (error.problem, error.context)))
-        raise DescriptionError(f"invalid YAML: {cause}", line) from None
+        place = _quote(text, mark.index) if mark else ""
+        # Recent libyaml has a limit too, and may scan ahead to it before ours is reached.
+        cause = TOO_DEEP if "nesting depth" in cause else f"invalid YAML{place}: {cause}"
+        raise DescriptionError(cause, mark.line + 1 if mark else None) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise DescriptionError(f"invalid YAML: {error.reason}", line) from None
     except RecursionError:
         raise DescriptionError(TOO_DEEP) from None
+
+
+def _quote(text: str, position: int) -> str:
+    """What stands at an error, escaped so that a tab or a no-break space shows."""
+    excerpt = text[position : position + 16].partition("\n")[0]
+    return f" near {excerpt!r}" if excerpt else ""
 
 
 @dataclass(slots=True)

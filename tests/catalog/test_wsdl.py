@@ -1,0 +1,113 @@
+import pytest
+
+from apikin_core.catalog.model import Parameter
+from tests.catalog.support import (
+    PORT_TYPE,
+    SERVICE,
+    SHOP_WSDL,
+    TYPES,
+    names,
+    only_service,
+    read,
+    schema,
+    sequence,
+    wsdl,
+)
+
+BOOK = Parameter(
+    "book", "A printed work", ("Book", "title", "sequel"), ("urn:onto#Book", "urn:onto#Good")
+)
+
+
+def test_reads_wrappers_parts_and_model_references(tmp_path):
+    service = only_service(tmp_path, {"a/shop.wsdl": SHOP_WSDL})
+    assert (service.id, service.name, service.description) == ("a/shop.wsdl", "Shop", "Sells books")
+    assert service.attributes == {"format": ("wsdl",)}
+    (operation,) = service.operations
+    assert (operation.id, operation.description) == ("a/shop.wsdl#getQuote", "Prices a book")
+    assert operation.inputs == (BOOK,)
+    assert operation.outputs == (Parameter("price", concepts=("urn:onto#Price",)),)
+
+
+@pytest.mark.parametrize("back", ["", '<import location="../main.wsdl"/>'])
+def test_a_split_description_is_one_service(tmp_path, back):
+    types = schema('<xs:import schemaLocation="../xsd/request.xsd"/>')
+    reading = read(
+        tmp_path,
+        {
+            "main.wsdl": wsdl('<import location="a/ports.wsdl"/>', SERVICE),
+            "a/ports.wsdl": wsdl(back, f"<types>{types}</types>", PORT_TYPE),
+            "xsd/request.xsd": schema('<xs:include schemaLocation="elements/My%20Type.xsd"/>'),
+            "xsd/elements/My Type.xsd": "\ufeff" + TYPES.replace('targetNamespace="urn:shop"', ""),
+        },
+    )
+    (service,) = reading.services
+    assert (service.id, service.operations[0].inputs) == ("main.wsdl", (BOOK,))
+    assert reading.parts == {"a/ports.wsdl", "xsd/request.xsd", "xsd/elements/My Type.xsd"}
+    assert reading.warnings == []
+
+
+def test_abstract_files_that_import_each_other_are_one_service(tmp_path):
+    files = {
+        "a.wsdl": wsdl('<import location="b.wsdl"/>', f"<types>{TYPES}</types>"),
+        "b.wsdl": wsdl('<import location="a.wsdl"/>', PORT_TYPE),
+    }
+    assert names(only_service(tmp_path, files).operations) == ["getQuote"]
+
+
+def test_an_imported_service_stays_a_service(tmp_path):
+    own = '<portType name="Mine"><operation name="ping"/></portType><service name="Other"/>'
+    files = {"other.wsdl": wsdl('<import location="shop.wsdl"/>', own), "shop.wsdl": SHOP_WSDL}
+    services = read(tmp_path, files).services
+    assert [names(service.operations) for service in services] == [["ping"], ["getQuote"]]
+
+
+def test_schemas_without_a_location_are_pooled_by_namespace(tmp_path):
+    first = schema(f"""<xs:import namespace="http://schemas.xmlsoap.org/soap/encoding/"/>
+      <xs:complexType name="Box">{sequence(("wrong", "xs:int"))}</xs:complexType>
+      <xs:element name="Quote"><xs:complexType>{sequence(("all", "t:Boxes"))}</xs:complexType>
+      </xs:element>
+      <xs:complexType name="Boxes"><xs:complexContent><xs:restriction base="enc:Array">
+        <xs:attribute ref="enc:arrayType" w:arrayType="u:Box[]"/>
+      </xs:restriction></xs:complexContent></xs:complexType>""")
+    second = schema(
+        f"""<xs:complexType name="Box"><xs:complexContent><xs:extension base="u:Box">
+        {sequence(("grams", "enc:int"))}</xs:extension></xs:complexContent></xs:complexType>""",
+        "urn:units",
+    )
+    service = only_service(tmp_path, {"a.wsdl": wsdl(f"<types>{first}{second}</types>", PORT_TYPE)})
+    assert service.operations[0].inputs == (Parameter("all", fields=("Boxes", "grams")),)
+
+
+def test_each_operation_counts_once_whatever_its_bindings(tmp_path):
+    more = """<portType name="Get"><operation name="getQuote"><input message="t:Out"/></operation>
+      </portType><binding name="B12" type="t:Soap"/><binding name="H" type="t:Get"/>"""
+    ports = '<port name="Q" binding="t:B12"/><port name="R" binding="t:H"/></service>'
+    text = SHOP_WSDL.replace("</service>", ports + more)
+    (operation,) = only_service(tmp_path, {"a.wsdl": text}).operations
+    assert operation.inputs == (BOOK,)
+
+
+def test_several_services_are_named_and_keep_their_own_operations(tmp_path):
+    more = """</service><portType name="Admin"><operation name="restock"/></portType>
+      <binding name="A" type="t:Admin"/><service name="Depot"><port binding="t:A"/></service>"""
+    services = read(tmp_path, {"a.wsdl": SHOP_WSDL.replace("</service>", more)}).services
+    ids = [operation.id for service in services for operation in service.operations]
+    assert ids == ["a.wsdl:Shop#getQuote", "a.wsdl:Depot#restock"]
+
+
+def test_wsdl_2_reads_like_1_1(tmp_path):
+    text = f"""<description xmlns="http://www.w3.org/ns/wsdl" xmlns:t="urn:shop"
+      targetNamespace="urn:shop"><types>{TYPES}</types>
+      <interface name="Base"><operation name="getQuote">
+        <input element="t:Quote"/><output element="#none"/></operation></interface>
+      <interface name="All" extends="t:Base"/>
+      <service name="Shop" interface="t:All"><endpoint name="E"/></service></description>"""
+    (operation,) = only_service(tmp_path, {"a.wsdl": text}).operations
+    assert (operation.name, operation.inputs, operation.outputs) == ("getQuote", (BOOK,), ())
+
+
+def test_a_missing_type_loses_only_that_detail(tmp_path):
+    reading = read(tmp_path, {"a.wsdl": SHOP_WSDL.replace('name="Book"', 'name="Tome"')})
+    assert reading.services[0].operations[0].inputs == (Parameter("book"),)
+    assert [str(warning) for warning in reading.warnings] == ["a.wsdl:3: no type is named t:Book"]
