@@ -1,6 +1,6 @@
 """Semantic patterns: the positive border of the lattice, kept in an MFI-tree."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def mine_patterns(topic_vectors: Floats, assign: int, minsup: int) -> Patterns:
         topics if has_topics else ()
         for block in np.split(topic_vectors, range(_ROWS_AT_ONCE, size, _ROWS_AT_ONCE))
         for topics, has_topics in zip(
-            assigned_topics(block, assign).tolist(), block.any(axis=1), strict=True
+            assigned_topics(block, assign).tolist(), block.max(axis=1) > 0, strict=True
         )
     )
     lattice = frequent_lattice(transactions, topic_count, minsup)
@@ -26,11 +26,11 @@ def mine_patterns(topic_vectors: Floats, assign: int, minsup: int) -> Patterns:
     return Patterns(min(assign, topic_count), minsup, lattice, build_tree(extents, size))
 
 
-def build_tree(patterns: Iterable[Sequence[int]], item_count: int) -> MfiTree:
+def build_tree(patterns: Iterable[list[int]], item_count: int) -> MfiTree:
     """Insert patterns of ascending items. In sorted order, their new nodes arrive in preorder."""
     item, parent, run_start, subtree_end = [-1], [-1], [0], [0]
     path: list[int] = []  # the nodes of the pattern inserted last
-    for pattern in [*sorted(patterns), ()]:
+    for pattern in [*sorted(patterns), []]:
         shared = 0
         while shared < min(len(path), len(pattern)) and item[path[shared]] == pattern[shared]:
             shared += 1

@@ -129,11 +129,10 @@ def _place(problem: Problem) -> tuple[str, int]:
 
 def _failure(errors: list[Problem]) -> str:
     files = len({error.path for error in errors})
-    lines = [f"  {path}{f':{line}' if line else ''}: {cause}" for path, line, cause in errors]
     return "\n".join(
         [
             f"{files:,} {'file' if files == 1 else 'files'} cannot be indexed:",
-            *lines,
+            *(f"  {error}" for error in errors),
             "Fix them, leave them out with --exclude GLOB, or go on with --skip-invalid.",
         ]
     )

@@ -20,10 +20,10 @@ class Settings:
     skip_invalid: bool = False
 
     def topic_count(self, items: int) -> int:
-        return self.topics or max(2, min(96, round(math.sqrt(items))))
+        return self.topics or max(2, min(96, round(0.75 * math.sqrt(items))))
 
     def least_support(self, items: int) -> int:
-        return self.minsup or max(1, round(math.log10(items)))
+        return self.minsup or max(1, math.isqrt(items) // 4)
 
     def as_text(self) -> dict[str, str]:
         """The settings that were given or have a fixed default, by option name."""

@@ -28,7 +28,7 @@ class Ragged(Generic[Value]):
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def __getitem__(self, row: int) -> NDArray[Value]:
+    def __getitem__(self, row: int | np.integer[Any]) -> NDArray[Value]:
         return self.values[self.starts[row] : self.starts[row + 1]]
 
     def sizes(self) -> Ints:

@@ -12,8 +12,8 @@ from apikin_core.arrays import Floats, IntLists, Ints, unit_length
 from apikin_core.store.layout import Topics
 
 MAX_TERMS = 64  # a document is its weightiest terms
-DOCUMENT_MASS = 20.0  # words that each document counts as: less is smoother, more is peaked
-INFERENCE_STEPS = 12
+DOCUMENT_MASS = 12.0  # words that each document counts as: less is smoother, more is peaked
+INFERENCE_STEPS = 5
 
 
 class Documents(NamedTuple):
@@ -46,13 +46,17 @@ def documents_of(slots: Ints, rarity: Floats, terms: IntLists, counts: Floats) -
 
 
 def topic_vectors(topics: Topics, documents: Documents) -> Floats:
-    """Topic shares scaled to unit length, so that a dot product is the cosine."""
+    """The share of each document's words that each topic explains, scaled to unit length.
+
+    These shares rank better than softmax(λ), which the prior flattens for a short text.
+    """
     if topics.model == "lda":
         shares = _dirichlet_shares(topics, documents)
     else:
         start = prior_posterior(topics, len(documents.slots))
         shares = np.exp(update_posterior(topics, documents, start, INFERENCE_STEPS).mean)
-    return unit_length(shares * documents.weights.any(axis=1, keepdims=True))
+    words = topics.word_given_topic.take(documents.slots, axis=0)
+    return unit_length(_topic_counts(words, documents.weights, shares))
 
 
 def assigned_topics(vectors: Floats, assign: int) -> Ints:

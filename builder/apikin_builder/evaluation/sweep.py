@@ -1,19 +1,16 @@
 """The Topic-MFI paper's experiment (section 4.3): one topic model, mined at many settings."""
 
 from collections.abc import Sequence
-from itertools import chain, product
+from itertools import product
 from typing import NamedTuple
 
 from apikin_builder.evaluation.judged import JudgedQuery, JudgedSetError
 from apikin_builder.evaluation.metrics import Scores, mean_scores, paper_scores, standard_scores
 from apikin_builder.patterns import mine_patterns
 from apikin_builder.stages import Progress
-from apikin_core.arrays import Floats
-from apikin_core.rank.request import Request, resolve
-from apikin_core.rank.topic_mfi import infer_vector, rank_by_patterns
+from apikin_core.rank.request import resolve
+from apikin_core.rank.topic_mfi import described_vector, rank_by_patterns
 from apikin_core.store.layout import Index
-from apikin_core.text.analyzer import tokens
-from apikin_core.text.fields import fields_of
 
 GRID = tuple(product(range(2, 11), range(1, 7)))  # assign, minsup
 
@@ -33,7 +30,7 @@ def sweep(
     if len({judged.query.level for judged in queries}) > 1:
         raise JudgedSetError("the queries mix services and operations: sweep one level at a time")
     requests = [resolve(index, judged.query) for judged in queries]
-    vectors = [_topic_vector(request) for request in requests]
+    vectors = [described_vector(request) for request in requests]
     collection = requests[0].collection
     ids = [collection.cards[row][0] for row in range(collection.size)]
     results = []
@@ -49,8 +46,3 @@ def sweep(
         results.append(SweepResult(assign, minsup, patterns.count, patterns.mean_size, *means))
         progress("Sweeping", done, len(GRID))
     return results
-
-
-def _topic_vector(request: Request) -> Floats:
-    texts = [text for draft in request.drafts for text in chain(*fields_of(*draft))]
-    return infer_vector(request.collection, tokens(" ".join([request.query.text, *texts])))

@@ -22,9 +22,9 @@ MAX_ROUNDS = 40
 TOLERANCE = 1e-3  # converged when a round gains less than this share of the log-likelihood
 STEPS_PER_ROUND = 3
 START_ITERATIONS = 30
-WORD_SMOOTHING = 0.01  # pseudo-count of each word in each topic
-PRIOR_VARIANCE = 1.0
-SHRINKAGE = 0.5  # the weight of PRIOR_VARIANCE · I in Σ, which keeps topic mixtures smooth
+WORD_SMOOTHING = 0.005  # pseudo-count of each word in each topic
+PRIOR_VARIANCE = 0.25
+SHRINKAGE = 0.8  # the weight of PRIOR_VARIANCE · I in Σ, which keeps topic mixtures smooth
 
 
 class _Expectation(NamedTuple):

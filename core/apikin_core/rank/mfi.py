@@ -29,7 +29,7 @@ def concepts_within(lattice: Lattice, items: Ints) -> Ints:
     """The concepts whose intent is a non-empty subset of `items`."""
     concepts, held = np.unique(lattice.concepts_with.take(items).values, return_counts=True)
     starts = lattice.intents.starts
-    return concepts[held == starts.take(concepts + 1) - starts.take(concepts)]
+    return concepts.compress(held == starts.take(concepts + 1) - starts.take(concepts))
 
 
 def patterns_within(lattice: Lattice, items: Ints) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -13,6 +14,7 @@ from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
 from apikin_core.rank.answer import Explanation
 from apikin_core.rank.query import DescriptionFile, Query
 from apikin_core.store.layout import Collection, Index
+from apikin_core.text.fields import fields_of
 
 
 @dataclass(slots=True)
@@ -23,9 +25,14 @@ class Request:
     drafts: Sequence[tuple[Item, Service]]  # the items of the query's file, each with its service
     banned: list[int]  # the seeds, and what was excluded
 
+    def draft_texts(self) -> list[str]:
+        return [text for draft in self.drafts for text in chain(*fields_of(*draft))]
+
     def admits(self, rows: Ints) -> Mask:
         """Which of `rows` may be results."""
-        return np.isin(rows, self.banned, invert=True)
+        admitted = np.ones(self.collection.size, np.bool_)
+        admitted[self.banned] = False
+        return admitted.take(rows)
 
 
 class Ranking(NamedTuple):

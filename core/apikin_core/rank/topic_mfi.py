@@ -5,8 +5,7 @@ topic vectors. Several seeds, or seeds with a text or a file, intersect.
 """
 
 from collections import Counter
-from functools import reduce
-from itertools import chain
+from functools import partial, reduce
 
 import numpy as np
 
@@ -17,8 +16,9 @@ from apikin_core.rank.mfi import companions, patterns_within
 from apikin_core.rank.request import Ranking, Request
 from apikin_core.store.layout import Collection, Patterns
 from apikin_core.text.analyzer import Token, tokens
-from apikin_core.text.fields import fields_of
 from apikin_core.topics import assigned_topics, documents_of, topic_vectors
+
+_WORTH_SHOWING = 0.15  # a weaker topic is assigned only to make up the number
 
 
 class TopicMfi:
@@ -33,10 +33,9 @@ class TopicMfi:
         vectors = [collection.topic_vectors[seed] for seed in request.seeds]
         typed = tokens(query.text)
         if query.text.strip() or request.drafts:
-            texts = [text for draft in request.drafts for text in chain(*fields_of(*draft))]
-            vectors.append(infer_vector(collection, typed + tokens(" ".join(texts))))
+            vectors.append(described_vector(request))
             found.append(_pattern_members(collection.patterns, vectors[-1]))
-        rows = reduce(np.intersect1d, found)
+        rows = reduce(partial(np.intersect1d, assume_unique=True), found)
         vector = vectors[0] if len(vectors) == 1 else unit_length(np.sum(vectors, axis=0))
         find = collection.vocabulary.terms.find
         return Ranking(
@@ -56,6 +55,12 @@ def rank_by_patterns(patterns: Patterns, vectors: Floats, vector: Floats) -> tup
     return _by_cosine(vectors, _pattern_members(patterns, vector), vector)
 
 
+def described_vector(request: Request) -> Floats:
+    """The topic vector of a query's text and file together."""
+    texts = [request.query.text, *request.draft_texts()]
+    return infer_vector(request.collection, tokens(" ".join(texts)))
+
+
 def infer_vector(collection: Collection, found: list[Token]) -> Floats:
     """For an item's own text, this is the vector that the index holds."""
     vocabulary, topics = collection.vocabulary, collection.topics
@@ -71,7 +76,7 @@ def infer_vector(collection: Collection, found: list[Token]) -> Floats:
 def shared_patterns(collection: Collection, vector: Floats, rows: Ints) -> list[list[PatternTopic]]:
     """For each row, the assigned topics that it has in common with `vector`, strongest first."""
     assign, words = collection.patterns.assign, collection.topic_summary.words
-    wanted = assigned_topics(vector, assign).tolist() if vector.any() else []
+    wanted = [t for t in assigned_topics(vector, assign).tolist() if vector[t] >= _WORTH_SHOWING]
     held = assigned_topics(collection.topic_vectors.take(rows, axis=0), assign).tolist()
     return [[PatternTopic(t, words[t]) for t in wanted if t in topics] for topics in held]
 

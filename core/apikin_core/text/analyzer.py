@@ -69,7 +69,7 @@ def chunk_tokens(chunk: str) -> tuple[Token, ...]:
 
 
 def name_key(name: str) -> str:
-    """What stays of a name whatever its case, accents and spacing: `Golf_Course` is `golfcourse`."""
+    """A name without its case, accents and spacing: `Golf_Course` is `golfcourse`."""
     return re.sub(r"[\s_-]+", "", _unaccented(name)).casefold()
 
 

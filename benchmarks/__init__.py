@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. They need data and peers that the tests do not."""

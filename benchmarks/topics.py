@@ -1,0 +1,73 @@
+"""The CTM beside tomotopy's: training time, and nDCG@10 of a ranking by topic cosine alone.
+
+python -m benchmarks.topics JUDGED_SET
+
+Both get the same terms, the same number of topics and one thread. The set's queries are files.
+"""
+
+import sys
+import time
+from itertools import chain
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import sklearn.decomposition  # noqa: F401  (imports are not part of training)
+import tomotopy
+
+from apikin_builder.collection import build_collection
+from apikin_builder.counting import FIELD_COUNT
+from apikin_builder.evaluation.judged import find_catalog, load_judged_set
+from apikin_builder.evaluation.metrics import ndcg
+from apikin_builder.reading import read_catalogue
+from apikin_builder.settings import Settings
+from apikin_builder.stages import running_stages
+from apikin_core.arrays import unit_length
+from apikin_core.catalog.files import read_description
+from apikin_core.rank.topic_mfi import infer_vector
+from apikin_core.text.analyzer import tokens
+from apikin_core.text.fields import fields_of
+
+SWEEPS = 200
+
+
+def main(folder: Path) -> None:
+    judged = load_judged_set(folder).queries
+    drafts = [read_description(*entry.query.file)[0] for entry in judged]
+    queries = [tokens(" ".join(chain(*fields_of(draft, draft)))) for draft in drafts]
+    with running_stages(lambda *_: None) as stages:
+        corpus = read_catalogue([find_catalog(folder)], Settings(), stages)[0]["service"]
+        started = time.perf_counter()
+        collection = build_collection("service", corpus, Settings(), stages)
+        our_seconds = time.perf_counter() - started  # with every later stage: an upper bound
+    ids, topic_count = corpus.ids, collection.topic_vectors.shape[1]
+
+    def quality(items, asked):
+        rankings = np.argsort(-np.inner(unit_length(asked), unit_length(items)), kind="stable")
+        return fmean(
+            ndcg([ids[row] for row in ranking[:10]], entry.grades, 10)
+            for ranking, entry in zip(rankings, judged, strict=True)
+        )
+
+    ours = quality(
+        collection.topic_vectors, np.array([infer_vector(collection, q) for q in queries])
+    )
+
+    peer = tomotopy.CTModel(k=topic_count, tw=tomotopy.TermWeight.IDF, seed=0)
+    counts, terms = corpus.counts.weighted_sum([1.0] * FIELD_COUNT), np.array(corpus.counts.terms)
+    for row in counts.toarray().astype(int):
+        peer.add_doc(terms.repeat(row).tolist())
+    started = time.perf_counter()
+    peer.train(SWEEPS, workers=1)
+    peer_seconds = time.perf_counter() - started
+    asked, _ = peer.infer([peer.make_doc([t.term for t in q]) for q in queries], workers=1)
+    theirs = quality(np.array([doc.get_topic_dist() for doc in peer.docs]), np.array(asked))
+
+    print(f"{len(ids):,} services, {topic_count} topics")
+    print(f"apikin    {our_seconds:7.2f} s   nDCG@10 {ours:.3f}")
+    print(f"tomotopy  {peer_seconds:7.2f} s   nDCG@10 {theirs:.3f}")
+    print(f"{peer_seconds / our_seconds:.0f} times faster")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,71 @@
+"""Whole builds of small catalogues."""
+
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from apikin_builder import reading
+from apikin_builder.commands.build import build
+from apikin_builder.sample import CATALOG
+from apikin_builder.topics import blocks, learning
+from apikin_core.errors import BuildError
+from apikin_core.rank.engine import Engine
+from tests.indexes import ask, built, engine_of, write_records
+
+
+def spec(title, *paths):
+    operations = {path: {"get": {"summary": f"Fetch {path}"}} for path in paths}
+    return json.dumps({"openapi": "3.0.0", "info": {"title": title}, "paths": operations})
+
+
+def test_parallel_stages_give_the_same_index(tmp_path, monkeypatch, sample_index):
+    monkeypatch.setattr(reading, "BATCH_BYTES", 5_000)
+    monkeypatch.setattr(blocks, "BLOCK_DOCUMENTS", 32)
+    monkeypatch.setattr(learning, "_INFERRED_PER_TASK", 32)
+    split, whole = built(CATALOG, tmp_path / "index"), Engine.open(sample_index)
+    for level, collection in whole.index.collections.items():
+        assert split.list(level, "", "", 1000) == whole.list(level, "", "", 1000)
+        vectors = split.index.collections[level].topic_vectors
+        np.testing.assert_allclose(vectors, collection.topic_vectors, atol=1e-3)
+
+
+def test_operations_are_listed_by_service_and_name_it(tmp_path):
+    (tmp_path / "pets.json").write_text(spec("Pets", "/pets", "/toys", "/vets"))
+    (tmp_path / "shop.json").write_text(spec("Shop", "/carts"))
+    engine = built(tmp_path, tmp_path / "index")
+    items, total, more = engine.list(None, "pets.json", "pets.json#GET /pets", 1)
+    assert ([item["id"] for item in items], total, more) == (["pets.json#GET /toys"], 3, True)
+    assert items[0]["service"] == "pets.json"
+    assert items[0]["attributes"]["format"] == ("openapi",)
+
+
+def test_an_empty_catalogue_says_so(tmp_path):
+    with pytest.raises(BuildError, match="no description found"):
+        built(tmp_path, tmp_path / "index")
+
+
+def test_items_without_words_build_and_match_nothing(tmp_path):
+    engine = engine_of(tmp_path, [{"id": "a"}, {"id": "?"}])
+    assert ask(engine, ids=["a"]).ids == ask(engine, text="pay").ids == []
+
+
+def test_the_summary_accounts_for_what_was_left_out(tmp_path):
+    folder = tmp_path / "apis"
+    folder.mkdir()
+    write_records(folder / "a.jsonl", [{"id": "pay"}, {"id": "ship"}, {"id": "pay"}])
+    (folder / "bad\x1b[2J.json").write_text('{"openapi": "3.0.0",\n"paths": {')
+    (folder / "old.json").write_text(spec("Old", "/old"))
+    (folder / "README.md").write_text("Our APIs")
+    command = [str(folder), "--index", str(tmp_path / "index"), "--exclude", "old.*"]
+
+    failed = CliRunner().invoke(build, command)
+    assert failed.exit_code == 1
+    assert "a.jsonl:3: the id 'pay' is already used in a.jsonl:1" in failed.output
+    assert ".json:2:" in failed.output and "--skip-invalid" in failed.output
+
+    done = CliRunner().invoke(build, [*command, "--skip-invalid"])
+    assert "Left out: 3" in done.output and "not descriptions: 1" in done.output
+    assert "\x1b" not in failed.output + done.output
+    assert Engine.open(tmp_path / "index").list(None, "", "", 10)[1] == 2

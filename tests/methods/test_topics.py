@@ -1,0 +1,65 @@
+"""Topic models find what was planted."""
+
+import numpy as np
+import pytest
+
+from apikin_core.rank.topic_mfi import infer_vector
+from apikin_core.text.analyzer import tokens
+from tests.indexes import engine_of
+
+STEMS = ["ka", "lo", "mi", "nu", "po", "ru"]  # each topic's words start with its stem
+TOGETHER, APART = (0, 1), (2, 3)
+
+
+@pytest.fixture(scope="module")
+def records():
+    random = np.random.default_rng(1)
+    covariance = np.eye(len(STEMS))
+    covariance[TOGETHER] = covariance[TOGETHER[::-1]] = 0.85
+    covariance[APART] = covariance[APART[::-1]] = -0.85
+    shares = np.exp(random.multivariate_normal(np.zeros(len(STEMS)), 3 * covariance, 600))
+    endings = [a + b for a in "bdfgk" for b in ("ax", "ox", "ux", "ap", "op", "up")]
+    return [
+        {
+            "id": f"{row:03}",
+            "name": "service",
+            "description": " ".join(
+                STEMS[topic] + random.choice(endings)
+                for topic in random.choice(len(STEMS), 50, p=weights / weights.sum())
+            ),
+        }
+        for row, weights in enumerate(shares)
+    ]
+
+
+def planted(collection):
+    """For each learned topic, the planted topics of its top words."""
+    return [{STEMS.index(word[:2]) for word in words} for words in collection.topic_summary.words]
+
+
+def test_ctm_recovers_planted_topics_and_correlations(records, tmp_path):
+    collection = engine_of(tmp_path, records, topics=6).index.collections["service"]
+    found = planted(collection)
+    assert sorted(map(sorted, found)) == [[0], [1], [2], [3], [4], [5]]
+    order = [found.index({topic}) for topic in range(6)]
+    correlations = collection.topic_summary.correlations[np.ix_(order, order)]
+    between = correlations[np.triu_indices(6, 1)]
+    assert correlations[TOGETHER] == between.max() > 0
+    assert correlations[APART] == between.min() < 0
+
+
+@pytest.mark.parametrize("model", ["ctm", "lda"])
+def test_inference_gives_the_stored_vector(records, tmp_path, model):
+    engine = engine_of(tmp_path, records[:150], topics=6, topic_model=model)
+    collection = engine.index.collections["service"]
+    assert sum(len(topics) == 1 for topics in planted(collection)) >= 3
+    for row in range(0, 150, 10):
+        inferred = infer_vector(collection, tokens(records[row]["description"]))
+        np.testing.assert_allclose(inferred, collection.topic_vectors[row], atol=1e-5)
+
+
+def test_the_same_seed_gives_the_same_model_but_a_new_generation(records, tmp_path):
+    first, second = (engine_of(tmp_path, records[:150], seed=3) for _ in range(2))
+    vectors = [engine.index.collections["service"].topic_vectors for engine in (first, second)]
+    np.testing.assert_array_equal(*vectors)
+    assert first.generation != second.generation

@@ -1,0 +1,143 @@
+"""The file's life: views, damage, and publication."""
+
+import gc
+import resource
+import signal
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+import lmdb
+import pytest
+
+from apikin_core.errors import BuildError, IndexFileError
+from apikin_core.rank.engine import Engine
+from apikin_core.store.writer import publishing
+from tests.indexes import built, engine_of
+
+RECORDS = [
+    {"id": f"s{n:03}", "description": f"pay bill kind{n % 7}x group{n % 5}x"} for n in range(200)
+]
+
+
+@pytest.fixture
+def index(tmp_path):
+    engine_of(tmp_path, RECORDS)
+    gc.collect()
+    return tmp_path / "index.lmdb"
+
+
+def is_mapped(path):
+    return str(path) in Path("/proc/self/maps").read_text()
+
+
+def litter(index):
+    return {path.name for path in index.parent.iterdir()} - {"index.lmdb", "records.jsonl"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_view_keeps_its_map_and_releases_it(index):
+    view = Engine.open(index).index.collections["service"].topic_vectors[100:]
+    expected = view.copy()
+    gc.collect()
+    assert is_mapped(index)
+    assert view.flags.aligned and not view.flags.writeable and (view == expected).all()
+    del view
+    assert not is_mapped(index)
+
+
+def test_an_open_index_survives_its_replacement_and_can_be_opened_twice(index):
+    old, twin = Engine.open(index), Engine.open(index)
+    new = engine_of(index.parent, RECORDS[:50])
+    assert old.generation == twin.generation != new.generation
+    assert old.get("s199")["id"] == "s199"
+    assert twin.list("service", "", "", 500)[1] == 200
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: b"not an index" * 1000,
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:-1],
+        lambda data: data[4096:],
+        *(
+            lambda d, at=at: d[:at] + bytes([d[at] ^ 1]) + d[at + 1 :]
+            for at in (20, 9000, -30, -20)
+        ),
+    ],
+)
+def test_a_damaged_file_is_refused_with_a_remedy(index, damage):
+    index.write_bytes(damage(index.read_bytes()))
+    with pytest.raises(IndexFileError, match="apikin build"):
+        Engine.open(index)
+
+
+def test_missing_foreign_and_newer_files_each_get_their_own_advice(index, tmp_path):
+    with pytest.raises(IndexFileError, match="no index at"):
+        Engine.open(tmp_path / "absent")
+    lmdb.open(str(tmp_path / "foreign"), subdir=False).close()
+    with pytest.raises(IndexFileError, match="not an apikin index"):
+        Engine.open(tmp_path / "foreign")
+    data = index.read_bytes()
+    index.write_bytes(data[:-12] + struct.pack("<I", 99) + data[-8:])
+    with pytest.raises(IndexFileError, match=r"format 99.*upgrade"):
+        Engine.open(index)
+
+
+def test_an_id_longer_than_an_lmdb_key_works(tmp_path):
+    ids = ["x" * 2000 + "a", "x" * 2000 + "b"]
+    engine = engine_of(tmp_path, [{"id": each, "description": "pay"} for each in ids])
+    assert [engine.get(each)["id"] for each in ids] == ids
+
+
+def test_a_failed_build_leaves_the_previous_index(index):
+    before = index.read_bytes()
+    (index.parent / "records.jsonl").write_text('{"id": "a"}\n{"id": "a"}\n{broken\n')
+    with pytest.raises(BuildError, match=r"(?s)records.jsonl:2: the id 'a'.*records.jsonl:3"):
+        built(index.parent / "records.jsonl", index)
+    assert index.read_bytes() == before
+    assert not litter(index)
+
+
+def test_a_killed_build_leaves_the_previous_index_and_the_next_tidies_up(index):
+    before = index.read_bytes()
+    script = """if True:
+        import os, pathlib, sys
+        from apikin_builder.build import build_index
+        from apikin_builder.settings import Settings
+        index = pathlib.Path(sys.argv[1])
+        die = lambda stage, *steps: stage == "Writing" and os.kill(os.getpid(), 9)
+        build_index([index.with_name("records.jsonl")], index, Settings(), die)
+    """
+    assert subprocess.run([sys.executable, "-c", script, index]).returncode == -signal.SIGKILL
+    assert index.read_bytes() == before
+    assert litter(index)
+    engine_of(index.parent, RECORDS)
+    assert not litter(index)
+
+
+def test_a_full_disk_leaves_the_previous_index(index):
+    before = index.read_bytes()
+    command = ["-m", "apikin", "build", index.with_name("records.jsonl"), "--index", index]
+    result = subprocess.run(
+        [sys.executable, *command],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 1
+    assert "free space" in result.stderr and "Traceback" not in result.stderr
+    assert index.read_bytes() == before
+    assert not litter(index)
+
+
+def test_two_builds_at_once_each_publish_a_whole_index(index):
+    with pytest.raises(KeyboardInterrupt), publishing(index) as slower:
+        faster = engine_of(index.parent, RECORDS[:50])
+        assert slower.path.exists()
+        raise KeyboardInterrupt
+    assert Engine.open(index).generation == faster.generation
+    assert not litter(index)
