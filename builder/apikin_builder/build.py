@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from apikin_builder.collection import build_collection
 from apikin_builder.corpus import Corpus
+from apikin_builder.neighbours import find_neighbours
 from apikin_builder.reading import Omissions, read_catalogue
 from apikin_builder.settings import Settings
 from apikin_builder.stages import Progress, running_stages
@@ -40,9 +42,16 @@ def build_index(
                 for level, corpus in corpora.items()
             },
             operations_of=_operations_of(corpora),
+            neighbours={},
         )
+        del corpora
         progress("Writing", 0, 1)
         draft.write(index)
+        neighbours = {
+            level: find_neighbours(draft.path, level, collection.size, stages.of(f"{level}s"))
+            for level, collection in index.collections.items()
+        }
+        draft.write(replace(index, neighbours=neighbours))
     progress("Writing", 1, 1)
     return omissions
 

@@ -14,6 +14,7 @@ from apikin_core.store.layout import Topics
 MAX_TERMS = 64  # a document is its weightiest terms
 DOCUMENT_MASS = 12.0  # words that each document counts as: less is smoother, more is peaked
 INFERENCE_STEPS = 5
+SMOOTHING = 1.0  # the weight of softmax(λ) in a topic vector, beside 1 for the words
 
 
 class Documents(NamedTuple):
@@ -48,7 +49,8 @@ def documents_of(slots: Ints, rarity: Floats, terms: IntLists, counts: Floats) -
 def topic_vectors(topics: Topics, documents: Documents) -> Floats:
     """The share of each document's words that each topic explains, scaled to unit length.
 
-    These shares rank better than softmax(λ), which the prior flattens for a short text.
+    These shares separate near items better than softmax(λ), which the prior flattens. That is
+    mixed in, so that topics with no words of their own are ordered by correlation.
     """
     if topics.model == "lda":
         shares = _dirichlet_shares(topics, documents)
@@ -56,7 +58,9 @@ def topic_vectors(topics: Topics, documents: Documents) -> Floats:
         start = prior_posterior(topics, len(documents.slots))
         shares = np.exp(update_posterior(topics, documents, start, INFERENCE_STEPS).mean)
     words = topics.word_given_topic.take(documents.slots, axis=0)
-    return unit_length(_topic_counts(words, documents.weights, shares))
+    counts = _topic_counts(words, documents.weights, shares)
+    smoothing = SMOOTHING * counts.sum(axis=1, keepdims=True) / shares.sum(axis=1, keepdims=True)
+    return unit_length(counts + smoothing * shares)
 
 
 def assigned_topics(vectors: Floats, assign: int) -> Ints:

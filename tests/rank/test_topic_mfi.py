@@ -64,7 +64,7 @@ def test_pages_and_the_stream_are_one_ranking(engine, services):
 
 def test_unknown_words_give_nothing_and_are_named(engine):
     answer = by_paper(engine, text="Zyzzyva quokkas")
-    assert (answer.ids, answer.unknown_terms) == ([], ["zyzzyva", "quokkas"])
+    assert (answer.ids, answer.unknown_terms) == ([], ("zyzzyva", "quokkas"))
 
 
 @pytest.mark.parametrize(
@@ -82,3 +82,10 @@ def test_unknown_words_give_nothing_and_are_named(engine):
 def test_a_bad_query_says_what_is_wrong(engine, query, error, message):
     with pytest.raises(error, match=message):
         ask(engine, **query)
+
+
+def test_stored_neighbours_equal_the_live_answer(engine):
+    for collection in engine.index.collections.values():
+        for seed in ids_of(collection):
+            live = ask(engine, ids=[seed], limit=7, exclude=["no such id"])
+            assert ask(engine, ids=[seed], limit=7) == live

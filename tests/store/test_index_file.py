@@ -1,6 +1,5 @@
 """The file's life: views, damage, and publication."""
 
-import gc
 import resource
 import signal
 import struct
@@ -24,7 +23,6 @@ RECORDS = [
 @pytest.fixture
 def index(tmp_path):
     engine_of(tmp_path, RECORDS)
-    gc.collect()
     return tmp_path / "index.lmdb"
 
 
@@ -40,7 +38,6 @@ def litter(index):
 def test_a_view_keeps_its_map_and_releases_it(index):
     view = Engine.open(index).index.collections["service"].topic_vectors[100:]
     expected = view.copy()
-    gc.collect()
     assert is_mapped(index)
     assert view.flags.aligned and not view.flags.writeable and (view == expected).all()
     del view

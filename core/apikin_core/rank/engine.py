@@ -11,13 +11,14 @@ from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
 from apikin_core.rank import browse
 from apikin_core.rank.answer import Answer
-from apikin_core.rank.query import Query
+from apikin_core.rank.query import DEFAULT_STRATEGY, Query
 from apikin_core.rank.request import Ranking, Request, Strategy, locate, resolve
+from apikin_core.rank.stored import is_stored, stored_answer
 from apikin_core.rank.topic_mfi import TopicMfi
 from apikin_core.store.layout import FORMAT_VERSION, Index
 from apikin_core.store.reader import open_index
 
-STRATEGY_NAMES = ("topic-mfi",)  # the first is the default
+STRATEGY_NAMES = (DEFAULT_STRATEGY,)
 STREAM_PAGE = 200  # results
 
 
@@ -38,10 +39,15 @@ class Engine:
         return cls(*open_index(path, verify=verify))
 
     def recommend(self, query: Query) -> Answer:
+        if is_stored(query):
+            return stored_answer(self.index, query)
         request, ranking = self._rank(query)
-        pieces = list(_window(ranking, query, query.limit))
-        rows, scores = pieces[0] if len(pieces) == 1 else _joined(pieces)
-        return self._answer(request, ranking, rows, scores)
+        return self._answer(request, ranking, *_page(ranking, query))
+
+    def first_page(self, level: Level, seed: int) -> tuple[Ints, Floats]:
+        """The live ranker's default answer for one seed, which the builder stores."""
+        request = Request(Query(), self.index.collections[level], [seed], (), [seed])
+        return _page(self._rankers[level, DEFAULT_STRATEGY].rank(request), request.query)
 
     def stream(self, query: Query, limit: int | None = None) -> Iterator[Answer]:
         """The whole ranking, or its first `limit` results, in one page or more."""
@@ -81,7 +87,7 @@ class Engine:
 
     def _rank(self, query: Query) -> tuple[Request, Ranking]:
         query.validate()
-        strategy = query.strategy or STRATEGY_NAMES[0]
+        strategy = query.strategy or DEFAULT_STRATEGY
         if strategy not in STRATEGY_NAMES:
             known = ", ".join(STRATEGY_NAMES)
             raise QueryError(f"there is no strategy {strategy[:50]!r}: use one of {known}")
@@ -92,7 +98,7 @@ class Engine:
         query, collection = request.query, request.collection
         return Answer(
             level=collection.level,
-            strategy=query.strategy or STRATEGY_NAMES[0],
+            strategy=query.strategy or DEFAULT_STRATEGY,
             cards=collection.cards.take(rows.tolist()),
             scores=scores.tolist(),
             unknown_terms=ranking.unknown_terms,
@@ -112,6 +118,9 @@ def _window(ranking: Ranking, query: Query, count: int) -> Iterator[tuple[Ints, 
         start, end = max(start - len(rows), 0), end - len(rows)
 
 
-def _joined(pieces: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
+def _page(ranking: Ranking, query: Query) -> tuple[Ints, Floats]:
+    pieces = list(_window(ranking, query, query.limit))
+    if len(pieces) == 1:
+        return pieces[0]
     rows, scores = zip((NO_ROWS, NO_SCORES), *pieces, strict=True)
     return np.concatenate(rows), np.concatenate(scores)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from apikin_core.catalog.model import LEVELS, Level
 from apikin_core.errors import QueryError
 
+DEFAULT_STRATEGY = "topic-mfi"
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 1_000
 MAX_SEEDS = 100

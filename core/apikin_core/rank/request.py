@@ -66,13 +66,17 @@ def collection_at(index: Index, level: Level | None) -> Collection:
     return collection
 
 
+def check_level(query: Query, collection: Collection) -> None:
+    if query.level and query.level != collection.level:
+        raise QueryError(f"the seeds are {collection.level}s, and set the level: leave level out")
+
+
 def resolve(index: Index, query: Query) -> Request:
     located = [locate(index, seed) for seed in dict.fromkeys(query.ids)]
     collection = located[0][0] if located else collection_at(index, query.level)
     if any(other is not collection for other, _ in located):
         raise QueryError("the seeds mix services and operations: give ids of one level")
-    if query.level not in (None, collection.level):
-        raise QueryError(f"the seeds are {collection.level}s, and set the level: leave level out")
+    check_level(query, collection)
     seeds = [row for _, row in located]
     banned = seeds + _rows_of(index, collection, query.exclude)
     drafts = _drafts(query.file, collection.level) if query.file else ()

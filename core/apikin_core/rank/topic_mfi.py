@@ -44,9 +44,9 @@ class TopicMfi:
                 Explanation({"topics": 1.0}, pattern=pattern)
                 for pattern in shared_patterns(collection, vector, shown)
             ],
-            unknown_terms=[
+            unknown_terms=tuple(
                 t.word for t in dict.fromkeys(typed) if not t.compound and find(t.term) is None
-            ],
+            ),
         )
 
 

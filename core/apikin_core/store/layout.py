@@ -99,6 +99,14 @@ class Collection:
 
 
 @dataclass(frozen=True, slots=True)
+class Neighbours:
+    """For each item, the first page of the default ranking with that item as the seed."""
+
+    rows: IntLists
+    scores: Floats  # beside `rows.values`
+
+
+@dataclass(frozen=True, slots=True)
 class Index:
     generation: str
     created: float  # Unix seconds
@@ -106,3 +114,4 @@ class Index:
     omissions: dict[str, Any]  # what was left out, under the names that `GetIndex` uses
     collections: dict[Level, Collection]
     operations_of: IntLists  # for each service, the rows of its operations
+    neighbours: dict[Level, Neighbours]  # empty only in a draft

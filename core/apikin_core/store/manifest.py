@@ -5,7 +5,8 @@ Every array and table has a number, which is the prefix of its keys in LMDB's on
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, Protocol
 
 import msgpack
 import numpy as np
@@ -29,41 +30,43 @@ _STRUCTURES: dict[str, type] = {
 Part = NDArray[Any] | tables.NewTable
 
 
-def encode(index: layout.Index, store: Callable[[Part], bytes]) -> bytes:
+class Parts(Protocol):
+    """Fetches parts by their key prefix."""
+
+    def array(self, key: bytes, dtype: str, shape: list[int]) -> NDArray[Any]: ...
+
+    def table(self, prefix: bytes) -> tables.Table: ...
+
+
+def encode(value: object, store: Callable[[Part], bytes]) -> bytes:
     """`store` writes an array or a table, and returns its key prefix."""
+    packed: bytes = msgpack.packb(value, default=partial(_encode_other, store), strict_types=True)
+    return packed
 
-    def pack(value: object) -> bytes:
-        manifest: bytes = msgpack.packb(value, default=extension, strict_types=True)
-        return manifest
 
-    def extension(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            return msgpack.ExtType(_ARRAY, pack([store(value), value.dtype.str, value.shape]))
-        if isinstance(value, tables.NewTable):
-            return msgpack.ExtType(_TABLE, pack(store(value)))
-        if isinstance(value, tuple):
-            return list(value)
+def decode(manifest: bytes, parts: Parts) -> Any:
+    return msgpack.unpackb(manifest, ext_hook=partial(_decode_other, parts))
+
+
+def _encode_other(store: Callable[[Part], bytes], value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(value)
+    content: object
+    if isinstance(value, np.ndarray):
+        code, content = _ARRAY, [store(value), value.dtype.str, value.shape]
+    elif isinstance(value, tables.NewTable):
+        code, content = _TABLE, store(value)
+    else:
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        return msgpack.ExtType(_STRUCTURE, pack([type(value).__name__, fields]))
+        code, content = _STRUCTURE, [type(value).__name__, fields]
+    return msgpack.ExtType(code, encode(content, store))
 
-    return pack(index)
 
-
-def decode(
-    manifest: bytes,
-    array: Callable[[bytes, str, list[int]], NDArray[Any]],
-    table: Callable[[bytes], tables.Table],
-) -> layout.Index:
-    """`array` and `table` fetch a part by its key prefix."""
-
-    def extension(code: int, data: bytes) -> Any:
-        content = msgpack.unpackb(data, ext_hook=extension)
-        if code == _ARRAY:
-            return array(*content)
-        if code == _TABLE:
-            return table(content)
-        name, fields = content
-        return _STRUCTURES[name](**fields)
-
-    index: layout.Index = msgpack.unpackb(manifest, ext_hook=extension)
-    return index
+def _decode_other(parts: Parts, code: int, data: bytes) -> Any:
+    content = decode(data, parts)
+    if code == _ARRAY:
+        return parts.array(*content)
+    if code == _TABLE:
+        return parts.table(content)
+    name, fields = content
+    return _STRUCTURES[name](**fields)

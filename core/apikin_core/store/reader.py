@@ -34,12 +34,7 @@ def open_index(path: Path, *, verify: bool = True) -> tuple[Index, int]:
         raise IndexFileError(f"cannot read the index {path}: {error.strerror}") from None
     except lmdb.Error as error:
         raise IndexFileError(f"cannot map the index {path}: {error}") from None
-    index = manifest.decode(
-        bytes(mapped.value(manifest.MANIFEST_KEY)),
-        mapped.array,
-        lambda prefix: _MappedTable(mapped, prefix),
-    )
-    return index, mapped.size
+    return manifest.decode(bytes(mapped.value(manifest.MANIFEST_KEY)), mapped), mapped.size
 
 
 class _Map:
@@ -62,6 +57,9 @@ class _Map:
         if not view.flags.aligned or not view.size:
             return view.copy()  # only values smaller than half a page land on odd addresses
         return np.asarray(_Owner(view, self))
+
+    def table(self, prefix: bytes) -> "_MappedTable":
+        return _MappedTable(self, prefix)
 
 
 class _Owner:

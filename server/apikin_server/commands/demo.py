@@ -20,7 +20,7 @@ from apikin_server.child import APIKIN, launched, serve_command
 _DRAFT_FOLDER = Path(__file__).parents[1]
 _TOUR = (
     ("What is like this service?", recommend, "--id daily-forecast --limit 3"),
-    ("What is like both of these?", recommend, "--id geocoder --id driving-directions --limit 3"),
+    ("What is like both of these?", recommend, "--id rain-radar --id marine-forecast --limit 3"),
     ("What does this job?", recommend, "--text 'refund a card payment' --limit 3"),
     ("What is like a draft that is not in the index?", recommend, "--file draft.yaml --limit 3"),
     ("How fast is it?", bench, "--mode unary --concurrency 1 --duration 1"),

@@ -1,0 +1,31 @@
+"""Stores each item's first page, by asking the live ranker on the unpublished index."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from apikin_builder.stages import Stages
+from apikin_core.arrays import int_lists
+from apikin_core.catalog.model import Level
+from apikin_core.rank.engine import Engine
+from apikin_core.store.layout import Neighbours
+
+ITEMS_PER_TASK = 2_048
+
+
+def find_neighbours(draft: Path, level: Level, size: int, stages: Stages) -> Neighbours:
+    tasks = [
+        range(size)[start : start + ITEMS_PER_TASK] for start in range(0, size, ITEMS_PER_TASK)
+    ]
+    parts = stages.map("Finding neighbours", partial(_first_pages, draft, level), tasks)
+    pages = [page for part in parts for page in part]
+    rows = int_lists([rows for rows, _ in pages])
+    scores = np.array([score for _, scores in pages for score in scores], np.float32)
+    return Neighbours(rows, scores)
+
+
+def _first_pages(draft: Path, level: Level, seeds: range) -> list[tuple[list[int], list[float]]]:
+    engine = Engine.open(draft, verify=False)
+    pages = (engine.first_page(level, seed) for seed in seeds)
+    return [(rows.tolist(), scores.tolist()) for rows, scores in pages]

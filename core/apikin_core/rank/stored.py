@@ -1,0 +1,32 @@
+"""The commonest call, one seed with default options, answered from the stored neighbour lists."""
+
+from dataclasses import fields
+from operator import attrgetter
+
+from apikin_core.rank.answer import Answer
+from apikin_core.rank.query import DEFAULT_LIMIT, DEFAULT_STRATEGY, Query
+from apikin_core.rank.request import check_level, locate
+from apikin_core.store.layout import Index
+
+_FREE = ("ids", "limit", "level", "strategy")
+_other_options = attrgetter(*(field.name for field in fields(Query) if field.name not in _FREE))
+_DEFAULTS = _other_options(Query())
+
+
+def is_stored(query: Query) -> bool:
+    return (
+        len(query.ids) == 1
+        and 0 < query.limit <= DEFAULT_LIMIT
+        and query.strategy in ("", DEFAULT_STRATEGY)
+        and _other_options(query) == _DEFAULTS
+    )
+
+
+def stored_answer(index: Index, query: Query) -> Answer:
+    collection, seed = locate(index, query.ids[0])
+    check_level(query, collection)
+    neighbours = index.neighbours[collection.level]
+    start, end = neighbours.rows.starts[seed : seed + 2].tolist()
+    page = slice(start, min(end, start + query.limit))
+    cards = collection.cards.take(neighbours.rows.values[page].tolist())
+    return Answer(collection.level, DEFAULT_STRATEGY, cards, neighbours.scores[page].tolist())
