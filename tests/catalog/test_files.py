@@ -42,13 +42,13 @@ def test_a_mixed_folder_gives_only_its_descriptions(tmp_path):
 
 
 def test_names_depend_on_what_was_given(tmp_path):
-    write(tmp_path, {"x/v1/a.yaml": PETS_YAML, "y/b.wsdl": SHOP_WSDL, "y/c.txt": PETS_YAML})
+    write(tmp_path, {"x/v1/a.yaml": PETS_YAML, "y/b.wsdl": SHOP_WSDL, "y/c.md": PETS_YAML})
     x, y = tmp_path / "x", tmp_path / "y"
     assert names(find_sources([x, x]).sources) == ["v1/a.yaml"]
     assert names(find_sources([y, x]).sources) == ["x/v1/a.yaml", "y/b.wsdl"]
-    (source,) = find_sources([y / "c.txt"]).sources
+    (source,) = find_sources([y / "c.md"]).sources
     assert source.size == len(PETS_YAML)
-    assert read_source(pickle.loads(pickle.dumps(source))).services[0].id == "c.txt"
+    assert read_source(pickle.loads(pickle.dumps(source))).services[0].id == "c.md"
     with pytest.raises(BuildError, match="Cannot find"):
         find_sources([tmp_path / "z"])
 

@@ -1,6 +1,7 @@
 """Turns a record into a service, whichever kind of file held it."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from apikin_core.catalog import limits
@@ -9,7 +10,12 @@ from apikin_core.catalog.syntax import TOO_DEEP
 from apikin_core.catalog.values import Node, as_list, as_name, as_text, as_words, distinct
 from apikin_core.errors import DescriptionError
 
-_FIELDS = frozenset({"id", "name", "description", "tags", "inputs", "outputs", "operations"})
+KEY_FIELDS = ("id", "name")
+FIELDS = frozenset({*KEY_FIELDS, "description", "tags", "inputs", "outputs", "operations"})
+
+
+def is_record(entry: Mapping[str, object]) -> bool:
+    return any(_field_name(key) in KEY_FIELDS for key in entry)
 
 
 def service_from_record(record: Mapping[str, object]) -> Service:
@@ -38,7 +44,7 @@ def _operations(service_id: str, entries: list[Any]) -> tuple[Operation, ...]:
 
 
 def _item(fields: Node, description_limit: int) -> Node:
-    for key in ("id", "name"):
+    for key in KEY_FIELDS:
         if isinstance(fields.get(key), list | dict):
             raise DescriptionError(f'"{key}" must be one string or number')
     name = as_name(fields.get("name"))
@@ -47,7 +53,7 @@ def _item(fields: Node, description_limit: int) -> Node:
         raise DescriptionError('a record needs an "id" or a "name"')
     attributes: dict[str, list[str]] = {}
     for key, value in fields.items():
-        if key not in _FIELDS or key == "operations":
+        if key not in FIELDS or key == "operations":
             for attribute, leaf in _leaves(key, value):
                 if text := as_text(leaf):
                     attributes.setdefault(attribute, []).append(text)
@@ -64,9 +70,14 @@ def _item(fields: Node, description_limit: int) -> Node:
 
 
 def _tidy(record: Mapping[str, object]) -> Node:
+    return {name: value for key, value in record.items() if (name := _field_name(key))}
+
+
+@lru_cache(maxsize=1024)  # every record repeats the same few keys
+def _field_name(key: str) -> str:
     """`Name ` is `name`. Attributes keep their case."""
-    pairs = ((as_name(key), value) for key, value in record.items())
-    return {key.lower() if key.lower() in _FIELDS else key: value for key, value in pairs if key}
+    name = as_name(key)
+    return name.lower() if name.lower() in FIELDS else name
 
 
 def _named(entry: object) -> Node:
@@ -74,6 +85,8 @@ def _named(entry: object) -> Node:
 
 
 def _parameters(value: object) -> tuple[Parameter, ...]:
+    if value is None:
+        return ()
     if type(value) is dict and "name" not in _tidy(value):  # {"city": "Where to look"}
         entries = [
             (_tidy(about) if type(about) is dict else {"description": about}) | {"name": name}
@@ -97,6 +110,9 @@ def _leaves(key: str, value: object, depth: int = 0) -> Iterator[tuple[str, obje
             yield from _leaves(as_name(f"{key}.{name}"), inner, depth + 1)
     elif type(value) is list:
         for inner in value:
-            yield from _leaves(key, inner, depth + 1)
+            if type(inner) is str:  # by far the commonest, and not worth a generator
+                yield key, inner
+            else:
+                yield from _leaves(key, inner, depth + 1)
     elif value is not None:
         yield key, value

@@ -1,0 +1,86 @@
+"""Numbers as spreadsheets write them, such as `1.234,5`, turned into plain decimal notation."""
+
+import re
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+
+from apikin_core.catalog.table import Table, split_values
+from apikin_core.errors import DescriptionError
+
+_SPACERS = " '’\u00a0\u202f\u2009"
+_DIGIT = re.compile(r"\d")
+_INTEGER = re.compile(r"-?\d+")
+_ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}")  # IPv4
+_NOTATIONS = {  # by decimal mark; groups are of three digits or, in India, of two before that
+    mark: re.compile(
+        rf"[-+−]?(?=[{mark}]?\d)"
+        rf"(?:\d*|[1-9]\d{{0,2}}([{other}{_SPACERS}])(?:\d{{3}}\1)*\d{{3}}|[1-9]\d?(?:,\d\d)+,\d{{3}})"
+        rf"(?:[{mark}]\d+)?(?:[eE][-+]\d\d?)?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+_Readings = dict[str, dict[str, str]]  # what a value means under each decimal mark that fits it
+
+
+def make_numbers_plain(table: Table, columns: Iterable[int]) -> None:
+    """Rewrites the cells of those columns that hold numbers.
+
+    `1,234` is read by the decimal mark that its column shows, or else the rest of the table.
+    Raises DescriptionError where nothing settles it.
+    """
+    readings = {column: _readings({row[column] for _, row in table.rows}) for column in columns}
+    shown = {column: _marks_shown(values) for column, values in readings.items()}
+    in_table = set[str]().union(*shown.values())
+    for column, values in readings.items():
+        if not values:
+            continue
+        for line, row in table.rows:
+            cell = split_values(row[column])
+            for position, value in enumerate(cell):
+                if value in values:
+                    marks = shown[column] or in_table
+                    cell[position] = _choose(value, values[value], marks, table.delimiter, line)
+            row[column] = "|".join(cell)
+
+
+def _readings(cells: Collection[str]) -> _Readings:
+    """Empty unless the column is of numbers, perhaps with words such as `n/a` among them."""
+    readings = {}
+    for cell in filter(_DIGIT.search, cells):
+        for value in split_values(cell):
+            if _DIGIT.search(value) and not _INTEGER.fullmatch(value):
+                readings[value] = {
+                    mark: _plain(value, mark)
+                    for mark, notation in _NOTATIONS.items()
+                    if notation.fullmatch(value)
+                }
+                if not readings[value]:
+                    return {}
+    return {} if all(map(_ADDRESS.fullmatch, readings)) else readings
+
+
+def _plain(value: str, mark: str) -> str:
+    digits = re.sub(rf"[^\d{mark}eE+-]", "", value.replace("−", "-")).replace(",", ".")
+    return f"{Decimal(digits):f}" if "e" in digits.lower() else digits
+
+
+def _marks_shown(readings: _Readings) -> set[str]:
+    return {mark for meanings in readings.values() if len(meanings) == 1 for mark in meanings}
+
+
+def _choose(
+    value: str, meanings: dict[str, str], marks: set[str], delimiter: str, line: int
+) -> str:
+    if len(set(meanings.values())) == 1:
+        return next(iter(meanings.values()))
+    if len(marks) == 1:
+        return meanings[next(iter(marks))]
+    # Spreadsheets write semicolons where the decimal mark is a comma.
+    if delimiter == "," or (delimiter == "\t" and "." in value):
+        return meanings["."]
+    fraction, whole = sorted(meanings.values(), key=lambda meaning: "." not in meaning)
+    raise DescriptionError(
+        f"the number {value} is ambiguous; write {whole} if it is whole, or {fraction}0 if not",
+        line,
+    )
