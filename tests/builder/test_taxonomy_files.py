@@ -54,6 +54,7 @@ def test_skos_and_owl(tmp_path, caplog):
     ("name", "text"),
     [
         ("t.nt", f"<urn:t:a> <{RDFS}subClassOf> <urn:t:b> .\n"),
+        ("t.ttl", f"# Places\r<urn:t:a> <{RDFS}subClassOf> <urn:t:b> .\r"),
         ("t.jsonld", json.dumps({"@id": "urn:t:a", f"{RDFS}subClassOf": {"@id": "urn:t:b"}})),
         (
             "t.xml",

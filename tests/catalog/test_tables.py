@@ -111,3 +111,9 @@ def test_a_bad_entry_is_named_by_its_place(tmp_path):
 @pytest.mark.parametrize("name", ["draft.json", ""])
 def test_one_record_may_be_sent_alone(name):
     assert names(read_description(name, json.dumps(RECORDS[1], indent=2).encode())) == ["Oslo"]
+
+
+def test_a_row_of_totals_is_left_out_only_if_it_adds_up(tmp_path):
+    reading = read(tmp_path, {"a.csv": "```csv\nname,size\na,1\nb,2\nTotal,3\n```\n"})
+    assert (names(reading.services), reading.warnings[0].line) == (["a", "b"], 5)
+    assert names(read_description("a.csv", b"name,size\nShell,1\nTotal,3")) == ["Shell", "Total"]

@@ -48,7 +48,7 @@ def parse_rdf(document: Document) -> Statements:
         if parse_xml(document.content).tag == "{http://www.w3.org/2002/07/owl#}Ontology":
             raise DescriptionError("OWL/XML is not read; save it as RDF/XML or Turtle")
         return _parse(document.name, document.content, "xml", "RDF/XML")
-    text = decode(document.content)
+    text = io.StringIO(decode(document.content), newline=None).read()  # any line ending
     if document.opening == b"{" or re.match(r"\s*\[\s*\{", text):
         _refuse_remote_contexts(parse_json(text))
         return _parse(document.name, text.encode(), "json-ld", "JSON-LD")

@@ -118,7 +118,7 @@ def _rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:
             cells = list(map(str.strip, row))
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if cells and cells != ["```"]:  # the end of a table pasted from Markdown
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

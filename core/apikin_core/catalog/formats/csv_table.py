@@ -1,15 +1,19 @@
 """Records in CSV or TSV: one service a row, with `|` between the values of a cell."""
 
+import math
+from contextlib import suppress
+
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format
 from apikin_core.catalog.numbers import make_numbers_plain
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.record import FIELDS, KEY_FIELDS, service_from_record
 from apikin_core.catalog.references import Resolver
-from apikin_core.catalog.table import find_layout, read_table, split_values
+from apikin_core.catalog.table import Row, find_layout, read_table, split_values
 from apikin_core.errors import DescriptionError
 
 _SUFFIXES = (".csv", ".tsv")
+_TOTAL_LABELS = ("total", "totals", "grand total", "sum")
 _WHOLE_CELLS = frozenset({*KEY_FIELDS, "description"})  # where `|` is only a character
 
 
@@ -26,6 +30,9 @@ def _read(document: Document, _: Resolver, reading: Reading) -> None:
     errors: list[DescriptionError] = []
     table = read_table(document.content, key_columns=KEY_FIELDS, bad_rows=errors)
     make_numbers_plain(table, (i for i, name in enumerate(table.header) if name not in FIELDS))
+    if _ends_in_totals(table.rows):
+        line_of_totals, _cells = table.rows.pop()
+        reading.warnings.append(Problem(document.name, line_of_totals, "totals are left out"))
     for column, name in enumerate(table.header):
         if not name and (line := next((n for n, row in table.rows if row[column]), None)):
             cause = f"column {column + 1} has no name in the header, and is left out"
@@ -37,6 +44,16 @@ def _read(document: Document, _: Resolver, reading: Reading) -> None:
             errors.append(DescriptionError(error.cause, line))
     errors.sort(key=lambda error: error.line or 0)
     reading.errors += (Problem(document.name, error.line, error.cause) for error in errors)
+
+
+def _ends_in_totals(rows: list[Row]) -> bool:
+    """The label alone is not enough, as an item may be named Total: a column must add up."""
+    if len(rows) > 1 and rows[-1][1][0].lower().rstrip(":") in _TOTAL_LABELS:
+        for column, total in enumerate(rows[-1][1]):
+            with suppress(ValueError):
+                if math.isclose(float(total), sum(float(r[column] or 0) for _, r in rows[:-1])):
+                    return True
+    return False
 
 
 def _record(header: list[str], cells: list[str]) -> dict[str, object]:
