@@ -9,16 +9,20 @@ from typing import Any
 
 import numpy as np
 
+from apikin_builder.attributes import infer_kinds
 from apikin_builder.collection import build_collection
 from apikin_builder.corpus import Corpus
 from apikin_builder.neighbours import find_neighbours
 from apikin_builder.reading import Omissions, read_catalogue
 from apikin_builder.settings import Settings
 from apikin_builder.stages import Progress, running_stages
+from apikin_builder.taxonomy import Concepts
+from apikin_builder.taxonomy_files import ConceptGraph, read_taxonomy
 from apikin_core.arrays import IntLists, grouped
 from apikin_core.catalog.model import Level
-from apikin_core.store.layout import Index
+from apikin_core.store.layout import Index, Kind, Taxonomy
 from apikin_core.store.writer import publishing
+from apikin_core.text.analyzer import name_key
 
 MAX_LISTED_OMISSIONS = 1_000
 
@@ -31,14 +35,20 @@ def build_index(
 ) -> Omissions:
     """Raise BuildError, and leave any previous index as it was, if the build cannot be made."""
     with publishing(target) as draft, running_stages(progress) as stages:
+        graph = read_taxonomy(settings.taxonomy) if settings.taxonomy else ConceptGraph()
         corpora, omissions = read_catalogue(catalogues, settings, stages)
+        omissions.warnings += graph.warnings
+        kinds, taxonomy = _kinds_and_taxonomy(corpora, graph, settings)
         index = Index(
             generation=f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(3)}",
             created=time.time(),
             settings=settings.as_text(),
             omissions=_summary(omissions),
+            taxonomy=taxonomy,
             collections={
-                level: build_collection(level, corpus, settings, stages.of(f"{level}s"))
+                level: build_collection(
+                    level, corpus, kinds, taxonomy, settings, stages.of(f"{level}s")
+                )
                 for level, corpus in corpora.items()
             },
             operations_of=_operations_of(corpora),
@@ -54,6 +64,22 @@ def build_index(
         draft.write(replace(index, neighbours=neighbours))
     progress("Writing", 1, 1)
     return omissions
+
+
+def _kinds_and_taxonomy(
+    corpora: dict[Level, Corpus], graph: ConceptGraph, settings: Settings
+) -> tuple[dict[str, Kind], Taxonomy]:
+    concepts = Concepts(graph.labels, graph.edges)
+    levels = [corpus.columns for corpus in corpora.values()]
+    kinds = infer_kinds(levels, concepts, settings.kinds)
+    concepts.add_outsiders(
+        text
+        for columns in levels
+        for name, column in columns.items()
+        if kinds[name_key(name)] == "semantic"
+        for text in column.texts
+    )
+    return kinds, concepts.taxonomy()
 
 
 def _operations_of(corpora: dict[Level, Corpus]) -> IntLists:

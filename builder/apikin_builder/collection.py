@@ -1,7 +1,12 @@
 """Builds one collection. Services and operations both come through here."""
 
+from collections.abc import Mapping
+from functools import partial
+
 import numpy as np
 
+from apikin_builder.attributes import build_attribute
+from apikin_builder.clusters import build_clusters
 from apikin_builder.corpus import Corpus
 from apikin_builder.counting import FIELD_COUNT
 from apikin_builder.patterns import mine_patterns
@@ -9,13 +14,19 @@ from apikin_builder.settings import Settings
 from apikin_builder.stages import Stages
 from apikin_builder.topics.learning import infer_topics, summarise_topics, train_topics
 from apikin_core.catalog.model import Level
-from apikin_core.store.layout import Collection, Vocabulary
+from apikin_core.store.layout import Collection, Kind, Taxonomy, Vocabulary
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
+from apikin_core.text.analyzer import name_key
 
 
 def build_collection(
-    level: Level, corpus: Corpus, settings: Settings, stages: Stages
+    level: Level,
+    corpus: Corpus,
+    kinds: Mapping[str, Kind],
+    taxonomy: Taxonomy,
+    settings: Settings,
+    stages: Stages,
 ) -> Collection:
     terms, shown = corpus.counts.terms, corpus.counts.words
     words = [shown.get(term, term) for term in terms]
@@ -31,6 +42,12 @@ def build_collection(
     patterns = mine_patterns(vectors, settings.assign, settings.least_support(len(corpus)))
     stages.progress("Mining patterns", 1, 1)
 
+    attributes = {
+        name: build_attribute(name, kinds[name_key(name)], column, len(corpus), taxonomy)
+        for name, column in corpus.columns.items()
+    }
+    count, report = settings.cluster_count(len(corpus)), partial(stages.progress, "Clustering")
+
     return Collection(
         level=level,
         ids=Lookup.of(corpus.ids),
@@ -41,4 +58,6 @@ def build_collection(
         topic_summary=summarise_topics(topics, vectors, words),
         topic_vectors=vectors,
         patterns=patterns,
+        attributes=attributes,
+        clusters=build_clusters(attributes, taxonomy, count, settings.seed, report),
     )

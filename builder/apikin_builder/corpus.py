@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from apikin_builder.columns import Column, columns_of, merge_columns
 from apikin_builder.counting import Counts, count_terms, merge_counts
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.records import Card, card_of, pack_record
@@ -19,6 +20,7 @@ class Corpus:
     records: list[bytes]
     sources: list[str]  # the file that each item came from
     counts: Counts
+    columns: dict[str, Column]
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -35,6 +37,7 @@ def corpus_of(items: Sequence[tuple[Item, Service, str]]) -> Corpus:
         records=[pack_record(item) for item, _, _ in items],
         sources=[source for _, _, source in items],
         counts=count_terms(fields_of(item, service) for item, service, _ in items),
+        columns=columns_of(item for item, _, _ in items),
     )
 
 
@@ -44,9 +47,13 @@ def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
     records = [record for part in parts for record in part.records]
     sources = [source for part in parts for source in part.sources]
     order = sorted(kept, key=lambda position: cards[position][0])
+    rows = np.full(len(cards), -1, np.int32)
+    rows[order] = np.arange(len(order))
+    rows_by_part = np.split(rows, np.cumsum([len(part) for part in parts[:-1]], dtype=np.intp))
     return Corpus(
         cards=[cards[position] for position in order],
         records=[records[position] for position in order],
         sources=[sources[position] for position in order],
         counts=merge_counts([part.counts for part in parts], np.array(order, np.intp)),
+        columns=merge_columns([part.columns for part in parts], rows_by_part),
     )

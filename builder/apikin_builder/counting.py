@@ -42,7 +42,7 @@ class Counts:
 
 
 def count_terms(items: Iterable[Fields]) -> Counts:
-    texts, chunks, terms = _numbering(), _numbering(), _numbering()
+    texts, chunks, terms = numbering(), numbering(), numbering()
     field_texts = [list(map(texts.__getitem__, field)) for fields in items for field in fields]
     text_chunks = [list(map(chunks.__getitem__, text.split())) for text in texts]
     analysed = list(map(chunk_tokens, chunks))
@@ -74,7 +74,8 @@ def merge_counts(parts: Sequence[Counts], order: Ints) -> Counts:
     )
 
 
-def _numbering() -> defaultdict[str, int]:
+def numbering() -> defaultdict[str, int]:
+    """Gives each new key the next number."""
     return defaultdict(count().__next__)
 
 

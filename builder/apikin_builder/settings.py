@@ -2,9 +2,13 @@
 
 import math
 from dataclasses import dataclass, fields
+from pathlib import Path
+
+from apikin_core.store.layout import Kind
 
 MAX_TOPICS = 512
 MAX_ASSIGN = 10
+MAX_CLUSTERS = 4_096
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -15,6 +19,9 @@ class Settings:
     assign: int = 4  # the paper's best
     minsup: int | None = None
     topic_model: str = "ctm"
+    taxonomy: Path | None = None
+    kinds: tuple[tuple[str, Kind], ...] = ()
+    clusters: int | None = None
     seed: int = 0
     exclude: tuple[str, ...] = ()
     skip_invalid: bool = False
@@ -25,11 +32,19 @@ class Settings:
     def least_support(self, items: int) -> int:
         return self.minsup or max(1, math.isqrt(items) // 4)
 
+    def cluster_count(self, items: int) -> int:
+        return self.clusters or min(256, round(math.sqrt(items)))
+
     def as_text(self) -> dict[str, str]:
-        """The settings that were given or have a fixed default, by option name."""
-        values = {field.name.replace("_", "-"): getattr(self, field.name) for field in fields(self)}
+        """The settings that were given or have a fixed default, by name."""
         return {
-            name: ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-            for name, value in values.items()
-            if value is not None and value != () and value is not False
+            field.name.replace("_", "-"): _text(value)
+            for field in fields(self)
+            if (value := getattr(self, field.name)) is not False and value not in (None, ())
         }
+
+
+def _text(value: object, separator: str = ", ") -> str:
+    if isinstance(value, tuple):
+        return separator.join(_text(part, "=") for part in value)
+    return value.name if isinstance(value, Path) else str(value)  # callers need not see our paths

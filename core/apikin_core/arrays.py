@@ -32,7 +32,7 @@ class Ragged(Generic[Value]):
         return self.values[self.starts[row] : self.starts[row + 1]]
 
     def sizes(self) -> Ints:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     def owners(self) -> Ints:
         """For each value, the list that holds it."""

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from apikin_builder import reading
 from apikin_builder.commands.build import build
-from apikin_builder.sample import CATALOG
+from apikin_builder.sample import CATALOG, TAXONOMY
 from apikin_builder.topics import blocks, learning
 from apikin_core.errors import BuildError
 from apikin_core.rank.engine import Engine
@@ -24,7 +24,7 @@ def test_parallel_stages_give_the_same_index(tmp_path, monkeypatch, sample_index
     monkeypatch.setattr(reading, "BATCH_BYTES", 5_000)
     monkeypatch.setattr(blocks, "BLOCK_DOCUMENTS", 32)
     monkeypatch.setattr(learning, "_INFERRED_PER_TASK", 32)
-    split, whole = built(CATALOG, tmp_path / "index"), Engine.open(sample_index)
+    split, whole = built(CATALOG, tmp_path / "index", taxonomy=TAXONOMY), Engine.open(sample_index)
     for level, collection in whole.index.collections.items():
         assert split.list(level, "", "", 1000) == whole.list(level, "", "", 1000)
         vectors = split.index.collections[level].topic_vectors

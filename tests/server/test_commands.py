@@ -72,5 +72,5 @@ def test_demo_shows_answers_and_leaves_nothing(tmp_path, monkeypatch):
     done = run_apikin("demo", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert all(part in done.stdout for part in ("--id", "--text", "--file", "p50"))
-    assert done.stdout.count("3 results") == 4
+    assert done.stdout.count("3 results") == 5
     assert list(tmp_path.iterdir()) == []

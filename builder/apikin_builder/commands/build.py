@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,7 @@ _COLUMNS = {
     "Minsup": "minsup",
     "Concepts": "concept_count",
     "Patterns": "pattern_count",
+    "Clusters": "cluster_count",
 }
 
 
@@ -41,6 +43,8 @@ def build(catalogues: tuple[Path, ...], index: Path, with_sample: bool, settings
 
     if bool(catalogues) == with_sample:
         raise click.UsageError("give the files or folders to index, or else --sample")
+    if with_sample:
+        settings = replace(settings, taxonomy=settings.taxonomy or sample.TAXONOMY)
     started = time.perf_counter()
     with progress_bars() as report:
         build_index(catalogues or [sample.CATALOG], index, settings, report)
@@ -77,6 +81,10 @@ def _print_summary(path: Path, index: dict[str, Any], seconds: float) -> None:
         figures = [len(collection["topics"]), *(collection[key] for key in _COLUMNS.values())]
         table.add_row(collection["level"], *(f"{figure:,}" for figure in figures))
     console.print(table)
+    kinds = {a["name"]: a["kind"] for level in index["collections"] for a in level["attributes"]}
+    for kind in sorted(set(kinds.values())):
+        names = ", ".join(name for name in sorted(kinds) if kinds[name] == kind)
+        console.print(printable(f"{kind.capitalize()} attributes: {names}"))
     if index["passed_over_count"]:
         console.print(f"Passed over, as not descriptions: {index['passed_over_count']:,}")
     _print_omissions(console, "Left out", index["left_out_count"], index["left_out"])

@@ -3,15 +3,25 @@
 import functools
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
+from pathlib import Path
+from typing import Any, get_args
 
 import click
 
-from apikin_builder.settings import MAX_ASSIGN, MAX_TOPICS, Settings
+from apikin_builder.settings import MAX_ASSIGN, MAX_CLUSTERS, MAX_TOPICS, Settings
 from apikin_core.errors import ApikinError
+from apikin_core.store.layout import Kind
 
 _DEFAULTS = Settings()
 _BY_SIZE = "from the catalogue's size"
+
+
+def _parse_kinds(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> object:
+    pairs = [text.rpartition("=") for text in texts]
+    if not all(name and kind in get_args(Kind) for name, _, kind in pairs):
+        raise click.BadParameter(f"use ATTR=KIND, where KIND is {', '.join(get_args(Kind))}")
+    return tuple((name, kind) for name, _, kind in pairs)
+
 
 _OPTIONS = [
     click.option(
@@ -36,6 +46,25 @@ _OPTIONS = [
         default=_DEFAULTS.topic_model,
         show_default=True,
         help="A Correlated Topic Model, or gensim's LDA.",
+    ),
+    click.option(
+        "--taxonomy",
+        type=click.Path(path_type=Path),
+        help="A file or folder of child,parent CSV, SKOS or RDFS/OWL.",
+    ),
+    click.option(
+        "--kind",
+        "kinds",
+        metavar="ATTR=KIND",
+        multiple=True,
+        callback=_parse_kinds,
+        help="Make an attribute numeric, categorical or semantic, whatever was inferred.",
+    ),
+    click.option(
+        "--clusters",
+        type=click.IntRange(1, MAX_CLUSTERS),
+        show_default=_BY_SIZE,
+        help="Number of clusters for the strategy damask.",
     ),
     click.option(
         "--seed",

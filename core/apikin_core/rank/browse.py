@@ -9,9 +9,11 @@ import numpy as np
 from apikin_core.catalog.model import Level, Operation, Service
 from apikin_core.errors import QueryError
 from apikin_core.rank.request import locate
-from apikin_core.store.layout import Collection, Index
+from apikin_core.store.layout import Attribute, Collection, Index
 from apikin_core.store.records import unpack_record
 from apikin_core.topics import assigned_topics
+
+EXAMPLE_VALUES = 8
 
 
 def item_details(index: Index, collection: Collection, row: int) -> dict[str, Any]:
@@ -75,5 +77,17 @@ def collection_details(collection: Collection, pattern_limit: int) -> dict[str, 
             {"topics": lattice.intents[concept].tolist(), "item_count": int(sizes[concept])}
             for concept in largest
         ],
-        "attributes": [],
+        "cluster_count": len(collection.clusters.members),
+        "attributes": list(map(_attribute_details, collection.attributes.values())),
+    }
+
+
+def _attribute_details(attribute: Attribute) -> dict[str, Any]:
+    holders = attribute.holders.sizes()
+    commonest = np.argsort(-holders[1:], kind="stable")[:EXAMPLE_VALUES] + 1
+    return {
+        "name": attribute.name,
+        "kind": attribute.kind,
+        "item_count": len(attribute.of_items) - int(holders[0]),
+        "examples": attribute.values.take(commonest.tolist()),
     }

@@ -1,5 +1,6 @@
 """The engine: every question that an index can answer, in process. It is safe across threads."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -7,18 +8,23 @@ from typing import Any
 import numpy as np
 
 from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
+from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
 from apikin_core.rank import browse
 from apikin_core.rank.answer import Answer
-from apikin_core.rank.query import DEFAULT_STRATEGY, Query
+from apikin_core.rank.damask import Damask
+from apikin_core.rank.filters import apply_filters
+from apikin_core.rank.profile import Profile
+from apikin_core.rank.query import DEFAULT_LIMIT, DEFAULT_STRATEGY, Query
 from apikin_core.rank.request import Ranking, Request, Strategy, locate, resolve
 from apikin_core.rank.stored import is_stored, stored_answer
 from apikin_core.rank.topic_mfi import TopicMfi
+from apikin_core.rank.wishes import rank_by_wishes
 from apikin_core.store.layout import FORMAT_VERSION, Index
 from apikin_core.store.reader import open_index
 
-STRATEGY_NAMES = (DEFAULT_STRATEGY,)
+STRATEGY_NAMES = (DEFAULT_STRATEGY, "damask")
 STREAM_PAGE = 200  # results
 
 
@@ -28,10 +34,12 @@ class Engine:
         self.generation = index.generation
         self.strategies = STRATEGY_NAMES
         self._size_bytes = size_bytes
-        self._rankers: dict[tuple[Level, str], Strategy] = {
-            (level, "topic-mfi"): TopicMfi(collection)
-            for level, collection in index.collections.items()
-        }
+        self._lookups: dict[Level, AttributeLookup] = {}
+        self._rankers: dict[tuple[Level, str], Strategy] = {}
+        for level, collection in index.collections.items():
+            lookup = self._lookups[level] = AttributeLookup(collection, index.taxonomy)
+            self._rankers[level, "topic-mfi"] = TopicMfi(collection)
+            self._rankers[level, "damask"] = Damask(collection, lookup)
 
     @classmethod
     def open(cls, path: Path, *, verify: bool = True) -> "Engine":
@@ -41,21 +49,24 @@ class Engine:
     def recommend(self, query: Query) -> Answer:
         if is_stored(query):
             return stored_answer(self.index, query)
-        request, ranking = self._rank(query)
-        return self._answer(request, ranking, *_page(ranking, query))
+        request, ranking = self._rank(query, query.limit)
+        return self._answer(request, ranking, *_page(ranking, request))
 
     def first_page(self, level: Level, seed: int) -> tuple[Ints, Floats]:
         """The live ranker's default answer for one seed, which the builder stores."""
-        request = Request(Query(), self.index.collections[level], [seed], (), [seed])
-        return _page(self._rankers[level, DEFAULT_STRATEGY].rank(request), request.query)
+        collection = self.index.collections[level]
+        admitted = np.ones(collection.size, np.bool_)
+        admitted[seed] = False
+        request = Request(Query(), collection, [seed], (), admitted, DEFAULT_LIMIT)
+        return _page(self._rankers[level, DEFAULT_STRATEGY].rank(request), request)
 
     def stream(self, query: Query, limit: int | None = None) -> Iterator[Answer]:
         """The whole ranking, or its first `limit` results, in one page or more."""
         if limit is not None and limit < 1:
             raise QueryError(f"limit is {limit}: use 1 or more, or leave it out")
-        request, ranking = self._rank(query)
+        request, ranking = self._rank(query, limit or sys.maxsize >> 1)
         empty = True
-        for rows, scores in _window(ranking, query, limit or request.collection.size):
+        for rows, scores in _window(ranking, request):
             for start in range(0, len(rows), STREAM_PAGE):
                 page, empty = slice(start, start + STREAM_PAGE), False
                 yield self._answer(request, ranking, rows[page], scores[page])
@@ -85,13 +96,17 @@ class Engine:
             **self.index.omissions,
         }
 
-    def _rank(self, query: Query) -> tuple[Request, Ranking]:
+    def _rank(self, query: Query, limit: int) -> tuple[Request, Ranking]:
         query.validate()
         strategy = query.strategy or DEFAULT_STRATEGY
         if strategy not in STRATEGY_NAMES:
             known = ", ".join(STRATEGY_NAMES)
             raise QueryError(f"there is no strategy {strategy[:50]!r}: use one of {known}")
-        request = resolve(self.index, query)
+        request = resolve(self.index, query, limit)
+        lookup = self._lookups[request.collection.level]
+        apply_filters(lookup, query.filters, request.admitted)
+        if query.profile and not query.strategy:
+            return request, rank_by_wishes(request, Profile(lookup, query.profile, query.weights))
         return request, self._rankers[request.collection.level, strategy].rank(request)
 
     def _answer(self, request: Request, ranking: Ranking, rows: Ints, scores: Floats) -> Answer:
@@ -106,9 +121,10 @@ class Engine:
         )
 
 
-def _window(ranking: Ranking, query: Query, count: int) -> Iterator[tuple[Ints, Floats]]:
+def _window(ranking: Ranking, request: Request) -> Iterator[tuple[Ints, Floats]]:
     """The pieces of a ranking that a query asks for. No tier is computed that is not needed."""
-    start, end = query.offset, query.offset + count
+    query = request.query
+    start, end = query.offset, request.depth
     for rows, scores in ranking.tiers:
         passing = int((scores >= query.min_score).sum()) if query.min_score else len(rows)
         stop = min(end, passing)
@@ -118,8 +134,8 @@ def _window(ranking: Ranking, query: Query, count: int) -> Iterator[tuple[Ints, 
         start, end = max(start - len(rows), 0), end - len(rows)
 
 
-def _page(ranking: Ranking, query: Query) -> tuple[Ints, Floats]:
-    pieces = list(_window(ranking, query, query.limit))
+def _page(ranking: Ranking, request: Request) -> tuple[Ints, Floats]:
+    pieces = list(_window(ranking, request))
     if len(pieces) == 1:
         return pieces[0]
     rows, scores = zip((NO_ROWS, NO_SCORES), *pieces, strict=True)

@@ -14,7 +14,8 @@ MAX_LIMIT = 1_000
 MAX_SEEDS = 100
 MAX_EXCLUDED = 10_000
 MAX_TEXT_CHARACTERS = 20_000
-MAX_CONDITION_VALUES = 1_000  # in a profile, and in all filters together
+MAX_WISHES = 100
+MAX_FILTER_VALUES = 1_000
 
 
 class DescriptionFile(NamedTuple):
@@ -79,9 +80,9 @@ class Query:
 
     def _validate_conditions(self) -> None:
         wishes = sum(map(len, self.profile.values()))
-        _at_most(wishes, MAX_CONDITION_VALUES, "wishes")
+        _at_most(wishes, MAX_WISHES, "wishes")
         conditions = sum(max(1, len(f.any_of) + len(f.none_of)) for f in self.filters)
-        _at_most(conditions, MAX_CONDITION_VALUES, "filter values")
+        _at_most(conditions, MAX_FILTER_VALUES, "filter values")
         if not all(0 <= weight < math.inf for weight in self.weights.values()):
             raise QueryError("attribute weights must be finite, and 0 or more")
 

@@ -23,16 +23,11 @@ class Request:
     collection: Collection
     seeds: list[int]
     drafts: Sequence[tuple[Item, Service]]  # the items of the query's file, each with its service
-    banned: list[int]  # the seeds, and what was excluded
+    admitted: Mask  # which rows may be results: not seeds, excluded or filtered out
+    depth: int  # how many results are wanted, from the top
 
     def draft_texts(self) -> list[str]:
         return [text for draft in self.drafts for text in chain(*fields_of(*draft))]
-
-    def admits(self, rows: Ints) -> Mask:
-        """Which of `rows` may be results."""
-        admitted = np.ones(self.collection.size, np.bool_)
-        admitted[self.banned] = False
-        return admitted.take(rows)
 
 
 class Ranking(NamedTuple):
@@ -71,16 +66,17 @@ def check_level(query: Query, collection: Collection) -> None:
         raise QueryError(f"the seeds are {collection.level}s, and set the level: leave level out")
 
 
-def resolve(index: Index, query: Query) -> Request:
+def resolve(index: Index, query: Query, limit: int) -> Request:
     located = [locate(index, seed) for seed in dict.fromkeys(query.ids)]
     collection = located[0][0] if located else collection_at(index, query.level)
     if any(other is not collection for other, _ in located):
         raise QueryError("the seeds mix services and operations: give ids of one level")
     check_level(query, collection)
     seeds = [row for _, row in located]
-    banned = seeds + _rows_of(index, collection, query.exclude)
+    admitted = np.ones(collection.size, np.bool_)
+    admitted[seeds + _rows_of(index, collection, query.exclude)] = False
     drafts = _drafts(query.file, collection.level) if query.file else ()
-    return Request(query, collection, seeds, drafts, banned)
+    return Request(query, collection, seeds, drafts, admitted, query.offset + limit)
 
 
 def _rows_of(index: Index, collection: Collection, ids: Sequence[str]) -> list[int]:

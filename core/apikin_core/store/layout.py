@@ -5,7 +5,7 @@ changing one. A *row* is an item's position in its collection, which is in the o
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from apikin_core.arrays import Floats, IntLists, Ints, Mask
 from apikin_core.catalog.model import Level
@@ -13,6 +13,8 @@ from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
 
 FORMAT_VERSION = 1
+
+Kind = Literal["numeric", "categorical", "semantic"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,37 @@ class Patterns:
 
 
 @dataclass(frozen=True, slots=True)
+class Taxonomy:
+    """Equivalent concepts are one. Concept 0 is "nothing", and has no name."""
+
+    names: Lookup  # IRIs, and the keys of short names and labels
+    named: IntLists  # for each name, the concepts that have it
+    labels: Packed
+    ancestors: IntLists  # each concept with all its superconcepts
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """Value 0 is "nothing": every item holds at least one value."""
+
+    name: str
+    kind: Kind
+    values: Packed  # as written
+    categories: Lookup  # if categorical: from a key to its value
+    numbers: Floats  # if numeric: NaN, then each value's number, ascending
+    concepts: IntLists  # if semantic: the concepts that each value names
+    of_items: IntLists
+    holders: IntLists  # for each value, the items that hold it
+
+
+@dataclass(frozen=True, slots=True)
+class Clusters:
+    attributes: list[str]  # those that were clustered on
+    centroids: dict[str, IntLists]  # for every attribute, each cluster's values
+    members: IntLists
+
+
+@dataclass(frozen=True, slots=True)
 class Collection:
     """The services, or the operations."""
 
@@ -92,6 +125,8 @@ class Collection:
     topic_summary: TopicSummary
     topic_vectors: Floats  # items × topics, of unit length; zero without a modelled term
     patterns: Patterns
+    attributes: dict[str, Attribute]
+    clusters: Clusters
 
     @property
     def size(self) -> int:
@@ -112,6 +147,7 @@ class Index:
     created: float  # Unix seconds
     settings: dict[str, str]
     omissions: dict[str, Any]  # what was left out, under the names that `GetIndex` uses
+    taxonomy: Taxonomy
     collections: dict[Level, Collection]
     operations_of: IntLists  # for each service, the rows of its operations
     neighbours: dict[Level, Neighbours]  # empty only in a draft

@@ -26,8 +26,8 @@ class Packed:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def __getitem__(self, row: int) -> Any:
-        return self.take([row])[0]
+    def __getitem__(self, row: int | np.integer[Any]) -> Any:
+        return self.take([int(row)])[0]
 
     def take(self, rows: Sequence[int]) -> list[Any]:
         # One call to msgpack decodes them all, behind the header of an "array 32".

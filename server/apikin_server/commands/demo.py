@@ -23,6 +23,11 @@ _TOUR = (
     ("What is like both of these?", recommend, "--id rain-radar --id marine-forecast --limit 3"),
     ("What does this job?", recommend, "--text 'refund a card payment' --limit 3"),
     ("What is like a draft that is not in the index?", recommend, "--file draft.yaml --limit 3"),
+    (
+        "What takes a book and gives a price?",
+        recommend,
+        "--want inputs=book --want outputs=price --limit 3",
+    ),
     ("How fast is it?", bench, "--mode unary --concurrency 1 --duration 1"),
 )
 _NEXT_STEPS = """\

@@ -1,0 +1,94 @@
+"""Decides each attribute's kind, and indexes its values."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from apikin_builder.columns import Column
+from apikin_builder.taxonomy import Concepts
+from apikin_core.arrays import grouped, int_lists, inverted
+from apikin_core.attributes.values import (
+    SIGNATURE,
+    as_number,
+    category_key,
+    concept_key,
+    concepts_named,
+    is_iri,
+)
+from apikin_core.errors import BuildError
+from apikin_core.store.layout import Attribute, Kind, Taxonomy
+from apikin_core.store.packed import Packed
+from apikin_core.store.tables import Lookup
+from apikin_core.text.analyzer import name_key
+
+MAX_ATTRIBUTES = 256  # each costs 16 bytes an item, whether the item has it or not
+SEMANTIC_SHARE = 0.5  # of an attribute's occurrences that the taxonomy must hold
+
+# The readers' own attributes: version 1.10 is not 1.1, and the method "post" is not a concept.
+_CATEGORICAL = frozenset({"format", "provider", "version", "method", "deprecated"})
+_CODE = re.compile(r"[+-]?0\d|\+\d|\d{16}")  # postcodes, phone and card numbers
+_KEYS = {"numeric": as_number, "categorical": category_key, "semantic": concept_key}
+
+
+def infer_kinds(
+    levels: Iterable[Mapping[str, Column]], concepts: Concepts, chosen: Iterable[tuple[str, Kind]]
+) -> dict[str, Kind]:
+    """By attribute key, the same at both levels. `chosen` overrides what is inferred."""
+    columns: dict[str, list[Column]] = {}
+    for level in levels:
+        for name, column in level.items():
+            columns.setdefault(name_key(name), []).append(column)
+    if len(columns) > MAX_ATTRIBUTES:
+        raise BuildError(
+            f"the catalogue has {len(columns):,} different attributes, and the limit is "
+            f"{MAX_ATTRIBUTES}: remove the fields that nobody will search by"
+        )
+    kinds = {key: _kind(key, found, concepts) for key, found in columns.items()}
+    for name, kind in chosen:
+        if name_key(name) not in kinds:
+            raise BuildError(f"--kind names {name!r}, but the attributes are {', '.join(kinds)}")
+        kinds[name_key(name)] = kind
+    return kinds
+
+
+def build_attribute(
+    name: str, kind: Kind, column: Column, size: int, taxonomy: Taxonomy
+) -> Attribute:
+    """Texts that differ only in how they are written become one value. Value 0 is "nothing"."""
+    keys: list[Any] = list(map(_KEYS[kind], column.texts))
+    if None in keys:
+        wrong = column.texts[keys.index(None)]
+        raise BuildError(f"{name} cannot be numeric: {wrong!r} is not a number")
+    shown = dict(zip(keys, column.texts, strict=True))
+    value_of = {key: value for value, key in enumerate(sorted(shown), 1)}
+    texts = [shown[key] for key in value_of]
+
+    values = np.array([value_of[key] for key in keys], np.int64)[column.codes]
+    lacking = np.flatnonzero(np.bincount(column.rows, minlength=size) == 0)
+    cells = np.unique(np.concatenate([column.rows.astype(np.int64) << 32 | values, lacking << 32]))
+    of_items = grouped(cells >> 32, cells, size)  # the cast to 32 bits keeps the value
+    meanings = [[0], *(concepts_named(taxonomy, t).tolist() for t in texts if kind == "semantic")]
+    return Attribute(
+        name=name,
+        kind=kind,
+        values=Packed.of(["", *texts]),
+        categories=Lookup.of(["", *value_of] if kind == "categorical" else []),
+        numbers=np.array([np.nan, *value_of] if kind == "numeric" else []),
+        concepts=int_lists(meanings),
+        of_items=of_items,
+        holders=inverted(of_items, len(texts) + 1),
+    )
+
+
+def _kind(key: str, columns: list[Column], concepts: Concepts) -> Kind:
+    if key in _CATEGORICAL:
+        return "categorical"
+    texts = [text for column in columns for text in column.texts]
+    if key in SIGNATURE:  # where one parameter has a meaning, names are matched loosely
+        return "semantic" if any(is_iri(t) or t in concepts for t in texts) else "categorical"
+    if all(as_number(text) is not None and not _CODE.match(text) for text in texts):
+        return "numeric"
+    known = [np.array([text in concepts for text in c.texts])[c.codes] for c in columns]
+    return "semantic" if np.concatenate(known).mean() >= SEMANTIC_SHARE else "categorical"

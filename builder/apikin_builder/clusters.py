@@ -1,0 +1,153 @@
+"""DAMASK's adapted k-means: the item distance, and centroids with several values an attribute."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from apikin_core.arrays import Floats, IntLists, Ints, Ragged, grouped
+from apikin_core.attributes.distance import set_distances, value_distances
+from apikin_core.attributes.values import SIGNATURE
+from apikin_core.store.layout import Attribute, Clusters, Taxonomy
+
+CENTROID_SHARE = 0.4  # λ: a centroid has the values that this share of its members hold
+MAX_ITERATIONS = 12
+MAX_TRAINING_ITEMS = 4_096
+_DISTANCES_FOR_STARTS = 400_000  # small catalogues can afford more starts
+_ROWS_AT_ONCE = 1_024
+
+Centroids = list[IntLists]  # for each attribute, each cluster's values
+
+
+@dataclass(frozen=True)
+class _Space:
+    """The attributes that are clustered on."""
+
+    taxonomy: Taxonomy
+    attributes: list[Attribute]
+
+    def items(self, rows: Ints) -> Centroids:
+        return [attribute.of_items.take(rows) for attribute in self.attributes]
+
+    def nearest(self, centroids: Centroids, rows: Ints) -> tuple[Ints, Floats]:
+        """Each row's nearest centroid, and the distance to it."""
+        labels, least = np.empty(len(rows), np.intp), np.empty(len(rows))
+        wanted = list(map(_compact, centroids))
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            block = slice(start, start + _ROWS_AT_ONCE)
+            held = map(_compact, self.items(rows[block]))
+            distances = np.mean(
+                [
+                    set_distances(value_distances(self.taxonomy, attribute, a, b), items, sets)
+                    for attribute, (a, sets), (b, items) in zip(
+                        self.attributes, wanted, held, strict=True
+                    )
+                ],
+                axis=0,
+            )
+            labels[block], least[block] = distances.argmin(axis=0), distances.min(axis=0)
+        return labels, least
+
+
+def build_clusters(
+    attributes: Mapping[str, Attribute],
+    taxonomy: Taxonomy,
+    count: int,
+    seed: int,
+    progress: Callable[[int, int], None],
+) -> Clusters:
+    """There are fewer than `count` clusters only if fewer items differ."""
+    space = _Space(taxonomy, _clustered_on(attributes))
+    random = np.random.default_rng(seed)
+    distinct, kind_of = _distinct_items(space, random)
+    sample = np.sort(random.permutation(distinct)[: max(MAX_TRAINING_ITEMS, count)])
+    count = min(count, len(sample))
+    starts = int(np.clip(_DISTANCES_FOR_STARTS // (len(sample) * count), 2, 10))
+    tries = []
+    for start in range(starts):
+        progress(start, starts + 1)
+        tries.append(_k_means(space, sample, count, random))
+    centroids = min(tries, key=lambda attempt: attempt[0])[1]
+    labels = _without_empty(*space.nearest(centroids, distinct), count)[kind_of]
+    progress(starts + 1, starts + 1)
+    rows = np.arange(len(labels))
+    return Clusters(
+        attributes=[attribute.name for attribute in space.attributes],
+        centroids={name: _centroids(a, rows, labels, count) for name, a in attributes.items()},
+        members=grouped(labels, rows, count),
+    )
+
+
+def _clustered_on(attributes: Mapping[str, Attribute]) -> list[Attribute]:
+    """The semantic attributes, as in the report. Failing those, all but free-form names."""
+    semantic = [attribute for attribute in attributes.values() if attribute.kind == "semantic"]
+    return semantic or [a for a in attributes.values() if a.name not in (*SIGNATURE, "tags")]
+
+
+def _distinct_items(space: _Space, random: np.random.Generator) -> tuple[Ints, Ints]:
+    """One row for each combination of values, and which of those each row has."""
+    fingerprints = sum(
+        np.add.reduceat(
+            random.integers(1 << 63, size=len(attribute.values))[attribute.of_items.values],
+            attribute.of_items.starts[:-1],
+        )
+        for attribute in space.attributes
+    )
+    _, first, kind_of = np.unique(fingerprints, return_index=True, return_inverse=True)
+    return first, kind_of
+
+
+def _k_means(
+    space: _Space, rows: Ints, count: int, random: np.random.Generator
+) -> tuple[float, Centroids]:
+    """One start: the total distance to the centroids that it ends with."""
+    centroids = space.items(random.choice(rows, count, replace=False))
+    labels, distances = space.nearest(centroids, rows)
+    for _ in range(MAX_ITERATIONS):
+        filled = _without_empty(labels, distances, count)
+        centroids = [_centroids(attribute, rows, filled, count) for attribute in space.attributes]
+        previous, (labels, distances) = labels, space.nearest(centroids, rows)
+        if (labels != previous).mean() < 0.005:
+            break
+    return float(distances.sum()), centroids
+
+
+def _without_empty(labels: Ints, distances: Floats, count: int) -> Ints:
+    """Each empty cluster takes the item that fits its own cluster worst."""
+    labels, sizes = labels.copy(), np.bincount(labels, minlength=count)
+    worst_first = iter(np.argsort(-distances, kind="stable"))
+    for empty in np.flatnonzero(sizes == 0):
+        moved = next(item for item in worst_first if sizes[labels[item]] > 1)
+        sizes[labels[moved]] -= 1
+        labels[moved] = empty
+    return labels
+
+
+def _centroids(attribute: Attribute, rows: Ints, labels: Ints, count: int) -> IntLists:
+    held = attribute.of_items.take(rows)
+    owners = labels[held.owners()]
+    if attribute.kind == "numeric":
+        return _means(attribute, held.values, owners, count)
+    cells, holders = np.unique(owners.astype(np.int64) << 32 | held.values, return_counts=True)
+    clusters, values = cells >> 32, cells.astype(np.int32)
+    kept = (holders >= CENTROID_SHARE * np.bincount(labels)[clusters]) & (values > 0)
+    # Where no value is that common, the mode stands in. It may be "nothing".
+    by_holders = np.lexsort((-holders, clusters))
+    modes = by_holders[np.searchsorted(clusters, np.arange(count))]
+    kept[modes[np.bincount(clusters[kept], minlength=count) == 0]] = True
+    return grouped(clusters[kept], values[kept], count)
+
+
+def _means(attribute: Attribute, values: Ints, owners: Ints, count: int) -> IntLists:
+    """For each cluster, the attribute's first value at or above its members' mean."""
+    values, owners = values[values > 0], owners[values > 0]
+    sizes = np.bincount(owners, minlength=count)
+    means = np.bincount(owners, attribute.numbers[values], count) / np.maximum(sizes, 1)
+    nearest = attribute.numbers[1:-1].searchsorted(means) + 1
+    return grouped(np.arange(count), nearest * (sizes > 0), count)
+
+
+def _compact(lists: IntLists) -> tuple[Ints, IntLists]:
+    """The distinct values, and the lists in terms of those: tables then stay small."""
+    values, positions = np.unique(lists.values, return_inverse=True)
+    return values, Ragged(lists.starts, positions.astype(np.int32))

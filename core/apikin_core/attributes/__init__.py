@@ -1,0 +1,1 @@
+"""Attributes and their values: naming them, and the distances of the DAMASK method."""

@@ -1,0 +1,76 @@
+"""The DAMASK distances, vectorised. Profiles, clustering and signatures all use these.
+
+A *table* holds the distance from each of some wanted values (rows) to each of an attribute's
+values (columns). An item without the attribute holds the value 0, "nothing", which is at distance
+1 from every other. So no set is ever empty, and the rules for empty values need no code.
+"""
+
+import numpy as np
+
+from apikin_core.arrays import Floats, IntLists, Ints, Ragged
+from apikin_core.store.layout import Attribute, Taxonomy
+
+
+def concept_distances(taxonomy: Taxonomy, wanted: Ints, held: Ints) -> Floats:
+    """log2(1 + r), where r is the share of two concepts' superconcepts that they do not share."""
+    above_wanted, above_held = taxonomy.ancestors.take(wanted), taxonomy.ancestors.take(held)
+    # Only the ancestors of wanted concepts get a column of their own.
+    column = np.zeros(len(taxonomy.ancestors), np.int32)
+    column[above_wanted.values] = np.arange(1, len(above_wanted.values) + 1)
+    marks = np.zeros((len(wanted), len(above_wanted.values) + 1), np.int16)
+    marks[above_wanted.owners(), column.take(above_wanted.values)] = 1
+    shared = fold(np.add, marks, Ragged(above_held.starts, column.take(above_held.values)))
+    either = above_wanted.sizes()[:, None] + above_held.sizes() - shared
+    distances: Floats = np.log2(2 - shared / either).astype(np.float32)
+    return distances
+
+
+def meaning_distances(taxonomy: Taxonomy, wanted: IntLists, held: IntLists) -> Floats:
+    """Between values that may each name several concepts: the least distance counts."""
+    table = concept_distances(taxonomy, wanted.values, held.values)
+    table = np.minimum.reduceat(table, held.starts[:-1], axis=1)
+    return np.minimum.reduceat(table, wanted.starts[:-1], axis=0)
+
+
+def number_distances(attribute: Attribute, wanted: Floats, held: Floats) -> Floats:
+    """The difference as a share of the attribute's range. "Nothing" is NaN."""
+    spread = attribute.numbers[-1] - attribute.numbers[1] or 1.0
+    table = np.fmin(np.abs(wanted[:, None] - held) / spread, 1).astype(np.float32)
+    table[np.ix_(np.isnan(wanted), np.isnan(held))] = 0
+    return table
+
+
+def value_distances(taxonomy: Taxonomy, attribute: Attribute, wanted: Ints, held: Ints) -> Floats:
+    """The table between two lists of an attribute's own values."""
+    if attribute.kind == "semantic":
+        meanings = attribute.concepts
+        return meaning_distances(taxonomy, meanings.take(wanted), meanings.take(held))
+    if attribute.kind == "numeric":
+        return number_distances(attribute, attribute.numbers[wanted], attribute.numbers[held])
+    return np.not_equal.outer(wanted, held).astype(np.float32)
+
+
+def least_distances(table: Floats, held: IntLists) -> Floats:
+    """Wanted values × items: how near each item comes to each wanted value."""
+    return fold(np.minimum, table, held)
+
+
+def set_distances(table: Floats, held: IntLists, wanted: IntLists | None = None) -> Floats:
+    """Wanted sets × items: the mean of each value's least distance to the other set, both ways.
+
+    `wanted` lists each set's rows of the table. Without it, the whole table is one set.
+    """
+    least = least_distances(table, held)
+    if wanted is None:
+        onward, nearest = least.sum(axis=0), table.min(axis=0, keepdims=True)
+        counts = len(table) + held.sizes()
+    else:
+        onward, nearest = fold(np.add, least.T, wanted).T, fold(np.minimum, table.T, wanted).T
+        counts = wanted.sizes()[:, None] + held.sizes()
+    distances: Floats = (onward + fold(np.add, nearest, held)) / counts
+    return distances
+
+
+def fold(operation: np.ufunc, table: Floats | Ints, lists: IntLists) -> Floats:
+    """Rows × lists: for each list, the operation over the columns that it names."""
+    return operation.reduceat(table.take(lists.values, axis=1), lists.starts[:-1], axis=1)

@@ -1,0 +1,86 @@
+"""From the names in a query to attributes and values, with the nearest names for a wrong one."""
+
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from functools import lru_cache, partial
+from itertools import islice
+
+import numpy as np
+
+from apikin_core.arrays import Floats, int_lists
+from apikin_core.attributes.distance import meaning_distances, number_distances
+from apikin_core.attributes.values import as_number, category_key, concepts_named, short_name
+from apikin_core.errors import QueryError
+from apikin_core.store.layout import Attribute, Collection, Taxonomy
+from apikin_core.text.analyzer import name_key
+
+_CACHED_DISTANCES = 1 << 19  # for each attribute
+_NAMES_COMPARED = 20_000  # bounds the time that a suggestion takes
+
+
+class AttributeLookup:
+    def __init__(self, collection: Collection, taxonomy: Taxonomy) -> None:
+        self.taxonomy = taxonomy
+        self._attributes = {name_key(name): a for name, a in collection.attributes.items()}
+        self._distances: dict[str, Callable[[str], Floats | None]] = {
+            a.name: lru_cache(_CACHED_DISTANCES // len(a.values))(partial(_distances, taxonomy, a))
+            for a in collection.attributes.values()
+        }
+
+    def attribute(self, name: str) -> Attribute:
+        attribute = self._attributes.get(name_key(name))
+        if attribute is None:
+            names = [attribute.name for attribute in self._attributes.values()]
+            raise QueryError(f"no item has the attribute {name[:80]!r}{_suggestion(name, names)}")
+        return attribute
+
+    def distances_if_known(self, attribute: Attribute, value: str) -> Floats | None:
+        """From a written value to each of the attribute's values. Callers may not change it."""
+        return self._distances[attribute.name](value[:2_000])
+
+    def distances(self, attribute: Attribute, value: str) -> Floats:
+        distances = self.distances_if_known(attribute, value)
+        if distances is not None:
+            return distances
+        if attribute.kind == "numeric":
+            raise QueryError(f"{attribute.name} is numeric, and {value[:80]!r} is not a number")
+        commonest = np.argsort(-attribute.holders.sizes()[1:], kind="stable")[:_NAMES_COMPARED] + 1
+        names = [short_name(name) for name in attribute.values.take(commonest.tolist())]
+        if attribute.kind == "semantic":
+            labels = self.taxonomy.labels
+            names += labels.take(range(1, len(labels))[:_NAMES_COMPARED])
+        hint = _suggestion(short_name(value), names)
+        raise QueryError(f"{value[:80]!r} is not a known value of {attribute.name}{hint}")
+
+
+def _distances(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floats | None:
+    if attribute.kind == "numeric":
+        if (number := as_number(value)) is None:
+            return None
+        return number_distances(attribute, np.array([number]), attribute.numbers).ravel()
+    if attribute.kind == "semantic":
+        if not len(concepts := concepts_named(taxonomy, value)):
+            return None
+        wanted = int_lists([concepts.tolist()])
+        return meaning_distances(taxonomy, wanted, attribute.concepts).ravel()
+    distances = np.ones(len(attribute.values), np.float32)
+    if found := attribute.categories.find(category_key(value)):
+        distances[found] = 0
+    elif not _is_other_truth_value(attribute, value):
+        return None
+    return distances
+
+
+def _is_other_truth_value(attribute: Attribute, value: str) -> bool:
+    """`deprecated=true` is a fair question even when nothing is deprecated."""
+    other = {"true": "false", "false": "true"}.get(category_key(value))
+    return other is not None and attribute.categories.find(other) is not None
+
+
+def _suggestion(wrong: str, names: Iterable[str]) -> str:
+    by_key: dict[str, str] = {}
+    for name in names:
+        by_key.setdefault(name_key(name), name)
+    if nearest := get_close_matches(name_key(wrong[:80]), by_key, n=3):
+        return f": did you mean {' or '.join(repr(by_key[key]) for key in nearest)}?"
+    return f": try {', '.join(map(repr, islice(by_key.values(), 8)))}"

@@ -1,0 +1,58 @@
+"""How written values are recognised, the same way when indexing and when asking."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from apikin_core.arrays import NO_ROWS, Ints
+from apikin_core.catalog.model import Item, Parameter
+from apikin_core.store.layout import Taxonomy
+from apikin_core.text.analyzer import name_key
+from apikin_core.text.fields import signature
+
+SIGNATURE = ("inputs", "outputs")
+
+_IRI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|#)\S+", re.IGNORECASE)
+
+
+def attributes_of(item: Item) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """An item's own attributes, its tags, and what it takes and returns."""
+    yield from item.attributes.items()
+    yield "tags", item.tags
+    for name, side in zip(SIGNATURE, signature(item), strict=True):
+        yield name, tuple(value for parameter in side for value in _meanings(parameter))
+
+
+def _meanings(parameter: Parameter) -> tuple[str, ...]:
+    return parameter.concepts or (parameter.name,)
+
+
+def is_iri(value: str) -> bool:
+    return _IRI.fullmatch(value) is not None
+
+
+def short_name(value: str) -> str:
+    """The last part of an IRI. Any other value is its own short name."""
+    return re.split(r"[#/:]", value.rstrip("#/"))[-1] if is_iri(value) else value
+
+
+def concept_key(value: str) -> str:
+    return value if is_iri(value := value.strip()) else name_key(value) or value
+
+
+def category_key(value: str) -> str:
+    return " ".join(value.casefold().split())
+
+
+def concepts_named(taxonomy: Taxonomy, value: str) -> Ints:
+    """One concept for an IRI; every concept so named for a short name or a label."""
+    name = taxonomy.names.find(concept_key(value))
+    return NO_ROWS if name is None else taxonomy.named[name]
+
+
+def as_number(value: str) -> float | None:
+    try:
+        number = float(value)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) and "_" not in value else None
