@@ -79,7 +79,7 @@ def test_another_encoding_is_named_as_the_cause(tmp_path):
 def test_missing_parts_are_named(tmp_path):
     with pytest.raises(JudgedSetError, match=r"cannot read .*queries\.jsonl"):
         load_judged_set(tmp_path)
-    with pytest.raises(JudgedSetError, match="no catalog/ or catalog"):
+    with pytest.raises(JudgedSetError, match="no catalog/, catalog"):
         find_catalog(tmp_path)
     with pytest.raises(JudgedSetError, match=r"queries\.jsonl is empty"):
         load(tmp_path, queries="")

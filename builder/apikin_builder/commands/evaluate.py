@@ -1,25 +1,35 @@
-"""`apikin evaluate`."""
+"""`apikin evaluate`. It imports late, since SciPy would slow down `apikin --help`."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from apikin_builder.commands.build import progress_bars
 from apikin_builder.commands.options import build_options, printable
+from apikin_builder.evaluation.folder import CATALOG_NAMES, TAXONOMY_NAMES, find_part
 from apikin_builder.evaluation.judged import find_catalog, load_judged_set
 from apikin_builder.settings import Settings
 from apikin_core.rank.query import DEFAULT_LIMIT, MAX_LIMIT
 
+if TYPE_CHECKING:
+    from apikin_builder.evaluation.grid_report import GridReport
+    from apikin_builder.evaluation.report import Report
+    from apikin_builder.stages import Progress
+    from apikin_core.rank.engine import Engine
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
 
 @click.command()
-@click.argument(
-    "folder", metavar="SET", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
-@click.option(
-    "--index", type=click.Path(path_type=Path), help="Use this index instead of building one."
-)
+@click.argument("source", metavar="SET", type=click.Path(exists=True, path_type=Path))
+@click.option("--index", type=_FILE, help="Use this index instead of building one.")
 @click.option(
     "--at",
     type=click.IntRange(1, MAX_LIMIT),
@@ -34,45 +44,72 @@ from apikin_core.rank.query import DEFAULT_LIMIT, MAX_LIMIT
     is_flag=True,
     help="Also run topic-mfi at assign 2 to 10 and minsup 1 to 6, as its paper does.",
 )
+@click.option("--profiles", type=_FILE, help="Measure damask on the profiles in this CSV file.")
+@click.option("--plot", type=_FILE, help="Draw the profiles' F1 curves: .png, .svg or .pdf.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @build_options
 def evaluate(
-    folder: Path,
+    source: Path,
     index: Path | None,
     at: tuple[int, ...],
     with_sweep: bool,
+    profiles: Path | None,
+    plot: Path | None,
     as_json: bool,
     settings: Settings,
 ) -> None:
-    """Measure each strategy's rankings against a judged set.
+    """Measure rankings against judged queries, or damask against a full scan.
 
     \b
     SET is a folder with:
-      catalog/ or catalog.jsonl  what to index
-      queries.jsonl              "id", "text" or "file", and optionally "level"
-      qrels.tsv                  query, item and grade (0 is not relevant)
+      catalog/, catalog.jsonl or catalog.csv   what to index
+      taxonomy.csv, taxonomy.ttl or ontology/  optional; --taxonomy overrides it
+    and either:
+      queries.jsonl  "id", "text" or "file", and optionally "level"
+      qrels.tsv      query, item and grade (0 is not relevant)
+    or:
+      profiles.csv   a "profile" column, and one of wishes for each attribute
 
-    nDCG has the gain 2^grade - 1, and MAP covers the whole ranking. Time is the mean for the
-    first n results, in process.
+    For queries, nDCG has the gain 2^grade - 1, and MAP covers the whole ranking. Time is the mean
+    for the first n results, in process.
+
+    For profiles, it prints the DAMASK report's grid of precision, recall and F1. With --profiles,
+    SET may be any catalogue.
     """
-    from apikin_builder.build import build_index  # SciPy would slow down `apikin --help`
+    if index and settings != Settings():
+        raise click.UsageError("build options cannot change a built index: drop them, or --index")
+    if not (index or settings.taxonomy) and find_part(source, *CATALOG_NAMES):
+        settings = replace(settings, taxonomy=find_part(source, *TAXONOMY_NAMES))
+    if not (profiles or find_part(source, "queries.jsonl")):
+        profiles = find_part(source, "profiles.csv")
+    report: Report | GridReport
+    if profiles:
+        at_source = click.get_current_context().get_parameter_source("at")
+        if with_sweep or at_source is not ParameterSource.DEFAULT:
+            raise click.UsageError("--at and --sweep apply to judged queries, not to profiles")
+        catalog = find_part(source, *CATALOG_NAMES) or source
+        report = _on_profiles(catalog, profiles, plot, index, settings)
+    elif plot or source.is_file():
+        raise click.UsageError("--plot, or a catalogue as SET, needs profiles: add --profiles FILE")
+    else:
+        report = _on_queries(source, sorted(set(at)), with_sweep, index, settings)
+    click.echo(report.as_json() if as_json else printable(report.as_text()))
+
+
+def _on_queries(
+    folder: Path, cutoffs: Sequence[int], with_sweep: bool, index: Path | None, settings: Settings
+) -> "Report":
     from apikin_builder.evaluation.report import Report
     from apikin_builder.evaluation.strategies import absent_items, score_strategies
     from apikin_builder.evaluation.sweep import sweep
-    from apikin_core.rank.engine import Engine
 
-    if index and settings != Settings():
-        raise click.UsageError("build options cannot change a built index: drop them, or --index")
     queries, unjudged = load_judged_set(folder)
-    cutoffs = sorted(set(at))
-    with progress_bars() as progress, ExitStack() as cleanup:
-        if index is None:
-            index = Path(cleanup.enter_context(TemporaryDirectory(prefix="apikin-")), "index")
-            build_index([find_catalog(folder)], index, settings, progress)
-        engine = Engine.open(index)
+    catalogs = [] if index else [find_catalog(folder)]
+    with progress_bars() as progress, _engine(index, catalogs, settings, progress) as engine:
         results, skipped = score_strategies(engine, queries, cutoffs, progress)
-        report = Report(
+        return Report(
             query_count=len(queries),
+            taxonomy=engine.index.settings.get("taxonomy"),
             unjudged_queries=unjudged,
             absent_items=absent_items(engine, queries),
             left_out_count=engine.describe(0)["left_out_count"],
@@ -80,4 +117,43 @@ def evaluate(
             skipped_strategies=skipped,
             sweep=sweep(engine.index, queries, cutoffs, progress) if with_sweep else [],
         )
-    click.echo(report.as_json() if as_json else printable(report.as_text()))
+
+
+def _on_profiles(
+    catalog: Path, path: Path, plot: Path | None, index: Path | None, settings: Settings
+) -> "GridReport":
+    from apikin_builder.evaluation.grid import score_profiles
+    from apikin_builder.evaluation.grid_report import GridReport
+    from apikin_builder.evaluation.profiles import load_profiles
+
+    profiles = load_profiles(path)
+    if plot:
+        if not find_spec("matplotlib"):
+            raise click.ClickException("--plot needs matplotlib: pip install 'apikin[plot]'")
+        from apikin_builder.evaluation.plot import check_plot, plot_f1
+
+        check_plot(plot, len(profiles))
+    with progress_bars() as progress, _engine(index, [catalog], settings, progress) as engine:
+        report = GridReport(
+            grids=score_profiles(engine, profiles),
+            taxonomy=engine.index.settings.get("taxonomy"),
+            left_out_count=engine.describe(0)["left_out_count"],
+        )
+    if plot:
+        plot_f1(report.grids, plot)
+    return report
+
+
+@contextmanager
+def _engine(
+    index: Path | None, catalogs: Sequence[Path], settings: Settings, progress: "Progress"
+) -> Iterator["Engine"]:
+    """On the given index, or else on a temporary one."""
+    from apikin_builder.build import build_index
+    from apikin_core.rank.engine import Engine
+
+    with TemporaryDirectory(prefix="apikin-") as scratch:
+        if index is None:
+            index = Path(scratch, "index")
+            build_index(catalogs, index, settings, progress)
+        yield Engine.open(index)

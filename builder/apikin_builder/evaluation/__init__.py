@@ -1,1 +1,1 @@
-"""Ranking quality on a judged set: loading it, the metrics, and the runs that use them."""
+"""Ranking quality on judged queries or on profiles: loading them, the metrics, and the runs."""

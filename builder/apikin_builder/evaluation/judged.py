@@ -1,4 +1,4 @@
-"""A judged set: a folder with `catalog/` or `catalog.jsonl`, `queries.jsonl` and `qrels.tsv`.
+"""A judged set: a folder with a catalogue, `queries.jsonl` and `qrels.tsv`.
 
 Each line of `queries.jsonl` has an `id`, a `text` or a `file` (relative to the folder) and
 optionally a `level`. `qrels.tsv` has the BEIR layout: query, item and grade, separated by tabs.
@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from apikin_builder.evaluation.folder import CATALOG_NAMES, find_part
 from apikin_builder.evaluation.metrics import Grades
 from apikin_core.errors import ApikinError
 from apikin_core.rank.query import DescriptionFile, Query
@@ -34,10 +35,11 @@ class JudgedSet(NamedTuple):
 
 
 def find_catalog(folder: Path) -> Path:
-    for name in ("catalog", "catalog.jsonl"):
-        if (folder / name).exists():
-            return folder / name
-    raise JudgedSetError(f"{folder} has no catalog/ or catalog.jsonl: add one, or pass --index")
+    if catalog := find_part(folder, *CATALOG_NAMES):
+        return catalog
+    raise JudgedSetError(
+        f"{folder} has no catalog/, catalog.jsonl or catalog.csv: add one, or pass --index"
+    )
 
 
 def load_judged_set(folder: Path) -> JudgedSet:

@@ -19,6 +19,7 @@ _PAPER_NOTE = (
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
     query_count: int
+    taxonomy: str | None
     unjudged_queries: Sequence[str]
     absent_items: Sequence[str]
     left_out_count: int
@@ -46,13 +47,19 @@ class Report:
             notes.append(f"Queries left out, with nothing relevant: {_few(self.unjudged_queries)}")
         if self.absent_items:
             notes.append(f"Relevant but not in the index, so missed: {_few(self.absent_items)}")
-        if self.left_out_count:
-            notes.append(f"Descriptions left out of the index: {self.left_out_count:,}")
-        return notes
+        return notes + build_notes(self.taxonomy, self.left_out_count)
+
+
+def build_notes(taxonomy: str | None, left_out_count: int) -> list[str]:
+    """What the figures owe to the way the index was built."""
+    notes = [f"Taxonomy: {taxonomy}"] if taxonomy else []
+    if left_out_count:
+        notes.append(f"Descriptions left out of the index: {left_out_count:,}")
+    return notes
 
 
 def _strategy_table(results: Sequence[StrategyResult]) -> str:
-    return _table(
+    return table(
         [
             {"Strategy": r.strategy, **_cells(r.metrics), "ms/query": f"{r.ms_per_query:.2f}"}
             for r in results
@@ -61,7 +68,7 @@ def _strategy_table(results: Sequence[StrategyResult]) -> str:
 
 
 def _sweep_table(results: Sequence[SweepResult]) -> str:
-    return _table(
+    return table(
         [
             {
                 "Assign": str(result.assign),
@@ -80,7 +87,7 @@ def _cells(scores: Scores, mark: str = "") -> dict[str, str]:
     return {label + mark: f"{score:.3f}" for label, score in scores.items()}
 
 
-def _table(rows: Sequence[dict[str, str]]) -> str:
+def table(rows: Sequence[dict[str, str]]) -> str:
     """Plain columns, since a table fitted to the terminal would cut figures short."""
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]

@@ -29,7 +29,7 @@ def sweep(
 ) -> list[SweepResult]:
     if len({judged.query.level for judged in queries}) > 1:
         raise JudgedSetError("the queries mix services and operations: sweep one level at a time")
-    requests = [resolve(index, judged.query) for judged in queries]
+    requests = [resolve(index, judged.query, judged.query.limit) for judged in queries]
     vectors = [described_vector(request) for request in requests]
     collection = requests[0].collection
     ids = [collection.cards[row][0] for row in range(collection.size)]
