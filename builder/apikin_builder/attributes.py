@@ -29,6 +29,7 @@ SEMANTIC_SHARE = 0.5  # of an attribute's occurrences that the taxonomy must hol
 # The readers' own attributes: version 1.10 is not 1.1, and the method "post" is not a concept.
 _CATEGORICAL = frozenset({"format", "provider", "version", "method", "deprecated"})
 _CODE = re.compile(r"[+-]?0\d|\+\d|\d{16}")  # postcodes, phone and card numbers
+_NO_NUMBER = frozenset({"n/a", "na", "-", "–", "—", "?", "none", "null", "unknown", "#n/a"})
 _KEYS = {"numeric": as_number, "categorical": category_key, "semantic": concept_key}
 
 
@@ -58,16 +59,17 @@ def build_attribute(
 ) -> Attribute:
     """Texts that differ only in how they are written become one value. Value 0 is "nothing"."""
     keys: list[Any] = list(map(_KEYS[kind], column.texts))
-    if None in keys:
-        wrong = column.texts[keys.index(None)]
-        raise BuildError(f"{name} cannot be numeric: {wrong!r} is not a number")
-    shown = dict(zip(keys, column.texts, strict=True))
+    for key, text in zip(keys, column.texts, strict=True):
+        if key is None and text.casefold() not in _NO_NUMBER:
+            raise BuildError(f"{name} cannot be numeric: {text!r} is not a number")
+    shown = {key: text for key, text in zip(keys, column.texts, strict=True) if key is not None}
     value_of = {key: value for value, key in enumerate(sorted(shown), 1)}
     texts = [shown[key] for key in value_of]
 
-    values = np.array([value_of[key] for key in keys], np.int64)[column.codes]
-    lacking = np.flatnonzero(np.bincount(column.rows, minlength=size) == 0)
-    cells = np.unique(np.concatenate([column.rows.astype(np.int64) << 32 | values, lacking << 32]))
+    values = np.array([value_of.get(key, 0) for key in keys], np.int64)[column.codes]
+    rows, values = column.rows[values > 0].astype(np.int64), values[values > 0]
+    lacking = np.flatnonzero(np.bincount(rows, minlength=size) == 0)
+    cells = np.unique(np.concatenate([rows << 32 | values, lacking << 32]))
     of_items = grouped(cells >> 32, cells, size)  # the cast to 32 bits keeps the value
     meanings = [[0], *(concepts_named(taxonomy, t).tolist() for t in texts if kind == "semantic")]
     return Attribute(
@@ -88,7 +90,8 @@ def _kind(key: str, columns: list[Column], concepts: Concepts) -> Kind:
     texts = [text for column in columns for text in column.texts]
     if key in SIGNATURE:  # where one parameter has a meaning, names are matched loosely
         return "semantic" if any(is_iri(t) or t in concepts for t in texts) else "categorical"
-    if all(as_number(text) is not None and not _CODE.match(text) for text in texts):
+    stated = [text for text in texts if text.casefold() not in _NO_NUMBER]
+    if stated and all(as_number(text) is not None and not _CODE.match(text) for text in stated):
         return "numeric"
     known = [np.array([text in concepts for text in c.texts])[c.codes] for c in columns]
     return "semantic" if np.concatenate(known).mean() >= SEMANTIC_SHARE else "categorical"

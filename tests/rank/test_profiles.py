@@ -197,9 +197,16 @@ def test_kinds_are_inferred_and_can_be_overridden(cities, tmp_path):
         return {a["name"]: a["kind"][0] for a in engine.describe(0)["collections"][0]["attributes"]}
 
     assert kinds(cities) == {"format": "c", "land": "c", "sights": "s", "size": "n", "sports": "s"}
-    records = [{"id": "a", "zip": "01234", "floor": 1, "version": 1.1, "state": "n/a"}]
+    records = [{"id": "a", "zip": "01234", "floor": 1, "version": 1.1, "state": "new"}]
     assert kinds(engine_of(tmp_path, records, kinds=(("Floor", "categorical"),))) == dict.fromkeys(
         ["floor", "format", "state", "version", "zip"], "c"
     )
-    with pytest.raises(BuildError, match="'n/a' is not a number"):
+    with pytest.raises(BuildError, match="'new' is not a number"):
         engine_of(tmp_path, records, kinds=(("state", "numeric"),))
+
+
+def test_a_placeholder_in_a_numeric_column_is_no_value(tmp_path):
+    engine = engine_of(
+        tmp_path, [{"id": i, "fee": fee} for i, fee in zip("abc", (1, "N/A", 3), strict=True)]
+    )
+    assert ask(engine, profile={"fee": ["2"]}).ids == ["a", "c"]

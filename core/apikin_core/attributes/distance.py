@@ -34,7 +34,7 @@ def meaning_distances(taxonomy: Taxonomy, wanted: IntLists, held: IntLists) -> F
 
 def number_distances(attribute: Attribute, wanted: Floats, held: Floats) -> Floats:
     """The difference as a share of the attribute's range. "Nothing" is NaN."""
-    spread = attribute.numbers[-1] - attribute.numbers[1] or 1.0
+    spread = attribute.numbers[-1] - attribute.numbers[1:2].sum() or 1.0
     table = np.fmin(np.abs(wanted[:, None] - held) / spread, 1).astype(np.float32)
     table[np.ix_(np.isnan(wanted), np.isnan(held))] = 0
     return table
