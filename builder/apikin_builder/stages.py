@@ -1,5 +1,6 @@
 """Runs the parallel stages of a build, and reports their progress."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -45,7 +46,7 @@ class Stages:
         """`map`, with no progress shown."""
         if len(tasks) <= 1:
             return map(work, tasks)
-        return self._executor.map(partial(_on_one_thread, work), tasks)
+        return self._executor.map(partial(_run_task, work), tasks)
 
 
 @contextmanager
@@ -53,7 +54,7 @@ def running_stages(progress: Progress) -> Iterator[Stages]:
     context = multiprocessing.get_context("spawn")  # LMDB and BLAS do not survive a fork
     executor = ProcessPoolExecutor(mp_context=context, initializer=_follow_parent)
     try:
-        with threadpool_limits(1):
+        with _undisturbed():
             yield Stages(executor, progress)
     except BrokenProcessPool:
         raise BuildError("a build process was killed: is the machine out of memory?") from None
@@ -61,10 +62,24 @@ def running_stages(progress: Progress) -> Iterator[Stages]:
         executor.shutdown(cancel_futures=True)
 
 
-def _on_one_thread(work: Callable[[Task], Result], task: Task) -> Result:
-    """Sums then keep their order, so results do not depend on the number of cores."""
-    with threadpool_limits(1):
+def _run_task(work: Callable[[Task], Result], task: Task) -> Result:
+    with _undisturbed():
         return work(task)
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """One BLAS thread, so that sums do not depend on the number of cores, and rare collections.
+
+    A build holds millions of live containers, which the collector would scan again and again.
+    """
+    thresholds = gc.get_threshold()
+    gc.set_threshold(2_000_000)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _follow_parent() -> None:

@@ -7,7 +7,6 @@ matched by its *shape*, one letter for each character's class, so one pattern se
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -82,38 +81,42 @@ def _unaccented(text: str) -> str:
 def _analyze(chunk: str) -> tuple[Token, ...]:
     chunk = _unaccented(chunk)
     shape = chunk.translate(_SHAPES)
+    token_of = _word_cached if len(chunk) <= MAX_CHUNK_LENGTH else _token
     found: list[Token] = []
     for match in _IDENTIFIER.finditer(shape):
         if match[0][0] == "C":
             found += _character_grams(chunk[match.start() : match.end()])
             continue
         spans = [part.span() for part in _PART.finditer(shape, *match.span())]
-        found += _words([chunk[start:end] for start, end in spans], compound=False)
-        if len(spans) > 1:
-            found += _words(list(dict.fromkeys(_compounds(chunk, spans))), compound=True)
+        parts = [chunk[start:end] for start, end in spans]
+        found += filter(None, map(token_of, parts))
+        if len(parts) > 1:
+            joined = (_token(word, True) for word in _compounds(parts, spans))
+            found += filter(None, joined)
     return tuple(found)
 
 
 _analyze_cached = lru_cache(maxsize=1 << 15)(_analyze)
 
 
-def _compounds(chunk: str, spans: list[tuple[int, int]]) -> Iterator[str]:
+def _compounds(parts: list[str], spans: list[tuple[int, int]]) -> dict[str, None]:
     """The whole identifier, and parts that only look separate: `OAuth`, `S3`, `Auth2`."""
-    yield "".join(chunk[start:end] for start, end in spans)
-    for (start, middle), (following, end) in pairwise(spans):
-        if middle == following and (middle - start == 1 or chunk[following].isdigit()):
-            yield chunk[start:end]
+    compounds = {"".join(parts): None}
+    for place, (part, following) in enumerate(pairwise(parts)):
+        if (len(part) == 1 or following.isdigit()) and spans[place][1] == spans[place + 1][0]:
+            compounds[part + following] = None
+    return compounds
 
 
-def _words(parts: list[str], *, compound: bool) -> list[Token]:
-    words = [
-        word
-        for word in map(str.casefold, parts)
-        if 1 < len(word) <= MAX_WORD_LENGTH and word not in STOP_WORDS
-    ]
+def _token(word: str, compound: bool = False) -> Token | None:
+    word = word.casefold()
+    if not 1 < len(word) <= MAX_WORD_LENGTH or word in STOP_WORDS:
+        return None
     with _stemmer_lock:
-        stems = _stemmer.stemWords(words)
-    return [Token(stem, word, compound) for stem, word in zip(stems, words, strict=True)]
+        return Token(_stemmer.stemWord(word), word, compound)
+
+
+_word_cached = lru_cache(maxsize=1 << 15)(_token)
 
 
 def _character_grams(run: str) -> list[Token]:
