@@ -1,5 +1,6 @@
 """One file's content, parsed on demand and at most once, however many formats look at it."""
 
+from copy import copy
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any, Self
@@ -12,29 +13,39 @@ _PADDING = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"  # blanks, byte order marks, UTF-16'
 
 
 class Document:
-    def __init__(self, name: str, content: bytes, path: Path | None = None) -> None:
+    def __init__(
+        self, name: str, content: bytes, path: Path | None = None, *, found: bool = False
+    ) -> None:
         _check_size(len(content))
         self.name = name
         self.content = content
-        self.path = path  # None for a description that was sent, not found in a catalogue
+        self.path = path  # None for a description that was sent, not read from a catalogue
+        self.found = found  # met in a folder; the suffix of any other file is only a hint
         self.suffix = PurePath(name).suffix.lower()
         self.opening = content[:4096].lstrip(_PADDING)[:1]
 
     @classmethod
-    def load(cls, name: str, path: Path) -> Self:
+    def load(cls, name: str, path: Path, *, found: bool = False) -> Self:
         try:
             _check_size(path.stat().st_size)
             if not path.is_file():  # opening a pipe would wait for ever
                 raise DescriptionError("not a regular file")
-            return cls(name, path.read_bytes(), path)
+            return cls(name, path.read_bytes(), path, found=found)
         except OSError as error:
             raise DescriptionError(f"cannot be read: {error.strerror}") from None
 
-    @cached_property
+    def embedded(self, tree: object) -> Self:
+        """A part of this file that is the root of its own `#` references."""
+        part = copy(self)
+        part._parsed = [tree]
+        return part
+
+    @property
     def xml(self) -> Element | None:
         """The root element, or None unless the file is XML."""
-        is_xml = self.opening == b"<" or (self.opening and self.suffix in (".wsdl", ".xsd"))
-        return parse_xml(self.content) if is_xml else None
+        if isinstance(self._root, DescriptionError):
+            raise self._root
+        return self._root
 
     @property
     def trees(self) -> list[Any]:
@@ -48,12 +59,22 @@ class Document:
         return self.trees[0] if self.trees else None
 
     @cached_property
+    def _root(self) -> Element | DescriptionError | None:
+        is_xml = self.opening == b"<" or self.suffix in (".wsdl", ".xsd")
+        try:
+            return parse_xml(self.content) if is_xml else None
+        except DescriptionError as error:
+            return error
+
+    @cached_property
     def _parsed(self) -> list[Any] | DescriptionError:
-        if self.opening == b"<" and self.path is None:  # XML, sent under whatever name
+        if self.opening == b"<" and not self.found:  # XML, under whatever name
             return []
         try:
             text = decode(self.content)
-            if self.opening in (b"{", b"[") or (self.opening and self.suffix == ".json"):
+            if self.opening in (b"{", b"[") or (
+                self.opening and self.found and self.suffix == ".json"
+            ):
                 try:
                     return [parse_json(text)]
                 except DescriptionError:

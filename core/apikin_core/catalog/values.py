@@ -28,7 +28,10 @@ def as_text(value: object) -> str:
 
 
 def as_name(value: object) -> str:
-    return one_line(value[:MAX_NAME_CHARS]) if type(value) is str else as_text(value)
+    if type(value) is not str:
+        return as_text(value)
+    name = value[:MAX_NAME_CHARS]
+    return name if name.isidentifier() else one_line(name)  # most are, and the test is cheap
 
 
 def as_words(value: object, limit: int = MAX_NAME_CHARS) -> str:
@@ -43,3 +46,8 @@ def distinct(texts: Iterable[str]) -> tuple[str, ...]:
 def attributes(**values: object) -> dict[str, tuple[str, ...]]:
     """The single-valued attributes that are present."""
     return {name: (text,) for name, value in values.items() if (text := as_name(value))}
+
+
+def is_true(value: object) -> bool:
+    """YAML 1.1 writes true as `yes` or `on` too."""
+    return as_text(value).lower() in ("true", "yes", "on")

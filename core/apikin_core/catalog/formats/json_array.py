@@ -10,15 +10,13 @@ from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.values import as_list, as_mapping
 from apikin_core.errors import DescriptionError
 
-_TOOL_KEYS = frozenset({"inputSchema", "arguments"})  # such entries are the tools of one service
-
 
 def _recognises(document: Document) -> bool:
     # In a catalogue a lone object is no record: package.json has a name too.
     if document.opening != b"[" and (document.opening != b"{" or document.path is not None):
         return False
     entries = [as_mapping(entry) for entry in as_list(document.tree)]
-    return all(map(_TOOL_KEYS.isdisjoint, entries)) and _are_mostly_records(entries)
+    return _are_mostly_records(entries)
 
 
 def _are_mostly_records(entries: list[dict[str, Any]]) -> bool:

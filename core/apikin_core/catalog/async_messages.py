@@ -1,0 +1,117 @@
+"""AsyncAPI's messages as inputs or outputs, and the traits that it lays over its objects."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.avro import AvroTranslator
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.json_schema import JsonSchemaWalker
+from apikin_core.catalog.model import Parameter
+from apikin_core.catalog.references import Located, Resolver
+from apikin_core.catalog.values import Node, as_list, as_mapping, as_name, as_words, distinct
+
+_PROTOBUF_FIELD = re.compile(r"\b(\w++)\s*+=\s*+\d++\s*+[;\[]")
+
+
+class Texts(NamedTuple):
+    title: str
+    summary: str
+    description: str
+
+
+class Layers(NamedTuple):
+    """An object and its traits, the one that prevails first."""
+
+    parts: Sequence[Located]
+
+    def locate(self, key: str) -> tuple[Any, Document]:
+        node, base = next((part for part in self.parts if key in part[0]), self.parts[0])
+        return node.get(key), base
+
+    def get(self, key: str) -> Any:
+        return self.locate(key)[0]
+
+    def texts(self) -> Texts:
+        description = as_words(self.get("description"), limits.MAX_OPERATION_CHARS)
+        return Texts(as_words(self.get("title")), as_words(self.get("summary")), description)
+
+
+class Message(NamedTuple):
+    name: str
+    texts: Texts
+    tags: tuple[str, ...]
+    fields: tuple[Parameter, ...]  # the payload's, then the headers
+
+
+class MessageReader:
+    """Serves one description. Each message is read once, however many operations carry it."""
+
+    def __init__(self, resolver: Resolver, walker: JsonSchemaWalker, *, is_v2: bool) -> None:
+        self._resolver = resolver
+        self._walker = walker
+        self._avro = AvroTranslator(resolver)
+        self._is_v2 = is_v2
+        self._messages: dict[int, tuple[object, Message]] = {}  # by the id() of the node kept there
+
+    def with_traits(self, node: Node, base: Document) -> Layers:
+        """Later traits override earlier ones; in 2.x they override the object too."""
+        entries = as_list(node.get("traits"))[: limits.MAX_SCHEMA_PARTS]
+        traits = [self._resolver.follow(entry, base) for entry in reversed(entries)]
+        return Layers([*traits, (node, base)] if self._is_v2 else [(node, base), *traits])
+
+    def tags(self, entries: object, base: Document) -> tuple[str, ...]:
+        return distinct(
+            as_name(self._resolver.follow(entry, base)[0].get("name", entry))
+            for entry in as_list(entries)[: limits.MAX_TAGS]
+        )
+
+    def read(self, entry: object, base: Document, key: str = "") -> Message:
+        """`key` is what the message is filed under, its name unless it states one."""
+        node, home = self._resolver.follow(entry, base)
+        if id(node) not in self._messages:
+            self._messages[id(node)] = node, self._read(self.with_traits(node, home))
+        message = self._messages[id(node)][1]
+        key = key or as_name(as_mapping(entry).get("$ref")).rpartition("/")[2].partition(".")[0]
+        return message._replace(name=message.name or as_name(key))
+
+    def _read(self, message: Layers) -> Message:
+        payload, base = message.locate("payload")
+        fields = list(self._fields(payload, base, message.get("schemaFormat")))
+        for node, base in message.parts:
+            if "headers" in node:
+                fields += self._fields(node["headers"], base, None)
+        return Message(
+            name=as_name(message.get("name") or message.get("messageId")),
+            texts=message.texts(),
+            tags=self.tags(*message.locate("tags")),
+            fields=tuple(fields[: limits.MAX_PARAMETERS]),
+        )
+
+    def _fields(self, schema: object, base: Document, format_: object) -> tuple[Parameter, ...]:
+        node, home = self._resolver.follow(schema, base)
+        if "schema" in node:  # 3.x: a Multi Format Schema Object
+            schema, base, format_ = node["schema"], home, node.get("schemaFormat")
+        format_ = as_name(format_).lower()
+        if "protobuf" in format_ and type(schema) is str:
+            found = islice(_PROTOBUF_FIELD.finditer(schema), limits.MAX_PARAMETERS)
+            return tuple(Parameter(as_name(field[1])) for field in found)
+        if "avro" in format_:
+            schema = self._avro.translate(schema, base)
+        return self._walker.unwrap(schema, base)
+
+
+def as_parameters(messages: Sequence[Message]) -> tuple[Parameter, ...]:
+    """A lone message is its fields. Of several, each is one parameter that holds its fields."""
+    if len(messages) == 1:
+        return messages[0].fields
+    return tuple(
+        Parameter(
+            message.name or "message",
+            message.texts.summary or as_words(message.texts.description) or message.texts.title,
+            distinct(field.name for field in message.fields)[: limits.MAX_FIELDS],
+        )
+        for message in messages
+    )

@@ -1,0 +1,210 @@
+"""AsyncAPI 2 and 3, in JSON or YAML, whole or split over files.
+
+What the application receives is an input, and what it sends an output. 3.x names an operation
+for what the application does (`receive`, `send`); 2.x for what its callers do (`publish`,
+`subscribe`).
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.api_header import only_tree, service_from_info
+from apikin_core.catalog.async_messages import Layers, Message, MessageReader, as_parameters
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats import Format
+from apikin_core.catalog.json_schema import JsonSchemaWalker
+from apikin_core.catalog.model import Operation, Parameter, Service
+from apikin_core.catalog.reading import Reading
+from apikin_core.catalog.references import Located, Resolver
+from apikin_core.catalog.values import (
+    Node,
+    as_list,
+    as_mapping,
+    as_name,
+    as_text,
+    as_words,
+    attributes,
+    distinct,
+    is_true,
+)
+from apikin_core.errors import DescriptionError
+
+
+def _major_version(tree: object) -> str:
+    """Empty unless this is AsyncAPI. A version alone is not enough: settings have such keys too."""
+    node = as_mapping(tree)
+    major = as_text(node.get("asyncapi")).partition(".")[0]
+    return major if major.isdigit() and ("info" in node or "channels" in node) else ""
+
+
+def _recognises(document: Document) -> bool:
+    return any(map(_major_version, document.trees))
+
+
+def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
+    tree = only_tree(document)
+    if _major_version(tree) not in ("2", "3"):
+        raise DescriptionError("only AsyncAPI 2 and 3 are read; `asyncapi convert` upgrades a file")
+    for section in ("channels", "operations"):
+        if not isinstance(tree.get(section) or {}, dict):
+            raise DescriptionError(f'"{section}" must be a mapping, with a name for each entry')
+    is_library = tree.get("components") and not (tree.get("channels") or tree.get("operations"))
+    if document.path and is_library:
+        return
+    reading.add(_ServiceReader(document, resolver).read())
+    reading.parts.update(part.name for part in resolver.pulled_in if not _stands_alone(part))
+
+
+def _stands_alone(document: Document) -> bool:
+    """Whether a file is an application in its own right, not a library of shared channels."""
+    try:
+        major = _major_version(document.tree)
+    except DescriptionError:
+        return False
+    return bool(major and document.tree.get("channels" if major == "2" else "operations"))
+
+
+class _ServiceReader:
+    def __init__(self, document: Document, resolver: Resolver) -> None:
+        self._document = document
+        self._resolver = resolver
+        self._is_v2 = _major_version(document.tree) == "2"
+        self._walker = JsonSchemaWalker(resolver)
+        self._messages = MessageReader(resolver, self._walker, is_v2=self._is_v2)
+
+    def read(self) -> Service:
+        document = self._document
+        operations: dict[str, Operation] = {}
+        for operation in self._operations_v2() if self._is_v2 else self._operations_v3():
+            if operations.setdefault(operation.id, operation) is not operation:
+                self._resolver.warn(document, f"{operation.name} is repeated; the first is kept")
+        info, base = self._resolver.follow(document.tree.get("info"), document)
+        tags = self._messages.tags(document.tree.get("tags"), document)  # 2.x
+        tags += self._messages.tags(info.get("tags"), base)
+        service = service_from_info(document, "asyncapi", info, tags, tuple(operations.values()))
+        if not operations:  # channels alone: the file tells what can be read from a broker
+            channels = islice(self._section("channels"), limits.MAX_PARAMETERS)
+            messages = [each for _, channel in channels for each in self._carried(channel)]
+            service.outputs = as_parameters(messages[: limits.MAX_PARAMETERS])
+        return service
+
+    def _section(self, name: str) -> Iterator[tuple[str, Located]]:
+        entries, base = self._resolver.follow(self._document.tree.get(name), self._document)
+        for key, entry in entries.items():
+            if not key.startswith("x-"):
+                yield as_name(key), self._resolver.follow(entry, base)
+
+    def _operations_v2(self) -> Iterator[Operation]:
+        taken: set[str] = set()
+        for address, (channel, base) in self._section("channels"):
+            for key, entry in channel.items():
+                if (action := key.lower()) not in ("publish", "subscribe"):
+                    continue
+                node = self._messages.with_traits(*self._resolver.follow(entry, base))
+                name = as_name(node.get("operationId"))
+                if not name or name in taken:  # operations that share a trait share its id
+                    name = f"{action} {address}"
+                taken.add(name)
+                messages = self._alternatives(*node.locate("message"))
+                yield self._operation(name, action, node, (channel, base), address, messages)
+
+    def _alternatives(self, entry: object, base: Document) -> list[Message]:
+        message, home = self._resolver.follow(entry, base)
+        if "oneOf" in message:
+            return self._listed(message["oneOf"], home)
+        return self._listed(entry, base)
+
+    def _operations_v3(self) -> Iterator[Operation]:
+        for name, located in self._section("operations"):
+            node = self._messages.with_traits(*located)
+            action = as_name(node.get("action")).lower()
+            channel, messages = self._exchange(*located)
+            address = as_name(channel[0].get("address"))
+            operation = self._operation(name, action, node, channel, address, messages)
+            _, replies = self._exchange(*self._resolver.follow(*node.locate("reply")))
+            if action == "receive":
+                operation.outputs = as_parameters(replies)
+            else:
+                operation.inputs += as_parameters(replies)
+                operation.inputs = operation.inputs[: limits.MAX_PARAMETERS]
+            yield operation
+
+    def _exchange(self, node: Node, base: Document) -> tuple[Located, list[Message]]:
+        """An operation's or reply's channel and messages: all the channel's, unless it says."""
+        channel = self._resolver.follow(node.get("channel"), base)
+        if "messages" in node:
+            return channel, self._listed(node["messages"], base)
+        return channel, self._carried(channel)
+
+    def _listed(self, entries: object, base: Document) -> list[Message]:
+        kept = as_list(entries)[: limits.MAX_PARAMETERS]
+        return [self._messages.read(entry, base) for entry in kept]
+
+    def _carried(self, channel: Located) -> list[Message]:
+        entries = self._entries(channel, "messages")
+        return [self._messages.read(entry, base, key) for key, entry, base in entries]
+
+    def _entries(self, channel: Located, section: str) -> Iterator[tuple[str, object, Document]]:
+        entries, base = self._resolver.follow(channel[0].get(section), channel[1])
+        return ((key, entries[key], base) for key in islice(entries, limits.MAX_PARAMETERS))
+
+    def _address_parameters(self, channel: Located) -> Iterator[Parameter]:
+        for name, entry, base in self._entries(channel, "parameters"):
+            node, home = self._resolver.follow(entry, base)
+            # In 3.x a parameter is its own schema.
+            schema = node.get("schema") or node
+            yield self._walker.parameter(name, schema, home, node.get("description"))
+
+    def _operation(
+        self,
+        name: str,
+        action: str,
+        node: Layers,
+        channel: Located,
+        address: str,
+        messages: list[Message],
+    ) -> Operation:
+        summary, description = _describe(node, channel, address, messages)
+        tags = self._messages.tags(*node.locate("tags"))
+        tags += self._messages.tags(channel[0].get("tags"), channel[1])
+        tags += tuple(tag for message in messages for tag in message.tags)
+        fields = as_parameters(messages)
+        inputs, outputs = (fields, ()) if action in ("receive", "publish") else ((), fields)
+        taken = {field.name for field in inputs}
+        inputs += tuple(
+            each for each in self._address_parameters(channel) if each.name not in taken
+        )
+        deprecated = any(
+            is_true(holder.get(key))
+            for holder in (node, channel[0])
+            for key in ("deprecated", "x-deprecated")
+        )
+        return Operation(
+            id=f"{self._document.name}#{name}",
+            name=name,
+            summary=summary,
+            description=description,
+            tags=distinct(tags)[: limits.MAX_TAGS],
+            inputs=inputs[: limits.MAX_PARAMETERS],
+            outputs=outputs,
+            attributes=attributes(method=action.upper(), deprecated=deprecated),
+        )
+
+
+def _describe(
+    operation: Layers, channel: Located, address: str, messages: list[Message]
+) -> tuple[str, str]:
+    """A summary and a description. Many an operation leaves both to its message and channel."""
+    sources = [operation.texts(), Layers([channel]).texts()]
+    labels = [f"Channel: {address}"] if address.strip("/") else []
+    if len(messages) == 1:
+        sources.insert(1, messages[0].texts)
+        labels += [f"Message: {messages[0].name}"] if messages[0].name else []
+    summary = next(filter(None, (texts.summary or texts.title for texts in sources)), "")
+    rest = distinct(text for texts in (*sources, labels) for text in texts if text != summary)
+    sentences = (text if text[-1] in ".!?:。" else f"{text}." for text in rest)
+    return summary, as_words(" ".join(sentences), limits.MAX_OPERATION_CHARS)
+
+
+FORMAT = Format("AsyncAPI", (".json", ".yaml", ".yml"), _recognises, _read)
