@@ -31,7 +31,7 @@ _PARAGRAPH_END = re.compile(
     r"\n[ \t]*+(?:\r?\n|[-*#]|\d+\. |[A-Z][\w ]{0,24}:|:param)"
     r"|\s(?:Args|Arguments|Parameters|Returns|Examples?):"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\w\.)(?<!\bvs\.) (?![a-z])|(?<=。)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.[a-z]\.)(?<!\bvs\.) (?![a-z])|(?<=。)")
 
 
 def _listing(tree: object) -> Node:
