@@ -8,7 +8,7 @@ from tests.catalog.support import names, only_service, read
 
 V2 = """\
 asyncapi: 2.6.0
-info: {title: Parcels, version: 1.10, contact: {name: Depot}}
+info: {title: Parcels, version: 1.10, x-providerName: Depot}
 tags: [{name: shipping}]
 channels:
   parcels/{id}:
