@@ -5,6 +5,7 @@ MAX_FILE_BYTES = 128 * 2**20  # the largest description in APIs.guru has 47 MB
 MAX_NESTING = 256  # libxml2's own; JSON is refused only where Python's parser stops, deeper still
 MAX_ALIAS_EXPANSION = 5_000_000  # values that YAML aliases and repeated keys may stand for
 MAX_OPERATIONS = 200_000  # of one WSDL file, whose services may each repeat an interface
+MAX_QUALIFIED_NAME_CHARS = 2000  # of a Protocol Buffers type, with its package and outer types
 
 # Past these, detail is left out: more of it would not change what an item is about.
 MAX_PARAMETERS = 64  # inputs, or outputs, of one operation

@@ -26,7 +26,7 @@ class Resolver:
 
     def __init__(self, entry: Document, roots: Sequence[Root], reading: Reading) -> None:
         self._entry = entry
-        self._roots = roots
+        self.roots = roots
         self._reading = reading
         self._files = {real_path(entry.path): entry} if entry.path else {}
         self._targets: dict[tuple[str, Document], Located] = {}
@@ -92,7 +92,7 @@ class Resolver:
         relative = one_line(unquote(location)).replace("\\", "/")
         path = real_path(real_path(base.path).parent / Path(relative))
         if path not in self._files:
-            name = name_within(self._roots, path)
+            name = name_within(self.roots, path)
             if name is None:
                 raise DescriptionError("it lies outside the catalogue's folders")
             self._files[path] = Document.load(name, path)
