@@ -23,7 +23,6 @@ def test_reads_a_service_and_its_operations(tmp_path):
     )
     assert service.attributes == {
         "format": ("openapi",),
-        "provider": ("Shelter",),
         "version": ("1.10",),
     }
     get, put = service.operations  # the path item's other keys are not operations
@@ -120,3 +119,33 @@ def test_webhooks_and_further_methods_are_operations(tmp_path):
     paths = {"x-note": {"get": {}}, "/a": {"query": {}, "additionalOperations": {"COPY": {}}}}
     service = only_service(tmp_path, {"a.json": openapi(paths, webhooks={"born": {"post": {}}})})
     assert names(service.operations) == ["QUERY /a", "COPY /a", "POST born"]
+
+
+def test_provider_and_category_are_only_what_is_declared(tmp_path):
+    info = {"x-providerName": "example.com", "x-apisguru-categories": ["media", "text"]}
+    attributes = only_service(tmp_path, {"a.json": openapi({}, info=info)}).attributes
+    assert (attributes["provider"], attributes["category"]) == (("example.com",), ("media", "text"))
+
+
+@pytest.mark.parametrize(("count", "kept"), [(4, ["p0", "p1", "p2", "p3"]), (6, ["p0"])])
+def test_a_block_of_optional_parameters_on_every_path_is_left_out(tmp_path, count, kept):
+    shared = [{"name": f"p{n}", "in": "query", "required": n == 0} for n in range(count)]
+    item = {"parameters": [{"$ref": f"#/x/{n}"} for n in range(count)], "get": {}}
+    service = only_service(tmp_path, {"a.json": openapi({"/a": item, "/b": item}, x=shared)})
+    assert names(service.operations[1].inputs) == kept
+
+
+def test_streams_encoded_pointers_and_comments_beside_references(tmp_path):
+    pet = {"$ref": "#/$defs/a~1Pet%20Card"}
+    properties = {
+        "beside": pet | {"description": "Beside"},
+        "joined": {"allOf": [pet, {"description": "Joined"}]},
+        "listed": {"items": pet},
+    }
+    content = {"application/jsonl": {"itemSchema": {"properties": properties}}}
+    paths = {"/a": {"query": {"responses": {"2XX": {"content": content}}}}}
+    card = {"description": "A pet", "properties": {"age": {}}}
+    text = openapi(paths, **{"$defs": {"a/Pet Card": card}})
+    (operation,) = only_service(tmp_path, {"a.json": text}).operations
+    assert [output.description for output in operation.outputs] == ["Beside", "Joined", "A pet"]
+    assert {output.fields[1:] for output in operation.outputs} == {("age",)}

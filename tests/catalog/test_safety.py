@@ -55,11 +55,20 @@ def test_only_internal_entities_are_expanded(tmp_path):
 
 ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+WIDE = {f"x-{n}": {} for n in range(3000)}
+
+
+def fanning_out(item):
+    return openapi({f"/{n}": {"$ref": "#/item"} for n in range(3000)}, item=item)
+
+
 PAST_A_LIMIT = {
     "deep.json": ("[" * 200_000, "limit of 256 levels"),
     "deep.yaml": ("a: " + "[" * 200_000, "limit of 256 levels"),
     "deep.wsdl": ("<a>" * 200_000, "limit of 256 levels"),
     "deep.jsonl": ('{"id": 1, "a": ' + "[" * 300 + "]" * 300 + "}", "limit of 256 levels"),
+    "paths.json": (fanning_out({"additionalOperations": WIDE}), "limit of 200,000 operations"),
+    "keys.json": (fanning_out(WIDE), "limit of 5,000,000 keys"),
     "aliases.yaml": (ALIASES, "limit of 5,000,000 values"),
     "entities.wsdl": (
         f'<!DOCTYPE d [<!ENTITY e0 "ha">{ENTITIES}]><d>&e10;</d>',
@@ -75,6 +84,15 @@ def test_input_past_a_limit_is_refused_by_name(tmp_path, name):
     assert limit in error.cause
 
 
+@pytest.mark.parametrize(
+    ("name", "opening", "closing"),
+    [("a.json", "[", "]"), ("a.yaml", "- ", ""), ("a.xml", "<a>", "</a>")],
+)
+def test_the_nesting_limit_is_the_same_in_every_syntax(tmp_path, name, opening, closing):
+    for depth, errors in ((limits.MAX_NESTING, 0), (limits.MAX_NESTING + 1, 1)):
+        assert len(read(tmp_path, {name: f"{opening * depth}1{closing * depth}"}).errors) == errors
+
+
 def test_an_oversized_file_is_refused(tmp_path):
     with (tmp_path / "a.json").open("wb") as file:
         file.truncate(limits.MAX_FILE_BYTES + 1)
@@ -88,6 +106,13 @@ def test_services_cannot_multiply_operations_without_limit(monkeypatch):
         read_description("", text.encode())
 
 
+WSDL_2 = """<description xmlns="http://www.w3.org/ns/wsdl"><types><element name="E"/></types>
+<interface name="A" extends="B"/><service name="S" interface="A"/><service name="T"/>
+<interface name="B"><operation name="get"><input element="E"/></operation></interface>
+</description>"""
+SWAGGER = """{"swagger": "2.0", "paths": {"/a": {"post": {"parameters": [
+{"name": "b", "in": "body", "schema": {"allOf": [{"$ref": "#/d"}, {"description": "D"}]}}],
+"responses": {"200": {"schema": {"items": {"$ref": "#/d"}}}}}}}, "d": {"enum": ["x"]}}"""
 ODD = [
     "null",
     "true",
@@ -109,8 +134,12 @@ ODD = [
         ("a.yaml", PETS_YAML),
         ("a.jsonl", RECORDS),
         ("a.json", openapi(returning({"allOf": [{"$ref": "#/d/0"}]}), d=[json.loads(SECRET)])),
+        ("a.wsdl", WSDL_2),
+        ("a.json", SWAGGER),
+        ("a.json", f"[{RECORDS.strip().replace(chr(10), ',')}]"),
+        ("a.csv", 'id;name;tags;price\n1;"Maps; roads";geo|map;1.234,5\n2;Rain;;7\n'),
     ],
-    ids=["wsdl", "yaml", "jsonl", "json"],
+    ids=["wsdl", "yaml", "jsonl", "json", "wsdl2", "swagger", "array", "csv"],
 )
 def test_mutated_files_are_read_or_refused(name, text):
     rng = random.Random(0)

@@ -111,3 +111,17 @@ def test_a_missing_type_loses_only_that_detail(tmp_path):
     reading = read(tmp_path, {"a.wsdl": SHOP_WSDL.replace('name="Book"', 'name="Tome"')})
     assert reading.services[0].operations[0].inputs == (Parameter("book"),)
     assert [str(warning) for warning in reading.warnings] == ["a.wsdl:3: no type is named t:Book"]
+
+
+def test_groups_attributes_bases_and_categories(tmp_path):
+    types = schema(f"""
+<xs:group name="Place">{sequence(("city", "xs:string"))}</xs:group>
+<xs:attributeGroup name="Marks"><xs:attribute name="lang"/></xs:attributeGroup>
+<xs:complexType name="Base">{sequence(("id", "xs:int"))}</xs:complexType>
+<xs:element name="Quote"><xs:complexType><xs:complexContent><xs:extension base="t:Base">
+  <xs:group ref="t:Place"/><xs:attributeGroup ref="t:Marks"/>
+</xs:extension></xs:complexContent></xs:complexType></xs:element>""")
+    interface = PORT_TYPE.replace('"Soap"', '"Soap" sawsdl:modelReference="urn:onto#Retail"')
+    service = only_service(tmp_path, {"a.wsdl": wsdl(f"<types>{types}</types>", interface)})
+    assert names(service.operations[0].inputs) == ["id", "city", "lang"]
+    assert service.attributes["category"] == ("urn:onto#Retail",)

@@ -6,7 +6,15 @@ from pathlib import PurePath
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.model import Operation, Service
-from apikin_core.catalog.values import Node, as_mapping, as_name, as_words, attributes, distinct
+from apikin_core.catalog.values import (
+    Node,
+    as_list,
+    as_mapping,
+    as_name,
+    as_words,
+    attributes,
+    distinct,
+)
 from apikin_core.errors import DescriptionError
 
 
@@ -25,6 +33,7 @@ def service_from_info(
 ) -> Service:
     """The service that an Info Object describes. It takes its operations' tags after its own."""
     inherited = (tag for operation in operations for tag in operation.tags)
+    categories = distinct(map(as_name, as_list(info.get("x-apisguru-categories"))))
     return Service(
         id=document.name,
         name=as_name(info.get("title")) or PurePath(document.name).stem,
@@ -33,8 +42,9 @@ def service_from_info(
         tags=distinct((*tags, *inherited))[: limits.MAX_TAGS],
         attributes=attributes(
             format=format_,
-            provider=info.get("x-providerName") or as_mapping(info.get("contact")).get("name"),
+            provider=info.get("x-providerName"),  # not the contact, which is often "API Support"
             version=info.get("version"),
-        ),
+        )
+        | ({"category": categories} if categories else {}),
         operations=operations,
     )

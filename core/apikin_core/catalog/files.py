@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from pathlib import Path
 
+from apikin_core.catalog.clutter import is_clutter
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format, all_formats
 from apikin_core.catalog.model import Service
@@ -46,7 +47,7 @@ def read_source(source: Source) -> Reading:
         return Reading(warnings=[Problem(source.name, None, cause)])
     with _collector_paused():
         try:
-            return _read(Document.load(source.name, source.path), source.roots)
+            return _read(Document.load(source.name, source.path, found=source.found), source.roots)
         except DescriptionError as error:
             return Reading(errors=[Problem(source.name, error.line, as_name(error.cause))])
 
@@ -80,13 +81,15 @@ def _read(document: Document, roots: Sequence[Root]) -> Reading:
     reading = Reading()
     if format_ := _format_of(document):
         format_.read(document, Resolver(document, roots, reading), reading)
+    elif not document.found:
+        reading.warnings.append(Problem(document.name, None, "not a description; passed over"))
     return reading
 
 
 def _format_of(document: Document) -> Format | None:
     """A syntax error counts only if no format takes the file: it may be in another syntax."""
     likely = [format_ for format_ in all_formats() if document.suffix in format_.suffixes]
-    if not likely or document.path is None:
+    if not document.found:
         likely += [format_ for format_ in all_formats() if format_ not in likely]
         likely.sort(key=lambda format_: format_.unmarked)
     failures = []
@@ -96,7 +99,7 @@ def _format_of(document: Document) -> Format | None:
                 return format_
         except DescriptionError as error:
             failures.append(error)
-    if failures:
+    if failures and not is_clutter(document, failures[0]):
         raise failures[0]
     return None
 

@@ -1,19 +1,21 @@
 """Walks JSON Schema lazily, to a bounded depth, for every format that embeds it."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
+from urllib.parse import unquote
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.markup import words
 from apikin_core.catalog.model import Parameter
 from apikin_core.catalog.references import Resolver
-from apikin_core.catalog.values import Node, as_list, as_mapping, as_name, distinct
+from apikin_core.catalog.values import Node, as_list, as_mapping, as_name, as_words, distinct
 
 # Keywords whose schemas count as the schema itself: arrays, maps and unions are looked through.
 _THROUGH = ("allOf", "oneOf", "anyOf", "items", "prefixItems", "additionalProperties")
 _STRUCTURE = frozenset({"$ref", "properties", *_THROUGH})
 _DEFINITIONS = ("schemas", "definitions", "$defs")
+_PRIMITIVES = frozenset({"String", "Boolean", "Integer", "Long", "Double", "Float", "Timestamp"})
 
 
 @dataclass(slots=True, eq=False)
@@ -35,28 +37,29 @@ class JsonSchemaWalker:
         self._resolver = resolver
         self._shapes: dict[object, _Shape] = {}
         self._properties: dict[tuple[_Shape, str], tuple[Parameter, ...]] = {}
-        self._words: dict[str, str] = {}
+        # Names and descriptions repeat, and a cache's hit runs no Python.
+        self._name = cache(as_name)
+        self._words = cache(as_words)
 
     def parameter(
         self, name: object, schema: object, base: Document, description: object = None
     ) -> Parameter:
         """The schema as one input or output. `base` is the file that holds it."""
-        name = as_name(name)
+        name = self._name(name) if type(name) is str else as_name(name)
         fields: tuple[str, ...] = ()
         enum = None
         if type(schema) is dict:
             description = description or schema.get("description")
-            if _STRUCTURE.isdisjoint(schema):
-                enum = schema.get("enum")
-            else:
+            enum = schema.get("enum")
+            if not _STRUCTURE.isdisjoint(schema):
                 shape = self._shape(schema, base)
-                description, enum = description or shape.description, shape.enum
+                description, enum = description or shape.description, enum or shape.enum
                 fields = self._names(shape, limits.MAX_FIELD_DEPTH)
                 if shape.type_name and shape.type_name.lower() == name.lower():
                     fields = fields[1:]
         if type(enum) is list and not fields[1:]:
             fields = distinct((*fields, *map(as_name, enum[: limits.MAX_ENUM_VALUES])))
-        return Parameter(name, self._short(description), fields)
+        return Parameter(name, self._words(description) if type(description) is str else "", fields)
 
     def unwrap(
         self, schema: object, base: Document, *, hide: str = "", description: object = None
@@ -78,22 +81,38 @@ class JsonSchemaWalker:
             )
         return found
 
-    def _short(self, description: object) -> str:
-        if type(description) is not str:
-            return ""
-        text = self._words.get(description)
-        if text is None:
-            text = self._words[description] = words(description, limits.MAX_NAME_CHARS)
-        return text
-
     def _shape(self, schema: Node, base: Document) -> _Shape:
         reference = schema.get("$ref")
-        is_alias = type(reference) is str and len(schema) == 1
+        if reference is None and type(items := schema.get("items")) is dict and len(items) == 1:
+            reference = items.get("$ref")
+        # A named schema, or a list of it, has one shape whatever is said beside the reference.
+        is_alias = type(reference) is str and (
+            len(schema) == 1 or len(_STRUCTURE.intersection(schema)) == 1
+        )
         key = (reference, base) if is_alias else id(schema)
         shape = self._shapes.get(key)
         if shape is None:
-            shape = self._shapes[key] = self._flatten(schema, base)
+            if is_alias:
+                shape = self._flatten({"$ref": reference}, base)
+            else:
+                shape = self._annotated(schema, base) or self._flatten(schema, base)
+            self._shapes[key] = shape
         return shape
+
+    def _annotated(self, schema: Node, base: Document) -> _Shape | None:
+        """`allOf: [{$ref}, {description}]`, OpenAPI 3.0's way to comment on a reference."""
+        parts = schema.get("allOf")
+        if type(parts) is not list or len(parts) != 2 or len(schema) != 1:
+            return None
+        alias, note = parts
+        if type(alias) is not dict or len(alias) != 1 or "$ref" not in alias:
+            return None
+        if type(note) is not dict or not _STRUCTURE.isdisjoint(note):
+            return None
+        named = self._shape(alias, base)
+        description = note.get("description") or named.description
+        enum = note.get("enum") or named.enum
+        return _Shape(schema, named.type_name, description, enum, named.members, named.names)
 
     def _flatten(self, schema: Node, base: Document) -> _Shape:
         shape = _Shape(schema)
@@ -108,10 +127,13 @@ class JsonSchemaWalker:
             shape.enum = shape.enum or part.get("enum")
             if type(properties := part.get("properties")) is dict:
                 for name in islice(properties, limits.MAX_PARAMETERS - len(members)):
-                    members.setdefault(name, (properties[name], document))
+                    if name not in members:
+                        members[name] = properties[name], document
             if type(reference := part.get("$ref")) is str:
                 shape.type_name = shape.type_name or _type_name(reference)
                 parts.append(self._resolver.target(reference, document))
+                if len(part) == 1:
+                    continue
             for keyword in _THROUGH:
                 if keyword in part:
                     inner = as_list(part[keyword])[: limits.MAX_SCHEMA_PARTS]
@@ -122,7 +144,7 @@ class JsonSchemaWalker:
         """The type's name, then its properties' names, then what each of those holds."""
         found = shape.names.get(depth)
         if found is None:
-            names = dict.fromkeys((shape.type_name, *map(as_name, shape.members)))
+            names = dict.fromkeys((shape.type_name, *map(self._name, shape.members)))
             if depth > 1:
                 for member, document in shape.members.values():
                     if len(names) > limits.MAX_FIELDS:
@@ -144,4 +166,5 @@ def _type_name(reference: str) -> str:
     elif parent and not parent.endswith(_DEFINITIONS):
         return ""
     # What generators call a schema that its author left unnamed.
-    return "" if name.startswith(("inline_", "Inline", "__")) else as_name(name)
+    is_generated = name in _PRIMITIVES or name.startswith(("inline_", "Inline", "__"))
+    return "" if is_generated else as_name(unquote(name))

@@ -2,14 +2,16 @@
 
 # Past these a file is refused, with the limit named.
 MAX_FILE_BYTES = 128 * 2**20  # the largest description in APIs.guru has 47 MB
-MAX_NESTING = 256  # libxml2's own; JSON is refused only where Python's parser stops, deeper still
+MAX_NESTING = 256  # libxml2's own, and the same for JSON and YAML
 MAX_ALIAS_EXPANSION = 5_000_000  # values that YAML aliases and repeated keys may stand for
-MAX_OPERATIONS = 200_000  # of one WSDL file, whose services may each repeat an interface
+MAX_REFERENCE_EXPANSION = 5_000_000  # keys that references to paths and the like may stand for
+MAX_OPERATIONS = 200_000  # of one file, where paths or services may each repeat the same ones
 MAX_QUALIFIED_NAME_CHARS = 2000  # of a Protocol Buffers type, with its package and outer types
 
 # Past these, detail is left out: more of it would not change what an item is about.
 MAX_PARAMETERS = 64  # inputs, or outputs, of one operation
 MAX_TAGS = 64
+MAX_ALTERNATIVES = 16  # responses of one operation, or media types of one body
 MAX_FIELDS = 32  # names kept from inside one parameter
 MAX_ENUM_VALUES = 12  # of those names; a longer list is codes, such as countries
 MAX_FIELD_DEPTH = 2  # levels below a parameter

@@ -3,7 +3,15 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from apikin_core.catalog import limits
 from apikin_core.catalog.model import Service
+from apikin_core.errors import DescriptionError
+
+
+def check_operation_count(count: int, line: int | None = None) -> None:
+    if count > limits.MAX_OPERATIONS:
+        limit = f"the limit of {limits.MAX_OPERATIONS:,} operations a file"
+        raise DescriptionError(f"holds more than {limit}", line)
 
 
 class Problem(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.limits import MAX_SCHEMA_PARTS
+from apikin_core.catalog.limits import MAX_REFERENCE_EXPANSION, MAX_SCHEMA_PARTS
 from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.sources import Root, name_within, real_path
@@ -31,6 +31,7 @@ class Resolver:
         self._files = {real_path(entry.path): entry} if entry.path else {}
         self._targets: dict[tuple[str, Document], Located] = {}
         self._reported: set[tuple[str, str]] = set()
+        self._expansion = 0
 
     @property
     def pulled_in(self) -> list[Document]:
@@ -78,6 +79,10 @@ class Resolver:
             if type(reference) is not str:
                 return node, base
             target, base = self.target(reference, base)
+            self._expansion += len(target)
+            if self._expansion > MAX_REFERENCE_EXPANSION:
+                limit = f"the limit of {MAX_REFERENCE_EXPANSION:,} keys"
+                raise DescriptionError(f"its references expand past {limit}")
             if len(node) > 1:
                 target = target | {key: node[key] for key in node if key != "$ref"}
             node = target

@@ -25,6 +25,7 @@ class Source(NamedTuple):
     size: int  # bytes
     path: Path
     roots: tuple[Root, ...]
+    found: bool  # in a folder, as opposed to named as a catalogue
 
 
 @dataclass(slots=True)
@@ -54,14 +55,11 @@ def list_catalogues(
             raise BuildError(f"Cannot find the catalogue {catalogue}. Give a folder or a file.")
     paths = list(dict.fromkeys(map(real_path, catalogues)))
     folders = [path for path in paths if path.is_dir()]
-    files = [path for path in paths if path not in folders]
-    roots = (
-        *(Root(folder, f"{folder.name}/" if len(folders) > 1 else "") for folder in folders),
-        *(Root(file.parent, "") for file in files),
-    )
+    files = set(paths).difference(folders)
+    roots = (*_roots(folders), *_roots(sorted({file.parent for file in files})))
 
     listing = Listing()
-    pending = files + [entry for folder in folders for entry in _entries(folder)]
+    pending = [*files, *(entry for folder in folders for entry in _entries(folder))]
     seen = set(folders)
     while pending:
         path = pending.pop()
@@ -71,16 +69,29 @@ def list_catalogues(
         name = name_within(roots, path) or path.name
         if _matches(name, path, exclude):
             listing.excluded.append(name)
-        elif path not in files and _is_clutter(path, roots, suffixes):
+        elif path not in files and _is_passed_over(path, roots, suffixes):
             listing.passed_over += 1
         elif path.is_dir() and not path.is_symlink():
             pending += _entries(path)
         else:
             size = path.stat().st_size if path.is_file() else 0
-            listing.sources.append(Source(name, size, path, roots))
+            listing.sources.append(Source(name, size, path, roots, found=path not in files))
     listing.sources.sort()
     listing.excluded.sort()
     return listing
+
+
+def _roots(folders: Sequence[Path]) -> list[Root]:
+    """Several folders are told apart by name or, where names repeat, by path."""
+    if len(folders) < 2:
+        return [Root(folder, "") for folder in folders]
+    if len({folder.name for folder in folders}) == len(folders):
+        return [Root(folder, f"{folder.name}/") for folder in folders]
+    above = os.path.commonpath(folders)
+    return [
+        Root(folder, "".join(f"{part}/" for part in folder.relative_to(above).parts))
+        for folder in folders
+    ]
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -100,7 +111,7 @@ def _matches(name: str, path: Path, globs: Sequence[str]) -> bool:
     return False
 
 
-def _is_clutter(path: Path, roots: Sequence[Root], suffixes: Collection[str]) -> bool:
+def _is_passed_over(path: Path, roots: Sequence[Root], suffixes: Collection[str]) -> bool:
     if path.name == "node_modules" or (path.name.startswith(".") and path.name != ".well-known"):
         return True
     if path.is_dir():

@@ -4,7 +4,9 @@ JSON and YAML give the same kind of tree: dicts with string keys, lists, boolean
 every other scalar as the string that was typed, so that version 1.10 stays 1.10.
 """
 
+import gc
 import json
+import re
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -17,8 +19,10 @@ from apikin_core.errors import DescriptionError
 Element: TypeAlias = etree._Element
 
 TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
+_CUT_SHORT = "; is the file cut short?"
 
 _JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+_LAST_TOKEN = re.compile(r"[\w\\.+-]{0,6}\s*")  # what is left of `false` or `\u00e9`
 _YAML_CONSTANTS = {
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
@@ -36,7 +40,7 @@ def decode(content: bytes) -> str:
 
 def parse_json(text: str) -> Any:
     try:
-        return _JSON.decode(text)
+        tree = _JSON.decode(text)
     except json.JSONDecodeError as error:
         place = f"column {error.colno}{_quote(text, error.pos)}"
         cause = f"invalid JSON at {place}: {error.msg.removesuffix(' at')}"
@@ -44,9 +48,24 @@ def parse_json(text: str) -> Any:
             cause += "; records go one to a line, in a file named *.jsonl"
         elif text[error.pos : error.pos + 1] in ("}", "]"):
             cause += "; is there a comma too many before it?"
+        elif error.msg.startswith("Unterminated") or _LAST_TOKEN.fullmatch(text, error.pos):
+            cause += _CUT_SHORT
         raise DescriptionError(cause, error.lineno) from None
     except RecursionError:
         raise DescriptionError(TOO_DEEP) from None
+    _check_nesting(tree)
+    return tree
+
+
+def _check_nesting(tree: object) -> None:
+    """The JSON parser's own limit varies with Python's version and the caller's stack."""
+    level = [tree]
+    for _ in range(MAX_NESTING):
+        level = gc.get_referents(*level)  # all their children, at a fraction of a loop's cost
+        if not level:
+            return
+    if any(isinstance(value, dict | list) for value in level):
+        raise DescriptionError(TOO_DEEP)
 
 
 def parse_xml(content: bytes) -> Element:
@@ -64,6 +83,10 @@ def parse_xml(content: bytes) -> Element:
             cause = TOO_DEEP
         elif "amplification" in cause:
             cause = "XML entities expand past the parser's limit on entity expansion"
+        elif "XML_PARSE_HUGE" in cause:
+            cause = "an XML text or value is longer than the parser's limit of 10 MB"
+        elif content.rstrip(b" \t\r\n\0")[-1:] != b">" or "Premature end" in cause:
+            cause += _CUT_SHORT
         raise DescriptionError(cause, error.lineno or None) from None
 
 
@@ -77,6 +100,8 @@ def parse_yaml(text: str) -> list[Any]:
         place = _quote(text, mark.index) if mark else ""
         # Recent libyaml has a limit too, and may scan ahead to it before ours is reached.
         cause = TOO_DEEP if "nesting depth" in cause else f"invalid YAML{place}: {cause}"
+        if "end of stream" in cause:
+            cause += _CUT_SHORT
         raise DescriptionError(cause, mark.line + 1 if mark else None) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1

@@ -1,6 +1,7 @@
 """The named definitions of a WSDL file and of all that it imports, pooled by namespace."""
 
 from collections import deque
+from functools import cache
 
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.limits import MAX_NAME_CHARS
@@ -30,7 +31,7 @@ def local_name(qualified_name: str) -> str:
     return qualified_name.rpartition(":")[2]
 
 
-def documentation(node: Element, limit: int = MAX_NAME_CHARS) -> str:
+def _documentation(node: Element, limit: int) -> str:
     texts = [
         " ".join(map(str, note.itertext())).strip()
         for holder in (node, *node.iterchildren("{*}annotation"))
@@ -45,6 +46,7 @@ class XmlPool:
         self.imported: set[Element] = set()  # holds the entry too, if a cycle leads back to it
         self._resolver = resolver
         self._named: dict[tuple[str, str], dict[str, Element]] = {}  # kind, name; then namespace
+        self._documentation = cache(_documentation)  # one type may serve thousands of elements
         pending = deque([(root, document)])
         while pending:
             container, document = pending.popleft()
@@ -57,6 +59,9 @@ class XmlPool:
                 elif name := node.get("name"):
                     namesakes = self._named.setdefault((_KINDS.get(kind, kind), name), {})
                     namesakes.setdefault(container.get("targetNamespace", ""), node)
+
+    def documentation(self, node: Element, limit: int = MAX_NAME_CHARS) -> str:
+        return self._documentation(node, limit)
 
     def find(self, kind: str, node: Element, attribute: str) -> Element | None:
         """The definition that an attribute of `node` names, if it has that attribute."""

@@ -1,13 +1,14 @@
 """Walks XML Schema lazily, to a bounded depth, for the names and meanings inside a message."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.model import Parameter
 from apikin_core.catalog.syntax import Element
 from apikin_core.catalog.values import as_name, distinct
-from apikin_core.catalog.xml_pool import XmlPool, documentation, kind_of, local_name
+from apikin_core.catalog.xml_pool import XmlPool, kind_of, local_name
 
 _MODEL_REFERENCES = (
     "{http://www.w3.org/ns/sawsdl}modelReference",
@@ -29,23 +30,20 @@ class XmlSchemaWalker:
         self._members: dict[Element, list[Element]] = {}
         self._fields: dict[tuple[Element, int], tuple[str, ...]] = {}
         self._parameters: dict[Element, Parameter] = {}
+        self._concepts = cache(model_references)
+        self._enumeration = cache(_enumeration)
 
     def parameter(self, declaration: Element) -> Parameter:
         if declaration not in self._parameters:
             chain = self._chain(declaration)
             name = _name(declaration)
             fields = self._names_inside(declaration, limits.MAX_FIELD_DEPTH)
-            fields = distinct((*fields, *_enumeration(chain[-1])))[: limits.MAX_FIELDS]
+            fields = distinct((*fields, *self._enumeration(chain[-1])))[: limits.MAX_FIELDS]
             self._parameters[declaration] = Parameter(
                 name,
-                next(filter(None, (documentation(node) for node in chain)), ""),
+                next(filter(None, map(self._pool.documentation, chain)), ""),
                 tuple(field for field in fields if field != name),
-                distinct(
-                    as_name(concept)
-                    for node in chain
-                    for attribute in _MODEL_REFERENCES
-                    for concept in node.get(attribute, "").split()
-                ),
+                distinct(concept for node in chain for concept in self._concepts(node)),
             )
         return self._parameters[declaration]
 
@@ -83,7 +81,7 @@ class XmlSchemaWalker:
 
     def _collect(self, definition: Element, seen: set[Element]) -> Iterator[Element]:
         """Elements and attributes in document order, through groups and base types."""
-        pending = list(reversed(definition))
+        pending = _last_first(definition)
         while pending:
             node = pending.pop()
             kind = kind_of(node)
@@ -95,12 +93,12 @@ class XmlSchemaWalker:
             elif kind in ("group", "attributeGroup"):
                 source = self._pool.find(kind, node, "ref")
             elif kind in _CONTAINERS:
-                pending += reversed(node)
+                pending += _last_first(node)
                 if kind == "extension":
                     source = self._pool.find("type", node, "base")
             if source is not None and source not in seen and len(seen) < limits.MAX_SCHEMA_PARTS:
                 seen.add(source)
-                pending += reversed(source)
+                pending += _last_first(source)
 
     def _names_inside(self, declaration: Element, depth: int) -> tuple[str, ...]:
         """The type's name, then its members' names, then what each of those holds."""
@@ -116,6 +114,17 @@ class XmlSchemaWalker:
                 names.update(dict.fromkeys(self._names_inside(member, depth - 1)))
             self._fields[definition, depth] = distinct(names)[: limits.MAX_FIELDS]
         return self._fields[definition, depth]
+
+
+def model_references(node: Element) -> tuple[str, ...]:
+    """The concepts that SAWSDL attaches to a node."""
+    concepts = (concept for name in _MODEL_REFERENCES for concept in node.get(name, "").split())
+    return distinct(map(as_name, islice(concepts, limits.MAX_TAGS)))
+
+
+def _last_first(node: Element) -> list[Element]:
+    """Its children as a stack; no more than can be kept, as many types may extend a large one."""
+    return list(islice(node, limits.MAX_PARAMETERS + 1))[::-1]
 
 
 def _enumeration(definition: Element) -> list[str]:

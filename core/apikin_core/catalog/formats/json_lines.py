@@ -1,7 +1,9 @@
 """Records in JSON Lines: one object a line, one service an object."""
 
 import io
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format
@@ -13,16 +15,20 @@ from apikin_core.catalog.values import as_mapping
 from apikin_core.errors import DescriptionError
 
 _SUFFIXES = (".jsonl", ".ndjson")
+_KEY = re.compile(rb"""["'] *(?:id|name|description) *["']\s*:""", re.I)
 
 
 def _recognises(document: Document) -> bool:
     if document.suffix in _SUFFIXES:
-        return True
-    if document.opening != b"{" or document.suffix == ".json":  # package.json has a name too
+        # A log or a data set has none of these keys anywhere.
+        return not document.found or bool(_KEY.search(document.content.replace(b"\0", b"")))
+    if document.opening != b"{":
         return False
     try:
-        first = next((parse_json(line) for _, line in _lines(document)), None)
-        service_from_record(as_mapping(first))
+        lines = [line for _, line in islice(_lines(document), 2)]
+        if document.suffix == ".json" and len(lines) < 2:  # package.json has a name too
+            return False
+        service_from_record(as_mapping(parse_json(lines[0])))
     except DescriptionError:
         return False
     return True

@@ -1,6 +1,5 @@
 """OpenAPI 3 and its predecessor Swagger 2.0, in JSON or YAML, whole or split over files."""
 
-
 from apikin_core.catalog.api_header import only_tree, service_from_info
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format

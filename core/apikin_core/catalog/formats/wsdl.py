@@ -8,13 +8,12 @@ from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format
 from apikin_core.catalog.model import Operation, Parameter, Service
-from apikin_core.catalog.reading import Reading
+from apikin_core.catalog.reading import Reading, check_operation_count
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.syntax import Element
 from apikin_core.catalog.values import as_name, attributes, distinct
-from apikin_core.catalog.xml_pool import XmlPool, documentation
-from apikin_core.catalog.xml_schema import XmlSchemaWalker
-from apikin_core.errors import DescriptionError
+from apikin_core.catalog.xml_pool import XmlPool
+from apikin_core.catalog.xml_schema import XmlSchemaWalker, model_references
 
 _ROOTS = frozenset(
     {
@@ -48,16 +47,19 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     services = _children(files, "{*}service")
     if len(services) > 1:
         count = 0
+        offers = {}
         for node in services:
+            offers[node] = _with_bases(list(_offered(node, pool)) or declared, pool)
+            count += sum(len(_children([each], "{*}operation")) or 1 for each in offers[node])
+            check_operation_count(count, node.sourceline)
+        for node, interfaces in offers.items():
             id_ = f"{document.name}:{as_name(node.get('name'))}"
-            interfaces = list(_offered(node, pool)) or declared
             service = _service(id_, [node, root], interfaces, pool, walker)
             reading.add(service, node.sourceline)
-            if (count := count + len(service.operations)) > limits.MAX_OPERATIONS:
-                limit = f"the limit of {limits.MAX_OPERATIONS:,} operations a file"
-                raise DescriptionError(f"its services hold more than {limit}", node.sourceline)
     elif services or declared:
         interfaces = [*(found for node in services for found in _offered(node, pool)), *declared]
+        interfaces = _with_bases(interfaces, pool)
+        check_operation_count(len(_children(interfaces, "{*}operation")))
         service = _service(document.name, [*services, root], interfaces, pool, walker)
         reading.add(service, root.sourceline)
 
@@ -98,25 +100,31 @@ def _service(
     pool: XmlPool,
     walker: XmlSchemaWalker,
 ) -> Service:
-    interfaces = _with_bases(interfaces, pool)
     # SOAP and HTTP port types repeat each operation; the first to say something is believed.
     operations: dict[str, Operation] = {}
     for node in _children(interfaces, "{*}operation"):
         if name := as_name(node.get("name")):
             operation = operations.setdefault(name, Operation(id=f"{id_}#{name}", name=name))
-            text = documentation(node, limits.MAX_OPERATION_CHARS)
+            text = pool.documentation(node, limits.MAX_OPERATION_CHARS)
             operation.description = operation.description or text
+            operation.attributes = operation.attributes or _category([node])
             operation.inputs = operation.inputs or _message(node, "{*}input", pool, walker)
             operation.outputs = operation.outputs or _message(node, "{*}output", pool, walker)
     nodes = headings + interfaces
-    texts = distinct(documentation(node, limits.MAX_SERVICE_CHARS) for node in nodes)
+    texts = distinct(pool.documentation(node, limits.MAX_SERVICE_CHARS) for node in nodes)
     return Service(
         id=id_,
         name=next(filter(None, (as_name(node.get("name")) for node in nodes)), PurePath(id_).stem),
         description=" ".join(texts)[: limits.MAX_SERVICE_CHARS],
-        attributes=attributes(format="wsdl"),
+        attributes=attributes(format="wsdl") | _category(interfaces),
         operations=tuple(operations.values()),
     )
+
+
+def _category(nodes: list[Element]) -> dict[str, tuple[str, ...]]:
+    """SAWSDL classifies an interface or an operation by a model reference on it."""
+    concepts = distinct(concept for node in nodes for concept in model_references(node))
+    return {"category": concepts} if concepts else {}
 
 
 def _message(

@@ -1,0 +1,173 @@
+"""The operations of an OpenAPI or Swagger description, with their inputs and outputs."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.json_schema import JsonSchemaWalker
+from apikin_core.catalog.model import Operation, Parameter
+from apikin_core.catalog.reading import check_operation_count
+from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.values import (
+    Node,
+    as_list,
+    as_mapping,
+    as_name,
+    as_text,
+    as_words,
+    distinct,
+    is_true,
+)
+
+_METHODS = frozenset({"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"})
+SECTIONS = ("paths", "x-ms-paths", "webhooks", "x-webhooks")
+_LEAST_BOILERPLATE = 5  # parameters; fewer, such as a language and units, may be the API's own
+
+_Declared = dict[tuple[str, str], tuple[Parameter, ...]]  # by name and place, as OpenAPI has it
+
+
+class OperationReader:
+    def __init__(self, document: Document, resolver: Resolver) -> None:
+        self._document = document
+        self._resolver = resolver
+        self._walker = JsonSchemaWalker(resolver)
+        self._shared: dict[object, _Declared] = {}  # by reference, or else by id()
+
+    def read(self) -> tuple[Operation, ...]:
+        operations: dict[str, Operation] = {}
+        items = list(self._path_items())
+        self._shared.update((key, {}) for key in self._boilerplate(items))
+        for path, item, base in items:
+            inherited = self._declared(item, base)
+            for method, value in _methods(item):
+                node, home = self._resolver.follow(value, base)
+                key = f"{method} {path}"
+                operation = self._operation(key, method, node, home, inherited)
+                operation.summary = operation.summary or as_words(item.get("summary"))
+                if not operation.description and "description" in item:
+                    operation.description = as_words(
+                        item["description"], limits.MAX_OPERATION_CHARS
+                    )
+                if operations.setdefault(key, operation) is not operation:
+                    self._resolver.warn(base, f"{key} is repeated; the first is kept")
+        return tuple(operations.values())
+
+    def _path_items(self) -> Iterator[tuple[str, Node, Document]]:
+        count = 0
+        for section in SECTIONS:
+            paths, base = self._resolver.follow(self._document.tree.get(section), self._document)
+            for path, value in paths.items():
+                if not path.startswith("x-"):
+                    item, home = self._resolver.follow(value, base)
+                    count += len(_METHODS.intersection(map(str.lower, item)))
+                    count += len(as_mapping(item.get("additionalOperations")))
+                    check_operation_count(count)
+                    yield as_text(path), item, home
+
+    def _boilerplate(self, items: list[tuple[str, Node, Document]]) -> set[tuple[str, Document]]:
+        """A block of optional parameters on every path, such as AWS's signature headers."""
+        common: set[tuple[str, Document]] | None = None
+        for _, item, base in items:
+            entries = as_list(item.get("parameters"))[: limits.MAX_PARAMETERS]
+            references = (as_mapping(entry).get("$ref") for entry in entries)
+            here = {(reference, base) for reference in references if type(reference) is str}
+            common = here if common is None else common & here
+            if len(common) < _LEAST_BOILERPLATE:
+                return set()
+        optional = {
+            key for key in common or () if not self._resolver.target(*key)[0].get("required")
+        }
+        return optional if len(items) > 1 and len(optional) >= _LEAST_BOILERPLATE else set()
+
+    def _operation(
+        self, key: str, method: str, node: Node, base: Document, inherited: _Declared
+    ) -> Operation:
+        declared = inherited | self._declared(node, base)
+        inputs = [parameter for group in declared.values() for parameter in group]
+        if "requestBody" in node:
+            taken = {parameter.name for parameter in inputs}
+            body = self._body(node["requestBody"], base, hide="readOnly")
+            inputs += [parameter for parameter in body if parameter.name not in taken]
+        deprecated = "deprecated" in node and is_true(node["deprecated"])
+        return Operation(
+            id=f"{self._document.name}#{key}",
+            name=as_name(node.get("operationId")) or key,
+            summary=as_words(node.get("summary")),
+            description=as_words(node.get("description"), limits.MAX_OPERATION_CHARS),
+            tags=distinct(map(as_name, as_list(node.get("tags"))[: limits.MAX_TAGS])),
+            inputs=tuple(inputs[: limits.MAX_PARAMETERS]),
+            outputs=self._outputs(node, base),
+            attributes={"method": (method,), "deprecated": ("true",) if deprecated else ("false",)},
+        )
+
+    def _declared(self, holder: Node, base: Document) -> _Declared:
+        declared: _Declared = {}
+        for entry in as_list(holder.get("parameters"))[: limits.MAX_PARAMETERS]:
+            reference = as_mapping(entry).get("$ref")
+            key = (reference, base) if type(reference) is str and len(entry) == 1 else id(entry)
+            found = self._shared.get(key)
+            if found is None:
+                found = self._shared[key] = self._parameter(entry, base)
+            declared |= found
+        return declared
+
+    def _parameter(self, entry: object, base: Document) -> _Declared:
+        node, base = self._resolver.follow(entry, base)
+        name, place = as_name(node.get("name")), as_name(node.get("in"))
+        if not name:
+            return {}
+        if place == "body":  # Swagger 2.0
+            return {(name, place): self._body(node, base, hide="readOnly")}
+        schema, base = self._schema(node, base)
+        # In Swagger 2.0 a parameter is its own schema.
+        parameter = self._walker.parameter(name, schema or node, base, node.get("description"))
+        return {(name, place): (parameter,)}
+
+    def _outputs(self, operation: Node, base: Document) -> tuple[Parameter, ...]:
+        responses, base = self._resolver.follow(operation.get("responses"), base)
+        # `default` is mostly the error, unless it is all there is.
+        codes = [code for code in islice(responses, limits.MAX_PARAMETERS) if code[:1] == "2"]
+        if not codes and "default" in responses:
+            codes = ["default"]
+        bodies = [
+            self._body(responses[code], base, hide="writeOnly")
+            for code in codes[: limits.MAX_ALTERNATIVES]
+        ]
+        if len(bodies) == 1:
+            return bodies[0]
+        by_name: dict[str, Parameter] = {}
+        for parameter in (parameter for body in bodies for parameter in body):
+            by_name.setdefault(parameter.name, parameter)
+        return tuple(by_name.values())[: limits.MAX_PARAMETERS]
+
+    def _body(self, value: object, base: Document, hide: str) -> tuple[Parameter, ...]:
+        node, base = self._resolver.follow(value, base)
+        schema, base = self._schema(node, base)
+        if not schema:
+            return ()
+        # A response must have a description, so most say only "OK" or "Successful operation".
+        description = node.get("description")
+        if type(description) is not str or description.count(" ", 0, limits.MAX_NAME_CHARS) < 2:
+            description = None
+        return self._walker.unwrap(schema, base, hide=hide, description=description)
+
+    def _schema(self, holder: Node, base: Document) -> tuple[object, Document]:
+        """The schema of a parameter, request or response: JSON's, where there is a choice."""
+        if "schema" in holder:
+            return holder["schema"], base
+        found: tuple[object, Document] = None, base
+        content = as_mapping(holder.get("content"))
+        for media_type, value in islice(content.items(), limits.MAX_ALTERNATIVES):
+            media, home = self._resolver.follow(value, base)
+            if schema := media.get("schema") or media.get("itemSchema"):
+                if "json" in media_type.lower():
+                    return schema, home
+                found = found if found[0] else (schema, home)
+        return found
+
+
+def _methods(item: Node) -> Iterator[tuple[str, Node]]:
+    entries = [entry for entry in item.items() if entry[0].lower() in _METHODS]
+    entries += as_mapping(item.get("additionalOperations")).items()  # 3.2
+    return ((as_name(method).upper(), as_mapping(node)) for method, node in entries)
