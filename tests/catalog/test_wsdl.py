@@ -125,3 +125,14 @@ def test_groups_attributes_bases_and_categories(tmp_path):
     service = only_service(tmp_path, {"a.wsdl": wsdl(f"<types>{types}</types>", interface)})
     assert names(service.operations[0].inputs) == ["id", "city", "lang"]
     assert service.attributes["category"] == ("urn:onto#Retail",)
+
+
+def test_operations_that_share_only_a_name_are_both_kept(tmp_path):
+    ports = (
+        f'<message name="{name}"><part name="{name}Id" type="xs:int"/></message><portType '
+        f'name="{name}"><operation name="get"><input message="t:{name}"/>'
+        f'<output message="t:{name}"/></operation></portType>'
+        for name in ("Order", "Customer")
+    )
+    operations = only_service(tmp_path, {"a.wsdl": wsdl(*ports)}).operations
+    assert [operation.id for operation in operations] == ["a.wsdl#get", "a.wsdl#Customer.get"]

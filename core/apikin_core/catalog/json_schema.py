@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import islice, repeat
 from urllib.parse import unquote
 
 from apikin_core.catalog import limits
@@ -13,6 +13,7 @@ from apikin_core.catalog.values import Node, as_list, as_mapping, as_name, as_wo
 
 # Keywords whose schemas count as the schema itself: arrays, maps and unions are looked through.
 _THROUGH = ("allOf", "oneOf", "anyOf", "items", "prefixItems", "additionalProperties")
+_THROUGH_SET = frozenset(_THROUGH)
 _STRUCTURE = frozenset({"$ref", "properties", *_THROUGH})
 _DEFINITIONS = ("schemas", "definitions", "$defs")
 _PRIMITIVES = frozenset({"String", "Boolean", "Integer", "Long", "Double", "Float", "Timestamp"})
@@ -126,18 +127,19 @@ class JsonSchemaWalker:
             shape.description = shape.description or part.get("description")
             shape.enum = shape.enum or part.get("enum")
             if type(properties := part.get("properties")) is dict:
-                for name in islice(properties, limits.MAX_PARAMETERS - len(members)):
-                    if name not in members:
-                        members[name] = properties[name], document
+                located = zip(properties, zip(properties.values(), repeat(document)), strict=True)
+                kept = dict(islice(located, limits.MAX_PARAMETERS - len(members)))
+                members = members | kept | members if members else kept  # the first one stays
             if type(reference := part.get("$ref")) is str:
                 shape.type_name = shape.type_name or _type_name(reference)
                 parts.append(self._resolver.target(reference, document))
-                if len(part) == 1:
-                    continue
+            if _THROUGH_SET.isdisjoint(part):
+                continue
             for keyword in _THROUGH:
                 if keyword in part:
                     inner = as_list(part[keyword])[: limits.MAX_SCHEMA_PARTS]
                     parts += [(each, document) for each in inner]
+        shape.members = members
         return shape
 
     def _names(self, shape: _Shape, depth: int) -> tuple[str, ...]:
@@ -150,8 +152,8 @@ class JsonSchemaWalker:
                     if len(names) > limits.MAX_FIELDS:
                         break
                     if type(member) is dict and not _STRUCTURE.isdisjoint(member):
-                        inner = self._names(self._shape(member, document), depth - 1)
-                        names.update(dict.fromkeys(inner))
+                        for name in self._names(self._shape(member, document), depth - 1):
+                            names[name] = None
             names.pop("", None)
             found = shape.names[depth] = tuple(islice(names, limits.MAX_FIELDS))
         return found
@@ -167,4 +169,4 @@ def _type_name(reference: str) -> str:
         return ""
     # What generators call a schema that its author left unnamed.
     is_generated = name in _PRIMITIVES or name.startswith(("inline_", "Inline", "__"))
-    return "" if is_generated else as_name(unquote(name))
+    return "" if is_generated else as_name(unquote(name) if "%" in name else name)

@@ -21,7 +21,7 @@ from apikin_core.catalog.values import (
 )
 
 _METHODS = frozenset({"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"})
-SECTIONS = ("paths", "x-ms-paths", "webhooks", "x-webhooks")
+SECTIONS = ("paths", "x-ms-paths", "webhooks")
 _LEAST_BOILERPLATE = 5  # parameters; fewer, such as a language and units, may be the API's own
 
 _Declared = dict[tuple[str, str], tuple[Parameter, ...]]  # by name and place, as OpenAPI has it
@@ -39,7 +39,7 @@ class OperationReader:
         items = list(self._path_items())
         self._shared.update((key, {}) for key in self._boilerplate(items))
         for path, item, base in items:
-            inherited = self._declared(item, base)
+            inherited = self._declared(item, base) if "parameters" in item else {}
             for method, value in _methods(item):
                 node, home = self._resolver.follow(value, base)
                 key = f"{method} {path}"
@@ -104,7 +104,7 @@ class OperationReader:
     def _declared(self, holder: Node, base: Document) -> _Declared:
         declared: _Declared = {}
         for entry in as_list(holder.get("parameters"))[: limits.MAX_PARAMETERS]:
-            reference = as_mapping(entry).get("$ref")
+            reference = entry.get("$ref") if type(entry) is dict else None
             key = (reference, base) if type(reference) is str and len(entry) == 1 else id(entry)
             found = self._shared.get(key)
             if found is None:
@@ -158,6 +158,8 @@ class OperationReader:
             return holder["schema"], base
         found: tuple[object, Document] = None, base
         content = as_mapping(holder.get("content"))
+        if type(usual := content.get("application/json")) is dict and usual.get("schema"):
+            return usual["schema"], base
         for media_type, value in islice(content.items(), limits.MAX_ALTERNATIVES):
             media, home = self._resolver.follow(value, base)
             if schema := media.get("schema") or media.get("itemSchema"):

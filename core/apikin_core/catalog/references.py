@@ -107,7 +107,7 @@ class Resolver:
 def _point(node: Any, pointer: str) -> Any:
     """Evaluates a JSON Pointer (RFC 6901)."""
     for token in pointer.removeprefix("/").split("/") if pointer.strip("/") else ():
-        key = token.replace("~1", "/").replace("~0", "~")
+        key = token.replace("~1", "/").replace("~0", "~") if "~" in token else token
         try:
             node = node[int(key)] if type(node) is list else node[key]
         except (LookupError, TypeError, ValueError):

@@ -100,16 +100,21 @@ def _service(
     pool: XmlPool,
     walker: XmlSchemaWalker,
 ) -> Service:
-    # SOAP and HTTP port types repeat each operation; the first to say something is believed.
     operations: dict[str, Operation] = {}
-    for node in _children(interfaces, "{*}operation"):
-        if name := as_name(node.get("name")):
-            operation = operations.setdefault(name, Operation(id=f"{id_}#{name}", name=name))
-            text = pool.documentation(node, limits.MAX_OPERATION_CHARS)
-            operation.description = operation.description or text
-            operation.attributes = operation.attributes or _category([node])
-            operation.inputs = operation.inputs or _message(node, "{*}input", pool, walker)
-            operation.outputs = operation.outputs or _message(node, "{*}output", pool, walker)
+    for interface in interfaces:
+        for node in interface.iterchildren("{*}operation"):
+            operation = _operation(id_, node, pool, walker)
+            if not operation.name:
+                continue
+            earlier = operations.get(operation.id)
+            if earlier and _are_namesakes(earlier, operation):
+                operation.id = f"{id_}#{as_name(interface.get('name'))}.{operation.name}"
+            # SOAP and HTTP port types repeat each operation; the first to say a thing is believed.
+            first = operations.setdefault(operation.id, operation)
+            first.description = first.description or operation.description
+            first.attributes = first.attributes or operation.attributes
+            first.inputs = first.inputs or operation.inputs
+            first.outputs = first.outputs or operation.outputs
     nodes = headings + interfaces
     texts = distinct(pool.documentation(node, limits.MAX_SERVICE_CHARS) for node in nodes)
     return Service(
@@ -119,6 +124,31 @@ def _service(
         attributes=attributes(format="wsdl") | _category(interfaces),
         operations=tuple(operations.values()),
     )
+
+
+def _operation(service_id: str, node: Element, pool: XmlPool, walker: XmlSchemaWalker) -> Operation:
+    name = as_name(node.get("name"))
+    return Operation(
+        id=f"{service_id}#{name}",
+        name=name,
+        description=pool.documentation(node, limits.MAX_OPERATION_CHARS),
+        inputs=_message(node, "{*}input", pool, walker),
+        outputs=_message(node, "{*}output", pool, walker),
+        attributes=_category([node]),
+    )
+
+
+def _are_namesakes(first: Operation, second: Operation) -> bool:
+    """Whether two operations share only their name, as the `get` of orders and of customers."""
+    if first.description and first.description == second.description:
+        return False
+    return _differ(first.inputs, second.inputs) and _differ(first.outputs, second.outputs)
+
+
+def _differ(first: tuple[Parameter, ...], second: tuple[Parameter, ...]) -> bool:
+    names = {name for each in first for name in (each.name, *each.fields)}
+    is_apart = all(names.isdisjoint((each.name, *each.fields)) for each in second)
+    return bool(first and second) and is_apart
 
 
 def _category(nodes: list[Element]) -> dict[str, tuple[str, ...]]:
