@@ -16,7 +16,6 @@ import sklearn.decomposition  # noqa: F401  (imports are not part of training)
 import tomotopy
 
 from apikin_builder.collection import build_collection
-from apikin_builder.counting import FIELD_COUNT
 from apikin_builder.evaluation.judged import find_catalog, load_judged_set
 from apikin_builder.evaluation.metrics import ndcg
 from apikin_builder.reading import read_catalogue
@@ -54,7 +53,7 @@ def main(folder: Path) -> None:
     )
 
     peer = tomotopy.CTModel(k=topic_count, tw=tomotopy.TermWeight.IDF, seed=0)
-    counts, terms = corpus.counts.weighted_sum([1.0] * FIELD_COUNT), np.array(corpus.counts.terms)
+    counts, terms = corpus.counts.weighted_sum(), np.array(corpus.counts.terms)
     for row in counts.toarray().astype(int):
         peer.add_doc(terms.repeat(row).tolist())
     started = time.perf_counter()

@@ -12,12 +12,15 @@ import numpy as np
 from apikin_builder.attributes import infer_kinds
 from apikin_builder.collection import build_collection
 from apikin_builder.corpus import Corpus
+from apikin_builder.encoder_files import load_model
+from apikin_builder.encoding import encode_collection, previous_vectors
 from apikin_builder.neighbours import find_neighbours
-from apikin_builder.reading import Omissions, read_catalogue
+from apikin_builder.reading import Omissions, failure, read_catalogue
 from apikin_builder.settings import Settings
-from apikin_builder.stages import Progress, running_stages
+from apikin_builder.stages import Progress, Stages, running_stages
 from apikin_builder.taxonomy import Concepts
 from apikin_builder.taxonomy_files import ConceptGraph, read_taxonomy
+from apikin_builder.usage import build_usage, read_usage, unknown_ids
 from apikin_core.arrays import IntLists, grouped
 from apikin_core.catalog.model import Level
 from apikin_core.store.layout import Index, Kind, Taxonomy
@@ -35,26 +38,7 @@ def build_index(
 ) -> Omissions:
     """Raise BuildError, and leave any previous index as it was, if the build cannot be made."""
     with publishing(target) as draft, running_stages(progress) as stages:
-        graph = read_taxonomy(settings.taxonomy) if settings.taxonomy else ConceptGraph()
-        corpora, omissions = read_catalogue(catalogues, settings, stages)
-        omissions.warnings += graph.warnings
-        kinds, taxonomy = _kinds_and_taxonomy(corpora, graph, settings)
-        index = Index(
-            generation=f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(3)}",
-            created=time.time(),
-            settings=settings.as_text(),
-            omissions=_summary(omissions),
-            taxonomy=taxonomy,
-            collections={
-                level: build_collection(
-                    level, corpus, kinds, taxonomy, settings, stages.of(f"{level}s")
-                )
-                for level, corpus in corpora.items()
-            },
-            operations_of=_operations_of(corpora),
-            neighbours={},
-        )
-        del corpora
+        index, omissions = _learn(catalogues, target, settings, stages)
         progress("Writing", 0, 1)
         draft.write(index)
         neighbours = {
@@ -64,6 +48,47 @@ def build_index(
         draft.write(replace(index, neighbours=neighbours))
     progress("Writing", 1, 1)
     return omissions
+
+
+def _learn(
+    catalogues: Sequence[Path], target: Path, settings: Settings, stages: Stages
+) -> tuple[Index, Omissions]:
+    """Everything but the neighbour lists. The small inputs come first, so that they fail early."""
+    model = load_model(settings.encoder) if settings.encoder else None
+    graph = read_taxonomy(settings.taxonomy) if settings.taxonomy else ConceptGraph()
+    uses, bad_uses = read_usage(settings.usage) if settings.usage else ([], [])
+    if bad_uses and not settings.skip_invalid:
+        raise failure(bad_uses)
+    corpora, omissions = read_catalogue(catalogues, settings, stages)
+    omissions.left_out += bad_uses
+    omissions.warnings += graph.warnings
+    if settings.usage:
+        omissions.warnings += unknown_ids(settings.usage, uses, list(corpora.values()))
+
+    kinds, taxonomy = _kinds_and_taxonomy(corpora, graph, settings)
+    previous = previous_vectors(target, model) if model else {}
+    collections = {}
+    for level, corpus in corpora.items():
+        own = stages.of(f"{level}s")
+        collection = build_collection(level, corpus, kinds, taxonomy, settings, own)
+        if model:
+            reusable = previous.get(level)
+            vectors = encode_collection(corpus.passages, model, reusable, settings.seed, own)
+            collection = replace(collection, sentence_vectors=vectors)
+        usage = build_usage(uses, corpus, corpora.get("operation")) if uses else None
+        collections[level] = replace(collection, usage=usage)
+    index = Index(
+        generation=f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(3)}",
+        created=time.time(),
+        settings=settings.as_text(),
+        omissions=_summary(omissions),
+        taxonomy=taxonomy,
+        encoder=model,
+        collections=collections,
+        operations_of=_operations_of(corpora),
+        neighbours={},
+    )
+    return index, omissions
 
 
 def _kinds_and_taxonomy(

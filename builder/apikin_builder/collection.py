@@ -8,13 +8,14 @@ import numpy as np
 from apikin_builder.attributes import build_attribute
 from apikin_builder.clusters import build_clusters
 from apikin_builder.corpus import Corpus
-from apikin_builder.counting import FIELD_COUNT
+from apikin_builder.names import build_names, build_twins
 from apikin_builder.patterns import mine_patterns
+from apikin_builder.postings import build_keywords, build_postings, build_vocabulary
 from apikin_builder.settings import Settings
 from apikin_builder.stages import Stages
 from apikin_builder.topics.learning import infer_topics, summarise_topics, train_topics
 from apikin_core.catalog.model import Level
-from apikin_core.store.layout import Collection, Kind, Taxonomy, Vocabulary
+from apikin_core.store.layout import Collection, Kind, Taxonomy
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
 from apikin_core.text.analyzer import name_key
@@ -28,15 +29,18 @@ def build_collection(
     settings: Settings,
     stages: Stages,
 ) -> Collection:
-    terms, shown = corpus.counts.terms, corpus.counts.words
-    words = [shown.get(term, term) for term in terms]
-    counts = corpus.counts.weighted_sum([1.0] * FIELD_COUNT)
-    holders = np.bincount(counts.indices, minlength=len(terms))
-    rarity = np.log(len(corpus) / holders).astype(np.float32)
+    counts = corpus.counts.weighted_sum()
+    vocabulary = build_vocabulary(corpus.counts, np.bincount(counts.indices))
+    plain = np.array([term in corpus.counts.words for term in corpus.counts.terms], np.bool_)
+    topics = train_topics(counts, vocabulary.rarity, plain, settings, stages)
+    vectors = infer_topics(topics, counts, vocabulary.rarity, stages)
+    del counts
 
-    plain = np.array([term in shown for term in terms], np.bool_)
-    topics = train_topics(counts, rarity, plain, settings, stages)
-    vectors = infer_topics(topics, counts, rarity, stages)
+    stages.progress("Indexing words", 0, 1)
+    postings, impacts = build_postings(corpus.counts)
+    keywords = build_keywords(impacts, postings, plain)
+    names, named = build_names(corpus.cards)
+    stages.progress("Indexing words", 1, 1)
 
     stages.progress("Mining patterns", 0, 1)
     patterns = mine_patterns(vectors, settings.assign, settings.least_support(len(corpus)))
@@ -51,11 +55,16 @@ def build_collection(
     return Collection(
         level=level,
         ids=Lookup.of(corpus.ids),
+        names=names,
+        named=named,
+        twins=build_twins(corpus.twin_keys, corpus.cards),
         cards=Packed.of(corpus.cards),
         records=Records.of(corpus.records),
-        vocabulary=Vocabulary(Lookup.of(terms), Packed.of(words), rarity),
+        vocabulary=vocabulary,
+        postings=postings,
+        keywords=keywords,
         topics=topics,
-        topic_summary=summarise_topics(topics, vectors, words),
+        topic_summary=summarise_topics(topics, vectors, corpus.counts.shown_words()),
         topic_vectors=vectors,
         patterns=patterns,
         attributes=attributes,

@@ -1,15 +1,21 @@
 """The items of one level, reduced to what the later stages need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from apikin_builder.columns import Column, columns_of, merge_columns
 from apikin_builder.counting import Counts, count_terms, merge_counts
+from apikin_builder.names import twin_key
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.records import Card, card_of, pack_record
+from apikin_core.text.encoder import passage_of
 from apikin_core.text.fields import fields_of
+
+Entry = TypeVar("Entry")
 
 
 @dataclass(slots=True)
@@ -19,6 +25,8 @@ class Corpus:
     cards: list[Card]
     records: list[bytes]
     sources: list[str]  # the file that each item came from
+    twin_keys: list[str]
+    passages: list[str]  # what to encode; empty texts without an encoder
     counts: Counts
     columns: dict[str, Column]
 
@@ -30,12 +38,14 @@ class Corpus:
         return [card[0] for card in self.cards]
 
 
-def corpus_of(items: Sequence[tuple[Item, Service, str]]) -> Corpus:
+def corpus_of(items: Sequence[tuple[Item, Service, str]], *, encoded: bool) -> Corpus:
     """Each entry is an item, its service, and its file."""
     return Corpus(
         cards=[card_of(item, service) for item, service, _ in items],
         records=[pack_record(item) for item, _, _ in items],
         sources=[source for _, _, source in items],
+        twin_keys=[twin_key(item, service) for item, service, _ in items],
+        passages=[passage_of(item) if encoded else "" for item, _, _ in items],
         counts=count_terms(fields_of(item, service) for item, service, _ in items),
         columns=columns_of(item for item, _, _ in items),
     )
@@ -44,16 +54,20 @@ def corpus_of(items: Sequence[tuple[Item, Service, str]]) -> Corpus:
 def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
     """The items at positions `kept` among all parts, in the order of their ids."""
     cards = [card for part in parts for card in part.cards]
-    records = [record for part in parts for record in part.records]
-    sources = [source for part in parts for source in part.sources]
     order = sorted(kept, key=lambda position: cards[position][0])
     rows = np.full(len(cards), -1, np.int32)
     rows[order] = np.arange(len(order))
     rows_by_part = np.split(rows, np.cumsum([len(part) for part in parts[:-1]], dtype=np.intp))
+
+    def ordered(lists: Iterable[list[Entry]]) -> list[Entry]:
+        return list(map(list(chain(*lists)).__getitem__, order))
+
     return Corpus(
-        cards=[cards[position] for position in order],
-        records=[records[position] for position in order],
-        sources=[sources[position] for position in order],
+        cards=ordered([cards]),
+        records=ordered(part.records for part in parts),
+        sources=ordered(part.sources for part in parts),
+        twin_keys=ordered(part.twin_keys for part in parts),
+        passages=ordered(part.passages for part in parts),
         counts=merge_counts([part.counts for part in parts], np.array(order, np.intp)),
         columns=merge_columns([part.columns for part in parts], rows_by_part),
     )

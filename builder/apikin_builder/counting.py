@@ -12,7 +12,7 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from apikin_core.arrays import Ints, int_lists
+from apikin_core.arrays import Floats, Ints, int_lists
 from apikin_core.text.analyzer import chunk_tokens
 from apikin_core.text.fields import Fields
 
@@ -25,15 +25,17 @@ class Counts:
     terms: list[str]
     words: dict[str, str]  # a word to show, for each term that is not only a compound
 
-    def field(self, position: int) -> sparse.csr_array:
-        return self.matrix[position::FIELD_COUNT]
+    @property
+    def size(self) -> int:
+        return int(self.matrix.shape[0]) // FIELD_COUNT
 
-    def weighted_sum(self, weights: Iterable[float | np.ndarray]) -> sparse.csr_array:
-        """Items × terms, with each field's counts scaled by one weight, or by one for each item."""
+    def shown_words(self) -> list[str]:
+        return [self.words.get(term, term) for term in self.terms]
+
+    def weighted_sum(self, weights: Floats | float = 1.0) -> sparse.csr_array:
+        """Items × terms: the sum over fields, weighted by items × fields."""
         rows = self.matrix.shape[0]
-        scales = np.empty((rows // FIELD_COUNT, FIELD_COUNT), np.float32)
-        for position, weight in enumerate(weights):
-            scales[:, position] = weight
+        scales = np.full((self.size, FIELD_COUNT), weights, np.float32)
         starts = np.arange(0, rows + 1, FIELD_COUNT, dtype=np.int32)
         fold = sparse.csr_array((scales.ravel(), np.arange(rows, dtype=np.int32), starts))
         total = fold @ self.matrix

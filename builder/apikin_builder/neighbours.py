@@ -10,6 +10,7 @@ from apikin_core.arrays import int_lists
 from apikin_core.catalog.model import Level
 from apikin_core.rank.engine import Engine
 from apikin_core.store.layout import Neighbours
+from apikin_core.store.reader import open_index
 
 ITEMS_PER_TASK = 2_048
 
@@ -26,6 +27,6 @@ def find_neighbours(draft: Path, level: Level, size: int, stages: Stages) -> Nei
 
 
 def _first_pages(draft: Path, level: Level, seeds: range) -> list[tuple[list[int], list[float]]]:
-    engine = Engine.open(draft, verify=False)
+    engine = Engine(*open_index(draft, verify=False))
     pages = (engine.first_page(level, seed) for seed in seeds)
     return [(rows.tolist(), scores.tolist()) for rows, scores in pages]

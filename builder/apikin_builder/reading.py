@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from apikin_builder.corpus import Corpus, corpus_of, merge_corpora
@@ -36,13 +37,14 @@ def read_catalogue(
     catalogues: Sequence[Path], settings: Settings, stages: Stages
 ) -> tuple[dict[Level, Corpus], Omissions]:
     listing = find_sources(catalogues, settings.exclude)
-    batches = list(stages.map("Reading", _read_batch, list(_batches(listing.sources))))
+    read = partial(_read_batch, encoded=settings.encoder is not None)
+    batches = list(stages.map("Reading", read, list(_batches(listing.sources))))
     parts = drop_parts({name: pulled for batch in batches for name, pulled in batch.parts.items()})
     services, operations, repeats = _first_of_each_id(batches, parts)
 
     errors = sorted([e for b in batches for e in b.errors] + repeats, key=_place)
     if errors and not settings.skip_invalid:
-        raise BuildError(_failure(errors))
+        raise failure(errors)
     if not services:
         raise BuildError(
             f"no description found in {', '.join(map(str, catalogues))}: "
@@ -73,7 +75,7 @@ def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
     yield batch
 
 
-def _read_batch(sources: list[Source]) -> _Batch:
+def _read_batch(sources: list[Source], *, encoded: bool) -> _Batch:
     readings = [(source.name, read_source(source)) for source in sources]
     services = [(s, s, name) for name, reading in readings for s in reading.services]
     operations: list[tuple[Item, Service, str]] = [
@@ -82,8 +84,8 @@ def _read_batch(sources: list[Source]) -> _Batch:
         for operation in service.operations
     ]
     return _Batch(
-        services=corpus_of(services),
-        operations=corpus_of(operations),
+        services=corpus_of(services, encoded=encoded),
+        operations=corpus_of(operations, encoded=encoded),
         lines=[line for _, reading in readings for line in reading.lines],
         errors=[error for _, reading in readings for error in reading.errors],
         warnings=[warning for _, reading in readings for warning in reading.warnings],
@@ -127,12 +129,14 @@ def _place(problem: Problem) -> tuple[str, int]:
     return problem.path, problem.line or 0
 
 
-def _failure(errors: list[Problem]) -> str:
+def failure(errors: list[Problem]) -> BuildError:
     files = len({error.path for error in errors})
-    return "\n".join(
-        [
-            f"{files:,} {'file' if files == 1 else 'files'} cannot be indexed:",
-            *(f"  {error}" for error in errors),
-            "Fix them, leave them out with --exclude GLOB, or go on with --skip-invalid.",
-        ]
+    return BuildError(
+        "\n".join(
+            [
+                f"{files:,} {'file' if files == 1 else 'files'} cannot be indexed:",
+                *(f"  {error}" for error in errors),
+                "Fix them, leave them out with --exclude GLOB, or go on with --skip-invalid.",
+            ]
+        )
     )

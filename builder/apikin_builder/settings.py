@@ -22,6 +22,8 @@ class Settings:
     taxonomy: Path | None = None
     kinds: tuple[tuple[str, Kind], ...] = ()
     clusters: int | None = None
+    usage: Path | None = None
+    encoder: str | None = None
     seed: int = 0
     exclude: tuple[str, ...] = ()
     skip_invalid: bool = False
@@ -47,4 +49,4 @@ class Settings:
 def _text(value: object, separator: str = ", ") -> str:
     if isinstance(value, tuple):
         return separator.join(_text(part, "=") for part in value)
-    return value.name if isinstance(value, Path) else str(value)  # callers need not see our paths
+    return Path(str(value)).name if Path(str(value)).is_absolute() else str(value)  # for privacy

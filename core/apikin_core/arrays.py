@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
+Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 NO_ROWS: Ints = np.empty(0, np.intp)
@@ -85,11 +86,35 @@ def distinct(rows: Ints) -> Ints:
 
 def best_first(rows: Ints, scores: Floats, count: int | None = None) -> tuple[Ints, Floats]:
     """The `count` best of ascending `rows`. Rows are in id order, so ties break by id."""
-    if count is not None and len(rows) > 4 * count + 256:
-        contenders = (scores >= np.partition(scores, -count)[-count]).nonzero()[0]
-        rows, scores = rows.take(contenders), scores.take(contenders)
+    if count and len(rows) > 4 * count + 256:
+        places = greatest(np.arange(len(rows)), scores, count)
+        rows, scores = rows.take(places), scores.take(places)
     order = (-scores).argsort(kind="stable")[:count]
     return rows.take(order), scores.take(order)
+
+
+def greatest(rows: Ints, scores: Floats, count: int) -> Ints:
+    """The rows with the `count` greatest scores, in their own order. Earlier rows win ties."""
+    if len(rows) <= count:
+        return rows
+    least = np.partition(scores, -count)[-count]
+    places = (scores >= least).nonzero()[0]
+    if len(places) > count:
+        tied = scores.take(places) == least
+        places = places[~tied | (tied.cumsum() <= count - len(places) + np.count_nonzero(tied))]
+    kept: Ints = rows.take(places)
+    return kept
+
+
+def strongest_first(lists: IntLists, weights: Floats, count: int) -> tuple[Ints, Ints, Ints]:
+    """Each list's `count` weightiest values above 0: their positions, lists, and ranks there."""
+    owners = lists.owners()
+    # Positive floats sort as their bits do, so one integer key orders by list, then by weight.
+    keys = (owners.astype(np.int64) << 32) - weights.astype(np.float32).view(np.int32)
+    order = keys.argsort(kind="stable")
+    ranks = np.arange(len(order)) - lists.starts.take(owners)
+    kept = (ranks < count) & (weights.take(order) > 0)
+    return order[kept], owners[kept], ranks[kept]
 
 
 def unit_length(vectors: Floats) -> Floats:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import Floats, IntLists, Ints, unit_length
+from apikin_core.arrays import Floats, IntLists, Ints, strongest_first, unit_length
 from apikin_core.store.layout import Topics
 
 MAX_TERMS = 64  # a document is its weightiest terms
@@ -32,13 +32,9 @@ class Posterior(NamedTuple):
 def documents_of(slots: Ints, rarity: Floats, terms: IntLists, counts: Floats) -> Documents:
     """Weight each document's ascending terms by tf · log(n / nⱼ), and keep the weightiest."""
     term_slots = slots.take(terms.values)
-    weights = (counts * rarity.take(terms.values) * (term_slots >= 0)).astype(np.float32)
-    owners = terms.owners()
-    # Positive floats sort as their bits do, so one integer key orders by document, then weight.
-    order = ((owners.astype(np.int64) << 32) - weights.view(np.int32)).argsort(kind="stable")
-    places = np.arange(len(order)) - terms.starts.take(owners)
-    kept = (places < MAX_TERMS) & (weights.take(order) > 0)
-    cells, order = (owners[kept], places[kept]), order[kept]
+    weights = counts * rarity.take(terms.values) * (term_slots >= 0)
+    order, *places = strongest_first(terms, weights, MAX_TERMS)
+    cells = tuple(places)
     shape = (len(terms), int(cells[1].max(initial=0)) + 1)
     padded_slots, padded_weights = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
     padded_slots[cells], padded_weights[cells] = term_slots.take(order), weights.take(order)

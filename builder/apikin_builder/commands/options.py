@@ -67,6 +67,16 @@ _OPTIONS = [
         help="Number of clusters for the strategy damask.",
     ),
     click.option(
+        "--usage",
+        type=click.Path(path_type=Path),
+        help='JSON Lines of "ids" used together, with an optional "text" saying what for.',
+    ),
+    click.option(
+        "--encoder",
+        metavar="minilm|DIR",
+        help="Add sentence vectors: from MiniLM, downloaded once, or from an ONNX model's folder.",
+    ),
+    click.option(
         "--seed",
         type=click.IntRange(0, 2**32 - 1),
         default=_DEFAULTS.seed,

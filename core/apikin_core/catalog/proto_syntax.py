@@ -235,7 +235,7 @@ class _Parser(Tokens):
         return options
 
     def _assignment(self, options: Options) -> None:
-        parts = []
+        parts: list[str] = []
         while not (parts and self.accept("=")):
             if self.accept("("):
                 parts.append(self.dotted("a name"))

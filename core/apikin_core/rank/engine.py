@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +16,18 @@ from apikin_core.rank import browse
 from apikin_core.rank.answer import Answer
 from apikin_core.rank.damask import Damask
 from apikin_core.rank.filters import apply_filters
-from apikin_core.rank.profile import Profile
+from apikin_core.rank.hybrid import Hybrid
 from apikin_core.rank.query import DEFAULT_LIMIT, DEFAULT_STRATEGY, Query
 from apikin_core.rank.request import Ranking, Request, Strategy, locate, resolve
 from apikin_core.rank.stored import is_stored, stored_answer
+from apikin_core.rank.together import Together
 from apikin_core.rank.topic_mfi import TopicMfi
-from apikin_core.rank.wishes import rank_by_wishes
+from apikin_core.rank.twins import collapsed_into
 from apikin_core.store.layout import FORMAT_VERSION, Index
 from apikin_core.store.reader import open_index
+from apikin_core.text.encoder import Encoder
 
-STRATEGY_NAMES = (DEFAULT_STRATEGY, "damask")
+STRATEGY_NAMES = (DEFAULT_STRATEGY, "topic-mfi", "damask", "together")
 STREAM_PAGE = 200  # results
 
 
@@ -32,19 +35,26 @@ class Engine:
     def __init__(self, index: Index, size_bytes: int) -> None:
         self.index = index
         self.generation = index.generation
-        self.strategies = STRATEGY_NAMES
+        used = any(collection.usage for collection in index.collections.values())
+        self.strategies = [name for name in STRATEGY_NAMES if used or name != "together"]
+        self._encoder = cache(partial(_load_encoder, index))
         self._size_bytes = size_bytes
         self._lookups: dict[Level, AttributeLookup] = {}
         self._rankers: dict[tuple[Level, str], Strategy] = {}
         for level, collection in index.collections.items():
             lookup = self._lookups[level] = AttributeLookup(collection, index.taxonomy)
+            self._rankers[level, "hybrid"] = Hybrid(index, collection, lookup, self._encoder)
+            self._rankers[level, "together"] = Together(collection)
             self._rankers[level, "topic-mfi"] = TopicMfi(collection)
             self._rankers[level, "damask"] = Damask(collection, lookup)
 
     @classmethod
     def open(cls, path: Path, *, verify: bool = True) -> "Engine":
         """There is no close: the file is unmapped when the engine is dropped."""
-        return cls(*open_index(path, verify=verify))
+        engine = cls(*open_index(path, verify=verify))
+        if engine.index.encoder:
+            engine._encoder()  # now, so that no query waits for it
+        return engine
 
     def recommend(self, query: Query) -> Answer:
         if is_stored(query):
@@ -57,7 +67,7 @@ class Engine:
         collection = self.index.collections[level]
         admitted = np.ones(collection.size, np.bool_)
         admitted[seed] = False
-        request = Request(Query(), collection, [seed], (), admitted, DEFAULT_LIMIT)
+        request = Request(Query(), collection, admitted, DEFAULT_LIMIT, [seed])
         return _page(self._rankers[level, DEFAULT_STRATEGY].rank(request), request)
 
     def stream(self, query: Query, limit: int | None = None) -> Iterator[Answer]:
@@ -103,22 +113,30 @@ class Engine:
             known = ", ".join(STRATEGY_NAMES)
             raise QueryError(f"there is no strategy {strategy[:50]!r}: use one of {known}")
         request = resolve(self.index, query, limit)
-        lookup = self._lookups[request.collection.level]
-        apply_filters(lookup, query.filters, request.admitted)
-        if query.profile and not query.strategy:
-            return request, rank_by_wishes(request, Profile(lookup, query.profile, query.weights))
+        if query.filters:
+            apply_filters(self._lookups[request.collection.level], query.filters, request.admitted)
         return request, self._rankers[request.collection.level, strategy].rank(request)
 
     def _answer(self, request: Request, ranking: Ranking, rows: Ints, scores: Floats) -> Answer:
         query, collection = request.query, request.collection
+        listed = rows.tolist()
+        admitted = request.admitted if query.filters or query.exclude else None
         return Answer(
             level=collection.level,
             strategy=query.strategy or DEFAULT_STRATEGY,
-            cards=collection.cards.take(rows.tolist()),
+            cards=collection.cards.take(listed),
             scores=scores.tolist(),
             unknown_terms=ranking.unknown_terms,
+            collapsed=collapsed_into(collection.twins, listed, admitted, request.seeds)
+            if ranking.collapses
+            else {},
             explanations=ranking.explain(rows) if query.explain and len(rows) else (),
         )
+
+
+def _load_encoder(index: Index) -> Encoder:
+    assert index.encoder, "sentence vectors come with their model"
+    return Encoder(index.encoder)
 
 
 def _window(ranking: Ranking, request: Request) -> Iterator[tuple[Ints, Floats]]:

@@ -29,12 +29,18 @@ class Wishes(NamedTuple):
 
 
 class Profile:
-    def __init__(
-        self,
+    def __init__(self, parts: Sequence[Wishes]) -> None:
+        heaviest = max(part.weight for part in parts)  # so that huge weights do not overflow
+        total = sum(part.weight / heaviest for part in parts)
+        self.parts = [part._replace(weight=part.weight / heaviest / total) for part in parts]
+
+    @classmethod
+    def of(
+        cls,
         lookup: AttributeLookup,
         profile: Mapping[str, Sequence[str]],
         weights: Mapping[str, float],
-    ) -> None:
+    ) -> "Profile":
         weight_of = {lookup.attribute(name).name: weight for name, weight in weights.items()}
         parts = []
         for name, values in profile.items():
@@ -44,9 +50,7 @@ class Profile:
                 parts.append(Wishes(attribute, wanted, table, weight))
         if not parts:
             raise QueryError("every wish has the weight 0: give one a weight above 0")
-        heaviest = max(part.weight for part in parts)  # so that huge weights do not overflow
-        total = sum(part.weight / heaviest for part in parts)
-        self.parts = [part._replace(weight=part.weight / heaviest / total) for part in parts]
+        return cls(parts)
 
     def one_way(self, rows: Ints) -> Floats:
         """The weighted mean distance from each wish to the item's nearest value."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from apikin_core.catalog.model import LEVELS, Level
 from apikin_core.errors import QueryError
 
-DEFAULT_STRATEGY = "topic-mfi"
+DEFAULT_STRATEGY = "hybrid"
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 1_000
 MAX_SEEDS = 100

@@ -16,18 +16,18 @@ from apikin_core.rank.query import DescriptionFile, Query
 from apikin_core.store.layout import Collection, Index
 from apikin_core.text.fields import fields_of
 
+Drafts = Sequence[tuple[Item, Service]]  # the items of a query's file, each with its service
+
 
 @dataclass(slots=True)
 class Request:
     query: Query
     collection: Collection
-    seeds: list[int]
-    drafts: Sequence[tuple[Item, Service]]  # the items of the query's file, each with its service
     admitted: Mask  # which rows may be results: not seeds, excluded or filtered out
     depth: int  # how many results are wanted, from the top
-
-    def draft_texts(self) -> list[str]:
-        return [text for draft in self.drafts for text in chain(*fields_of(*draft))]
+    seeds: Sequence[int] = ()
+    drafts: Drafts = ()
+    unlike: Sequence[int] = ()
 
 
 class Ranking(NamedTuple):
@@ -36,6 +36,7 @@ class Ranking(NamedTuple):
     tiers: Iterator[tuple[Ints, Floats]]
     explain: Callable[[Ints], list[Explanation]]
     unknown_terms: Sequence[str] = ()
+    collapses: bool = False  # whether each result stands for its twins
 
 
 class Strategy(Protocol):
@@ -67,16 +68,38 @@ def check_level(query: Query, collection: Collection) -> None:
 
 
 def resolve(index: Index, query: Query, limit: int) -> Request:
-    located = [locate(index, seed) for seed in dict.fromkeys(query.ids)]
-    collection = located[0][0] if located else collection_at(index, query.level)
-    if any(other is not collection for other, _ in located):
-        raise QueryError("the seeds mix services and operations: give ids of one level")
-    check_level(query, collection)
-    seeds = [row for _, row in located]
-    admitted = np.ones(collection.size, np.bool_)
-    admitted[seeds + _rows_of(index, collection, query.exclude)] = False
-    drafts = _drafts(query.file, collection.level) if query.file else ()
-    return Request(query, collection, seeds, drafts, admitted, query.offset + limit)
+    if query.ids:
+        collection = locate(index, query.ids[0])[0]
+        check_level(query, collection)
+    else:
+        collection = collection_at(index, query.level)
+    request = Request(query, collection, np.ones(collection.size, np.bool_), query.offset + limit)
+    if query.ids:
+        request.seeds = _rows_at(index, collection, query.ids)
+        request.admitted[request.seeds] = False
+    if query.exclude:
+        request.admitted[_rows_of(index, collection, query.exclude)] = False
+    if query.unlike:
+        request.unlike = _rows_at(index, collection, query.unlike)
+    if query.file:
+        request.drafts = drafts_of(query.file, collection.level)
+    return request
+
+
+def draft_texts(drafts: Drafts) -> list[str]:
+    return [text for draft in drafts for text in chain(*fields_of(*draft))]
+
+
+def _rows_at(index: Index, collection: Collection, ids: Sequence[str]) -> list[int]:
+    rows = []
+    for item_id in dict.fromkeys(ids):
+        found, row = locate(index, item_id)
+        if found is not collection:
+            raise QueryError(
+                f"{item_id[:200]!r} is not among the {collection.level}s: give ids of one level"
+            )
+        rows.append(row)
+    return rows
 
 
 def _rows_of(index: Index, collection: Collection, ids: Sequence[str]) -> list[int]:
@@ -90,7 +113,7 @@ def _rows_of(index: Index, collection: Collection, ids: Sequence[str]) -> list[i
     return rows
 
 
-def _drafts(file: DescriptionFile, level: Level) -> list[tuple[Item, Service]]:
+def drafts_of(file: DescriptionFile, level: Level) -> Drafts:
     services = read_description(file.name, file.content)
     if level == "service":
         return [(service, service) for service in services]

@@ -6,6 +6,7 @@ from operator import attrgetter
 from apikin_core.rank.answer import Answer
 from apikin_core.rank.query import DEFAULT_LIMIT, DEFAULT_STRATEGY, Query
 from apikin_core.rank.request import check_level, locate
+from apikin_core.rank.twins import collapsed_into
 from apikin_core.store.layout import Index
 
 _FREE = ("ids", "limit", "level", "strategy")
@@ -28,5 +29,11 @@ def stored_answer(index: Index, query: Query) -> Answer:
     neighbours = index.neighbours[collection.level]
     start, end = neighbours.rows.starts[seed : seed + 2].tolist()
     page = slice(start, min(end, start + query.limit))
-    cards = collection.cards.take(neighbours.rows.values[page].tolist())
-    return Answer(collection.level, DEFAULT_STRATEGY, cards, neighbours.scores[page].tolist())
+    rows = neighbours.rows.values[page].tolist()
+    return Answer(
+        collection.level,
+        DEFAULT_STRATEGY,
+        collection.cards.take(rows),
+        neighbours.scores[page].tolist(),
+        collapsed=collapsed_into(collection.twins, rows, None, (seed,)),
+    )

@@ -13,7 +13,7 @@ from apikin_core.arrays import Floats, Ints, best_first, distinct, int_lists, un
 from apikin_core.errors import QueryError
 from apikin_core.rank.answer import Explanation, PatternTopic
 from apikin_core.rank.mfi import companions, patterns_within
-from apikin_core.rank.request import Ranking, Request
+from apikin_core.rank.request import Ranking, Request, draft_texts
 from apikin_core.store.layout import Collection, Patterns
 from apikin_core.text.analyzer import Token, tokens
 from apikin_core.topics import assigned_topics, documents_of, topic_vectors
@@ -59,7 +59,7 @@ def rank_by_patterns(patterns: Patterns, vectors: Floats, vector: Floats) -> tup
 
 def described_vector(request: Request) -> Floats:
     """The topic vector of a query's text and file together."""
-    texts = [request.query.text, *request.draft_texts()]
+    texts = [request.query.text, *draft_texts(request.drafts)]
     return infer_vector(request.collection, tokens(" ".join(texts)))
 
 

@@ -7,7 +7,10 @@ changing one. A *row* is an item's position in its collection, which is in the o
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from apikin_core.arrays import Floats, IntLists, Ints, Mask
+import numpy as np
+from numpy.typing import NDArray
+
+from apikin_core.arrays import Bytes, Floats, IntLists, Ints, Mask
 from apikin_core.catalog.model import Level
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
@@ -19,9 +22,58 @@ Kind = Literal["numeric", "categorical", "semantic"]
 
 @dataclass(frozen=True, slots=True)
 class Vocabulary:
+    """Terms are numbered in alphabetical order."""
+
     terms: Lookup
+    spellings: Packed
     words: Packed  # for each term, a word to show
     rarity: Floats  # for each term, log(items / items that have it)
+
+
+@dataclass(frozen=True, slots=True)
+class Postings:
+    """Who has each term, and how strongly (BM25F, in one byte)."""
+
+    rows: IntLists  # for each term, its holders; for a common term, only the strongest
+    impacts: Bytes  # beside `rows.values`
+    residuals: Bytes  # common terms × items: the impacts that the lists leave out
+    residual_row: Ints  # for each term, or -1
+    specificity: Floats  # for each term
+    mean_lengths: Floats  # of each field, in terms
+    mean_norm: float  # of an item's vector of saturated counts times specificity
+
+
+@dataclass(frozen=True, slots=True)
+class Keywords:
+    """Each item as a query: its weightiest terms, weighted so that it scores 1 itself."""
+
+    terms: IntLists
+    weights: Floats  # beside `terms.values`
+
+
+@dataclass(frozen=True, slots=True)
+class Twins:
+    """Items that declare the same provider and title. Groups of two or more are numbered first."""
+
+    group: Ints  # for each item
+    members: Packed  # for each group of two or more, its rows and its ids
+
+
+@dataclass(frozen=True, slots=True)
+class EncoderModel:
+    onnx: Bytes
+    vocabulary: Bytes  # WordPiece's, one piece a line, in UTF-8
+    lower_case: bool
+    checksum: str  # of all the above: vectors are reused only from the same model
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceVectors:
+    codes: NDArray[np.int8]  # items × dimensions; times its scale, a row has unit length
+    scales: Floats
+    fingerprints: NDArray[np.uint64]  # of the text that was encoded, so a rebuild can reuse it
+    centroids: Floats
+    lists: IntLists  # for each centroid, the items nearest to it
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +134,17 @@ class Patterns:
 
 
 @dataclass(frozen=True, slots=True)
+class Usage:
+    """Baskets of items that were used together, searchable by what they were used for."""
+
+    baskets: IntLists
+    baskets_with: IntLists  # for each item
+    vocabulary: Vocabulary
+    postings: Postings  # of baskets
+    tree: MfiTree  # of the maximal frequent baskets
+
+
+@dataclass(frozen=True, slots=True)
 class Taxonomy:
     """Equivalent concepts are one. Concept 0 is "nothing", and has no name."""
 
@@ -118,15 +181,22 @@ class Collection:
 
     level: Level
     ids: Lookup
+    names: Lookup  # by key
+    named: IntLists  # for each name, the items that have it
+    twins: Twins
     cards: Packed
     records: Records
     vocabulary: Vocabulary
+    postings: Postings
+    keywords: Keywords
     topics: Topics
     topic_summary: TopicSummary
     topic_vectors: Floats  # items × topics, of unit length; zero without a modelled term
     patterns: Patterns
     attributes: dict[str, Attribute]
     clusters: Clusters
+    sentence_vectors: SentenceVectors | None = None
+    usage: Usage | None = None
 
     @property
     def size(self) -> int:
@@ -148,6 +218,7 @@ class Index:
     settings: dict[str, str]
     omissions: dict[str, Any]  # what was left out, under the names that `GetIndex` uses
     taxonomy: Taxonomy
+    encoder: EncoderModel | None
     collections: dict[Level, Collection]
     operations_of: IntLists  # for each service, the rows of its operations
     neighbours: dict[Level, Neighbours]  # empty only in a draft

@@ -72,6 +72,12 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", _unaccented(name)).casefold()
 
 
+def spaced(name: str) -> str:
+    """An identifier as words: `getHTTPResponse` is `get HTTP Response`."""
+    shape = name.translate(_SHAPES)
+    return name if "C" in shape else " ".join(name[slice(*m.span())] for m in _PART.finditer(shape))
+
+
 def _unaccented(text: str) -> str:
     if text.isascii():
         return text

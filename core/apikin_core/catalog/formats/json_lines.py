@@ -25,7 +25,7 @@ def _recognises(document: Document) -> bool:
     if document.opening != b"{":
         return False
     try:
-        lines = [line for _, line in islice(_lines(document), 2)]
+        lines = [line for _, line in islice(numbered_lines(document), 2)]
         if document.suffix == ".json" and len(lines) < 2:  # package.json has a name too
             return False
         service_from_record(as_mapping(parse_json(lines[0])))
@@ -35,7 +35,7 @@ def _recognises(document: Document) -> bool:
 
 
 def _read(document: Document, _: Resolver, reading: Reading) -> None:
-    for number, line in _lines(document):
+    for number, line in numbered_lines(document):
         try:
             record = parse_json(line)
             if type(record) is not dict:
@@ -45,7 +45,7 @@ def _read(document: Document, _: Resolver, reading: Reading) -> None:
             reading.errors.append(Problem(document.name, number, error.cause))
 
 
-def _lines(document: Document) -> Iterator[tuple[int, str]]:
+def numbered_lines(document: Document) -> Iterator[tuple[int, str]]:
     # Not str.splitlines, which also breaks at the U+2028 that a JSON string may hold.
     lines = io.StringIO(decode(document.content), newline=None)
     return ((number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip())

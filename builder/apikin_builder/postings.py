@@ -1,0 +1,75 @@
+"""From term counts to a vocabulary, postings and each item's keywords."""
+
+import numpy as np
+from scipy import sparse
+
+from apikin_builder.counting import FIELD_COUNT, Counts
+from apikin_core.arrays import Bytes, IntLists, Ints, Mask, Ragged, offsets, strongest_first
+from apikin_core.store.layout import Keywords, Postings, Vocabulary
+from apikin_core.store.packed import Packed
+from apikin_core.store.tables import Lookup
+from apikin_core.text import weighting
+
+STRONGEST_POSTINGS = 1_024  # that a common term keeps in its list
+COMMON_SHARE = 1 / 64  # a term is common when more items than this have it, and than its list holds
+
+
+def build_vocabulary(counts: Counts, holders: Ints) -> Vocabulary:
+    return Vocabulary(
+        terms=Lookup.of(counts.terms),
+        spellings=Packed.of(counts.terms),
+        words=Packed.of(counts.shown_words()),
+        rarity=np.log(counts.size / holders).astype(np.float32),
+    )
+
+
+def build_postings(counts: Counts) -> tuple[Postings, sparse.csr_array]:
+    """The postings, and the same impacts as items × terms."""
+    lengths = counts.matrix.sum(axis=1).reshape(-1, FIELD_COUNT)
+    totals = np.maximum(lengths.sum(axis=0, dtype=np.float64), 1)
+    mean_lengths = (totals / np.maximum(np.count_nonzero(lengths, axis=0), 1)).astype(np.float32)
+    matrix = counts.weighted_sum(weighting.field_scales(lengths, mean_lengths))
+    matrix.data = weighting.saturated(matrix.data)
+    specificity = weighting.specificity(np.bincount(matrix.indices), counts.size)
+    norms = np.sqrt(matrix.power(2) @ specificity**2)
+    mean_norm = float(norms.mean()) or 1.0
+    focus = weighting.focus(norms / mean_norm).repeat(np.diff(matrix.indptr))
+    matrix.data = weighting.as_impacts(matrix.data * focus)
+    return Postings(*_lists(matrix.tocsc()), specificity, mean_lengths, mean_norm), matrix
+
+
+def _lists(by_term: sparse.csc_array) -> tuple[IntLists, Bytes, Bytes, Ints]:
+    """The first four fields of `Postings`."""
+    size, holders = by_term.shape[0], np.diff(by_term.indptr)
+    common = np.flatnonzero(holders > max(STRONGEST_POSTINGS, size * COMMON_SHARE))
+    residuals = np.zeros((len(common), size), np.uint8)
+    listed = np.ones(by_term.nnz, np.bool_)
+    for residual, term in zip(residuals, common, strict=True):
+        start, end = by_term.indptr[term : term + 2]
+        weaker = start + np.argsort(~by_term.data[start:end], kind="stable")[STRONGEST_POSTINGS:]
+        residual[by_term.indices[weaker]] = by_term.data[weaker]
+        listed[weaker] = False
+    residual_row = np.full(len(holders), -1, np.int32)
+    residual_row[common] = np.arange(len(common))
+    lengths = np.where(residual_row < 0, holders, STRONGEST_POSTINGS)
+    rows = Ragged(offsets(lengths), by_term.indices[listed].astype(np.int32))
+    return rows, by_term.data[listed], residuals, residual_row
+
+
+def build_keywords(impacts: sparse.csr_array, postings: Postings, plain: Mask) -> Keywords:
+    """A term that no other item has cannot find a neighbour, so it is no keyword."""
+    shared = postings.rows.sizes() > 1
+    worth = postings.specificity * shared * np.where(plain, 1, weighting.COMPOUND_WEIGHT)
+    shares = impacts.data * np.float32(1 / weighting.IMPACT_UNIT)
+    weights = shares * worth.astype(np.float32).take(impacts.indices)
+    chosen, owners, _ = strongest_first(
+        Ragged(impacts.indptr, impacts.indices), weights, weighting.KEYWORDS
+    )
+    size = impacts.shape[0]
+    own_scores = np.bincount(owners, weights[chosen] * shares[chosen], size)
+    return Keywords(
+        terms=Ragged(
+            offsets(np.bincount(owners, minlength=size)), impacts.indices[chosen].astype(np.int32)
+        ),
+        weights=(weights[chosen] / own_scores[owners]).astype(np.float32),
+    )

@@ -1,0 +1,137 @@
+"""Strategy `hybrid`, the default: a weighted sum of signals, for any mix of inputs.
+
+The ranking comes in tiers. The first ten results are the best of a small pool of candidates; later
+ones come from ever larger pools, and score no higher than those before. A page therefore does not
+depend on which page was asked for, and a first page costs little.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, best_first, distinct
+from apikin_core.attributes.lookup import AttributeLookup
+from apikin_core.errors import QueryError
+from apikin_core.rank import weights
+from apikin_core.rank.diversity import CONSIDERED, SPREAD_RESULTS, Spreader
+from apikin_core.rank.explain import explain
+from apikin_core.rank.likeness import Likeness
+from apikin_core.rank.profile import Profile
+from apikin_core.rank.request import Ranking, Request
+from apikin_core.rank.signals import Evidence
+from apikin_core.rank.signals.attributes import ExactNearness
+from apikin_core.rank.terms import Terms
+from apikin_core.rank.text_evidence import TextEvidence
+from apikin_core.rank.twins import first_of_twins
+from apikin_core.store.layout import Collection, Index
+from apikin_core.text.encoder import Encoder
+
+TIERS = ((10, 128), (100, 640), (1_000, 5_120))  # the rank that each ends at, and its pool
+_SCORED_WHOLE = 1_500  # where a filter leaves no more items than this, all are the pool
+_ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
+_NO_END = 1 << 62
+
+Pool = tuple[Ints, Floats, bool]  # rows, best first; their scores; whether no other would score
+
+
+class Hybrid:
+    def __init__(
+        self,
+        index: Index,
+        collection: Collection,
+        lookup: AttributeLookup,
+        encoder: Callable[[], Encoder],
+    ) -> None:
+        terms = Terms(collection.vocabulary, collection.postings)
+        self._index = index
+        self._lookup = lookup
+        self._text = TextEvidence(collection, terms, encoder)
+        self._likeness = Likeness(collection, terms, lookup, encoder)
+
+    def rank(self, request: Request) -> Ranking:
+        query = request.query
+        if query.clusters is not None or query.max_distance is not None:
+            raise QueryError("clusters and max_distance apply to the strategy damask: name it")
+        has_text, has_items = bool(query.text.strip()), bool(request.seeds or request.drafts)
+        evidence, unknown = self._text.gather(query.text) if has_text else ([], ())
+        if has_items:
+            evidence += self._likeness.gather(request.seeds, request.drafts)
+        pool = None
+        if any(query.profile.values()):
+            profile = Profile.of(self._lookup, query.profile, query.weights)
+            evidence.append(Evidence("profile", weights.PROFILE, ExactNearness(profile)))
+            if not (has_text or has_items or request.unlike):
+                pool = partial(_exact_pool, profile, request.admitted)
+        unlike = [self._likeness.gather([row]) for row in request.unlike]
+        return Ranking(
+            tiers=_tiers(request, pool or partial(_fused_pool, request, evidence, unlike)),
+            explain=partial(explain, self._index, request, evidence),
+            unknown_terms=unknown,
+            collapses=query.collapse,
+        )
+
+
+def _tiers(request: Request, pool_of: Callable[[int], Pool]) -> Iterator[tuple[Ints, Floats]]:
+    query, collection = request.query, request.collection
+    twins = collection.twins if query.collapse and len(collection.twins.members) else None
+    spreader = Spreader(collection, query.diversity) if query.diversity else None
+    shown, ceiling = NO_ROWS, 1.0
+    for end, size in (*TIERS, (_NO_END, collection.size)):
+        rows, scores, whole = pool_of(size)
+        spreading = spreader is not None and end <= SPREAD_RESULTS
+        last = whole and not spreading
+        count = None if last else (end - len(shown)) * (CONSIDERED if spreading else 1)
+        fresh = first_of_twins(twins, shown, rows, count)
+        rows, scores = rows.take(fresh), scores.take(fresh)
+        if spreader and spreading:
+            rows, scores = spreader.spread(rows, scores, end - len(shown))
+        yield rows, np.minimum(scores, ceiling)
+        if last:
+            return
+        shown = np.concatenate([shown, rows])
+        ceiling = scores.min(initial=ceiling)
+
+
+def _exact_pool(profile: Profile, admitted: Mask, size: int) -> Pool:
+    """A profile alone: one way from wishes to item, with the two-way distance breaking ties.
+
+    DAMASK's two-way distance punishes an item for what nobody asked about, and its clusters lose
+    good matches.
+    """
+    rows, distances = profile.nearest(admitted, size)
+    return rows, 1 - distances, len(rows) < size or size >= len(admitted)
+
+
+def _fused_pool(
+    request: Request, evidence: list[Evidence], unlike: list[list[Evidence]], size: int
+) -> Pool:
+    rows, whole = _candidates(request, evidence, size)
+    totals = _totals(evidence, rows)
+    if unlike:
+        likest = np.max([_totals(each, rows) for each in unlike], axis=0) / weights.LIKENESS_TOTAL
+        totals *= 1 - weights.UNLIKE * np.minimum(likest, 1)
+    rows, totals = best_first(rows, totals, int(np.count_nonzero(totals)))
+    return rows, np.tanh(totals), whole
+
+
+def _candidates(request: Request, evidence: list[Evidence], size: int) -> tuple[Ints, bool]:
+    admitted = request.admitted
+    if len(admitted) <= 2 * size or (
+        request.query.filters and np.count_nonzero(admitted) <= _SCORED_WHOLE
+    ):
+        return admitted.nonzero()[0], True
+    found = [each.signal.candidates(size, admitted) for each in evidence if not each.reserve]
+    if max(map(len, found), default=0) < size:
+        found += [each.signal.candidates(size, admitted) for each in evidence if each.reserve]
+    rows = found[0] if len(found) == 1 else distinct(np.concatenate([NO_ROWS, *found]))
+    return rows, max(map(len, found), default=0) < size
+
+
+def _totals(evidence: Sequence[Evidence], rows: Ints) -> Floats:
+    totals = np.zeros(len(rows), np.float32)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        block = slice(start, start + _ROWS_AT_ONCE)
+        for _, weight, signal, _ in evidence:
+            totals[block] += weight * signal.scores(rows[block])
+    return totals

@@ -1,0 +1,107 @@
+"""The signals of likeness to items: seeds that are in the index, and drafts that are not."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from apikin_core.arrays import unit_length
+from apikin_core.attributes.lookup import AttributeLookup
+from apikin_core.attributes.values import attributes_of
+from apikin_core.rank import weights
+from apikin_core.rank.request import Drafts, draft_texts
+from apikin_core.rank.signals import Evidence, Signal, meaning
+from apikin_core.rank.signals.attributes import Nearness
+from apikin_core.rank.signals.topics import SharedTopics
+from apikin_core.rank.signals.words import Words
+from apikin_core.rank.terms import Term, Terms, merged
+from apikin_core.rank.topic_mfi import infer_vector
+from apikin_core.store.layout import Collection
+from apikin_core.text.analyzer import name_key, tokens
+from apikin_core.text.encoder import Encoder, passage_of
+from apikin_core.text.fields import fields_of
+
+_DRAFTS_ENCODED = 16  # of a file's operations
+
+
+class Likeness:
+    def __init__(
+        self,
+        collection: Collection,
+        terms: Terms,
+        lookup: AttributeLookup,
+        encoder: Callable[[], Encoder],
+    ) -> None:
+        self._collection = collection
+        self._terms = terms
+        self._lookup = lookup
+        self._encoder = encoder
+        self._semantic = {
+            name_key(name): attribute
+            for name, attribute in collection.attributes.items()
+            if attribute.kind == "semantic"
+        }
+        sizes = weights.ITEMS_TO_TRUST_TOPICS
+        self._topic_trust = min(max(collection.size - sizes.start, 0) / len(sizes), 1)
+
+    def gather(self, seeds: Sequence[int], drafts: Drafts = ()) -> list[Evidence]:
+        """Likeness to all of them, taken together."""
+        signals = {
+            "words": self._keywords(seeds, drafts),
+            "signature": self._semantic and self._signature(seeds, drafts),
+            "topics": self._topic_trust and self._topics(seeds, drafts),
+            "meaning": self._meaning(seeds, drafts),
+        }
+        weight = {**weights.LIKENESS, "topics": weights.LIKENESS["topics"] * self._topic_trust}
+        # Words stay in the total when none is known: that is evidence of being unlike.
+        total = sum(weight[name] for name, signal in signals.items() if signal or name == "words")
+        return [
+            Evidence(
+                name,
+                weight[name] * weights.LIKENESS_TOTAL / total,
+                signal,
+                reserve=name in ("topics", "meaning"),
+            )
+            for name, signal in signals.items()
+            if signal and weight[name]
+        ]
+
+    def _keywords(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
+        """Each item's keywords are weighted so that it would score 1 itself."""
+        keywords, lists = self._collection.keywords, []
+        for seed in seeds:
+            span = slice(*keywords.terms.starts[seed : seed + 2].tolist())
+            numbers, shares = keywords.terms.values[span].tolist(), keywords.weights[span].tolist()
+            lists.append([Term(*pair, "") for pair in zip(numbers, shares, strict=True)])
+        lists += [self._terms.of_fields(fields_of(*draft)) for draft in drafts]
+        terms = merged(lists)
+        return Words(self._collection.postings, terms) if terms else None
+
+    def _signature(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
+        held = {
+            attribute.name: attribute.values.take(
+                [value for seed in seeds for value in attribute.of_items[seed].tolist() if value]
+            )
+            for attribute in self._semantic.values()
+        }
+        for name, values in chain(*(attributes_of(item) for item, _ in drafts)):
+            if attribute := self._semantic.get(name_key(name)):
+                held[attribute.name] += values
+        return Nearness.of_items(self._lookup, held)
+
+    def _topics(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
+        collection = self._collection
+        vectors = [collection.topic_vectors[seed] for seed in seeds]
+        if drafts:
+            vectors.append(infer_vector(collection, tokens(" ".join(draft_texts(drafts)))))
+        vector = vectors[0] if len(vectors) == 1 else unit_length(np.sum(vectors, axis=0))
+        return SharedTopics(collection, vector, seeds) if vector.any() else None
+
+    def _meaning(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
+        stored = self._collection.sentence_vectors
+        if not stored:
+            return None
+        vectors = [meaning.stored_vector(stored, seed) for seed in seeds]
+        for item, _ in drafts[:_DRAFTS_ENCODED]:
+            vectors.append(self._encoder().passage_vector(passage_of(item)))
+        return meaning.Meaning(stored, unit_length(np.sum(vectors, axis=0, keepdims=True)))

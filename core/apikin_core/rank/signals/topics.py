@@ -1,0 +1,41 @@
+"""The cosine of topic vectors, with candidates from the MFI-tree and the lattice above it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, distinct, greatest
+from apikin_core.rank.mfi import companions, concepts_within
+from apikin_core.store.layout import Collection
+from apikin_core.topics import assigned_topics
+
+_CHANCE = 0.3  # the cosine that unrelated items reach through the prior alone
+_COMPARED = 8  # members of patterns looked at for each candidate wanted
+
+
+class SharedTopics:
+    def __init__(self, collection: Collection, vector: Floats, seeds: Sequence[int]) -> None:
+        self._patterns = collection.patterns
+        self._vectors = collection.topic_vectors
+        self._seeds = seeds
+        self.vector = vector
+
+    def candidates(self, count: int, admitted: Mask) -> Ints:
+        """The seeds' patterns. If they are too small, their parents too, a level at a time."""
+        lattice = self._patterns.lattice
+        found = [NO_ROWS, *(companions(self._patterns.tree, seed) for seed in self._seeds)]
+        concepts = concepts_within(lattice, assigned_topics(self.vector, self._patterns.assign))
+        sizes = lattice.intents.take(concepts).sizes()
+        for size in range(self._patterns.assign, -1, -1):
+            rows = distinct(np.concatenate(found))
+            rows = rows[admitted.take(rows)]
+            if len(rows) >= count or not size:
+                break
+            found = [rows, lattice.extents.take(concepts[sizes == size]).values]
+        rows = rows[:: max(1, len(rows) // (_COMPARED * count))]
+        return greatest(rows, self.scores(rows), count)
+
+    def scores(self, rows: Ints) -> Floats:
+        cosines = np.vecdot(self._vectors.take(rows, axis=0), self.vector)
+        scores: Floats = np.maximum(cosines - _CHANCE, 0) * np.float32(1 / (1 - _CHANCE))
+        return scores

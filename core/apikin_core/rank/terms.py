@@ -1,0 +1,141 @@
+"""From a query's text, or from an item, to weighted terms of one vocabulary."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from apikin_core.store.layout import Postings, Vocabulary
+from apikin_core.text import weighting
+from apikin_core.text.analyzer import Token, tokens
+from apikin_core.text.fields import Fields
+
+MAX_QUERY_TERMS = 64  # of a long text, the most specific are kept
+VARIANT_WEIGHT = 0.6
+_UNKNOWN_WEIGHT = 0.5  # a word that no item has may be a mere brand
+
+_CACHED_TERMS = 1 << 14
+_STEM = 5  # letters that a variant must share
+_ENDING = 3  # letters by which it may differ
+_VARIANTS = 3
+
+
+class Term(NamedTuple):
+    number: int
+    weight: float
+    word: str  # as the query has it
+
+
+class Terms:
+    """Looks terms up, and remembers the latest: the B-tree is slower than a dictionary."""
+
+    def __init__(self, vocabulary: Vocabulary, postings: Postings) -> None:
+        self.postings = postings
+        self.vocabulary = vocabulary
+        self._matches = lru_cache(_CACHED_TERMS)(partial(_matches, vocabulary, postings))
+
+    def of_tokens(self, found: Iterable[Token]) -> tuple[list[Term], tuple[str, ...]]:
+        """The terms, each once, and the words that no item has (though some may have a variant)."""
+        terms: dict[int, Term] = {}
+        unknown: dict[str, None] = {}
+        for token in found:
+            known, matches = self._matches(token)
+            if not (known or token.compound):
+                unknown[token.word] = None
+            for term in matches:
+                if term.number not in terms or terms[term.number].weight < term.weight:
+                    terms[term.number] = term
+        return _weightiest(terms.values()), tuple(unknown)
+
+    def of_fields(self, fields: Fields) -> list[Term]:
+        """An outside item's keywords, weighted so that it would score 1 itself.
+
+        Its unknown words are part of that score, so they lower every other item's.
+        """
+        found = [tokens(" ".join(texts)) for texts in fields]
+        lengths = np.array([len(field) for field in found])
+        counts: dict[str, float] = {}
+        for field, scale in zip(
+            found, weighting.field_scales(lengths, self.postings.mean_lengths).tolist(), strict=True
+        ):
+            for term, count in Counter(token.term for token in field).items():
+                counts[term] = counts.get(term, 0) + scale * count
+        token_of = {t.term: t for field in found for t in sorted(field, key=lambda t: -t.compound)}
+        strengths = weighting.saturated(np.array(list(counts.values())))
+        numbers = list(map(self.vocabulary.terms.find, counts))
+        specificity = np.array([1 if n is None else self.postings.specificity[n] for n in numbers])
+        strengths *= weighting.focus(
+            np.hypot.reduce(strengths * specificity, initial=0) / self.postings.mean_norm
+        )
+        weighted = []
+        for term, number, strength in zip(counts, numbers, strengths.tolist(), strict=True):
+            token = token_of[term]
+            if number is not None:
+                weight = _weight(self.postings, number, token)
+                weighted.append((Term(number, strength * weight, token.word), strength))
+            elif not token.compound:
+                weighted.append((Term(-1, strength * _UNKNOWN_WEIGHT, token.word), strength))
+        weighted.sort(key=lambda pair: -pair[0].weight)
+        known = [pair for pair in weighted if pair[0].number >= 0][: weighting.KEYWORDS]
+        unknown = [pair for pair in weighted[: weighting.KEYWORDS] if pair[0].number < 0]
+        own_score = sum(term.weight * share for term, share in known + unknown)
+        return [term._replace(weight=term.weight / own_score) for term, _ in known]
+
+
+def merged(lists: Sequence[Sequence[Term]]) -> Sequence[Term]:
+    """The mean of several items' keywords: what they share weighs most."""
+    if len(lists) == 1:
+        return lists[0]
+    totals: dict[int, Term] = {}
+    for terms in lists:
+        for number, weight, word in terms:
+            earlier = totals[number].weight if number in totals else 0
+            totals[number] = Term(number, earlier + weight / len(lists), word)
+    return _weightiest(totals.values())
+
+
+def _weightiest(terms: Collection[Term]) -> list[Term]:
+    if len(terms) <= MAX_QUERY_TERMS:
+        return list(terms)
+    return sorted(terms, key=lambda term: -term.weight)[:MAX_QUERY_TERMS]
+
+
+def _matches(
+    vocabulary: Vocabulary, postings: Postings, token: Token
+) -> tuple[bool, tuple[Term, ...]]:
+    """Whether the token is known, and its term or else its variants."""
+    number = vocabulary.terms.find(token.term)
+    if number is not None:
+        discount = weighting.REQUEST_WEIGHT if token.term in weighting.REQUEST_TERMS else 1
+        return True, (Term(number, discount * _weight(postings, number, token), token.word),)
+    if token.compound or len(token.term) < _STEM or not token.term.isalpha():
+        return False, ()
+    variants = sorted(_variants(vocabulary, token.term), key=postings.specificity.__getitem__)
+    return False, tuple(
+        Term(variant, VARIANT_WEIGHT * _weight(postings, variant, token), vocabulary.words[variant])
+        for variant in variants[:_VARIANTS]
+    )
+
+
+def _weight(postings: Postings, number: int, token: Token) -> float:
+    return float(postings.specificity[number]) * (
+        weighting.COMPOUND_WEIGHT if token.compound else 1
+    )
+
+
+def _variants(vocabulary: Vocabulary, term: str) -> set[int]:
+    """Terms that differ only in an ending that the stemmer left: `financi` and `financ`."""
+    spellings, stem = vocabulary.spellings, term[: max(_STEM, len(term) - _ENDING + 1)]
+    first = bisect_left(range(len(spellings)), stem, key=spellings.__getitem__)
+    near = range(len(spellings))[first : first + 32]
+    longer = (
+        number
+        for number, other in zip(near, spellings.take(near), strict=True)
+        if other.startswith(stem) and len(other) <= len(term) + _ENDING
+    )
+    ends = range(max(_STEM - 1, len(term) - _ENDING), len(term))
+    shorter = (vocabulary.terms.find(term[:end]) for end in ends)
+    return {*longer, *(number for number in shorter if number is not None)}

@@ -1,0 +1,18 @@
+"""How much each signal counts. docs/quality.md has the ablation that each one earned its place in.
+
+A score is tanh of the weighted sum, so 1 in these units is a score of 0.76.
+"""
+
+# For a text. Topics are absent because they made no judged set better.
+TEXT = {"words": 1.0, "meaning": 2.5, "usage": 2.5, "name": 1_000.0}
+# A long text gathers more evidence by chance, so this power of its terms' weight is divided out.
+LENGTH_DISCOUNT = 0.3
+
+# For seeds and drafts. Those that apply are scaled to add up to the total.
+LIKENESS = {"words": 1.0, "signature": 2.5, "topics": 0.5, "meaning": 0.7}
+LIKENESS_TOTAL = 2.0
+# Over these catalogue sizes, topics go from not counting at all to counting in full.
+ITEMS_TO_TRUST_TOPICS = range(30, 500)
+
+PROFILE = 1.0  # beside a text, seeds or a draft; a profile alone is ranked exactly
+UNLIKE = 0.9  # the share of its evidence that a copy of an `unlike` item loses

@@ -1,0 +1,52 @@
+"""How much a term says about an item: BM25F (Robertson, Zaragoza and Taylor, 2004).
+
+The builder applies these to all items, and the daemon to a query's file.
+"""
+
+import numpy as np
+
+from apikin_core.arrays import Floats, Ints
+from apikin_core.text.analyzer import terms
+from apikin_core.text.stopwords import REQUEST_WORDS
+
+# In the order of `Fields`: name, description, context, parameters, details.
+FIELD_WEIGHTS = np.array([2.0, 1.0, 0.5, 0.5, 0.25], np.float32)
+LENGTH_PENALTIES = np.array([0.7, 0.35, 0.75, 0.75, 0.85], np.float32)  # BM25's b
+SATURATION = 2.5  # BM25's k1
+PIVOT = 0.5  # 0 would divide by an item's norm outright, and 1 not at all
+IMPACT_UNIT = 200  # an impact of 1, as stored in a byte
+
+COMPOUND_WEIGHT = 0.5  # the parts of an identifier count already
+REQUEST_WEIGHT = 0.45
+REQUEST_TERMS = frozenset(terms(" ".join(REQUEST_WORDS)))
+KEYWORDS = 24  # the terms that stand for an item when it is the query
+
+
+def field_scales(lengths: Floats, mean_lengths: Floats) -> Floats:
+    """What one occurrence counts for in each field, given the fields' lengths in terms."""
+    return FIELD_WEIGHTS / (1 - LENGTH_PENALTIES + LENGTH_PENALTIES * lengths / mean_lengths)
+
+
+def saturated(scaled_counts: Floats) -> Floats:
+    """From 0 to 1, with less gained from each further occurrence."""
+    return scaled_counts / (scaled_counts + SATURATION)
+
+
+def focus(relative_norms: Floats) -> Floats:
+    """Pivoted normalisation (Singhal, Buckley and Mitra, 1996), given norms over their mean.
+
+    Of two items with a word, the one that is about little else is the better match.
+    """
+    return 1 / (PIVOT + (1 - PIVOT) * relative_norms)
+
+
+def as_impacts(strengths: Floats) -> Ints:
+    impacts: Ints = np.minimum(np.ceil(IMPACT_UNIT * strengths), 255).astype(np.uint8)
+    return impacts
+
+
+def specificity(holders: Ints, items: int) -> Floats:
+    """BM25's idf, as a share of that of a term with one holder: alike for catalogues of any size."""
+    idf = np.log1p((items - holders + 0.5) / (holders + 0.5))
+    shares: Floats = idf / np.log1p((items - 0.5) / 1.5)
+    return shares.astype(np.float32)
