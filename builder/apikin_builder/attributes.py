@@ -16,6 +16,7 @@ from apikin_core.attributes.values import (
     concept_key,
     concepts_named,
     is_iri,
+    name_words,
 )
 from apikin_core.errors import BuildError
 from apikin_core.store.layout import Attribute, Kind, Taxonomy
@@ -79,6 +80,7 @@ def build_attribute(
         categories=Lookup.of(["", *value_of] if kind == "categorical" else []),
         numbers=np.array([np.nan, *value_of] if kind == "numeric" else []),
         concepts=int_lists(meanings),
+        name_words=np.array([name_words(t) for t in ("", *texts) if kind == "semantic"], np.uint32),
         of_items=of_items,
         holders=inverted(of_items, len(texts) + 1),
     )

@@ -1,4 +1,4 @@
-"""Sentence vectors for one collection. A text that the previous index encoded is not encoded again."""
+"""Sentence vectors for one collection. What the previous index encoded is not encoded again."""
 
 import hashlib
 import math

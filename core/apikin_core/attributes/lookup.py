@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,16 +16,20 @@ from apikin_core.store.layout import Attribute, Collection, Taxonomy
 from apikin_core.text.analyzer import name_key
 
 _CACHED_DISTANCES = 1 << 19  # for each attribute
+_CACHED_VALUES = 1_024
+_LONGEST_VALUE = 2_000  # characters
 _NAMES_COMPARED = 20_000  # bounds the time that a suggestion takes
+
+Distances = TypeVar("Distances")
 
 
 class AttributeLookup:
     def __init__(self, collection: Collection, taxonomy: Taxonomy) -> None:
-        self.taxonomy = taxonomy
+        self._taxonomy = taxonomy
         self._attributes = {name_key(name): a for name, a in collection.attributes.items()}
-        self._distances: dict[str, Callable[[str], Floats | None]] = {
-            a.name: lru_cache(_CACHED_DISTANCES // len(a.values))(partial(_distances, taxonomy, a))
-            for a in collection.attributes.values()
+        self._distances = {
+            name: remembered(distances_from, taxonomy, attribute)
+            for name, attribute in collection.attributes.items()
         }
 
     def attribute(self, name: str) -> Attribute:
@@ -34,12 +39,9 @@ class AttributeLookup:
             raise QueryError(f"no item has the attribute {name[:80]!r}{_suggestion(name, names)}")
         return attribute
 
-    def distances_if_known(self, attribute: Attribute, value: str) -> Floats | None:
-        """From a written value to each of the attribute's values. Callers may not change it."""
-        return self._distances[attribute.name](value[:2_000])
-
     def distances(self, attribute: Attribute, value: str) -> Floats:
-        distances = self.distances_if_known(attribute, value)
+        """From a written value to each of the attribute's values. Callers may not change it."""
+        distances = self._distances[attribute.name](value)
         if distances is not None:
             return distances
         if attribute.kind == "numeric":
@@ -47,13 +49,25 @@ class AttributeLookup:
         commonest = np.argsort(-attribute.holders.sizes()[1:], kind="stable")[:_NAMES_COMPARED] + 1
         names = [short_name(name) for name in attribute.values.take(commonest.tolist())]
         if attribute.kind == "semantic":
-            labels = self.taxonomy.labels
+            labels = self._taxonomy.labels
             names += labels.take(range(1, len(labels))[:_NAMES_COMPARED])
         hint = _suggestion(short_name(value), names)
         raise QueryError(f"{value[:80]!r} is not a known value of {attribute.name}{hint}")
 
 
-def _distances(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floats | None:
+def remembered(
+    measure: Callable[[Taxonomy, Attribute, str], Distances],
+    taxonomy: Taxonomy,
+    attribute: Attribute,
+) -> Callable[[str], Distances]:
+    """`measure` for one attribute, with a cache of bounded size."""
+    entries = min(_CACHED_DISTANCES // len(attribute.values), _CACHED_VALUES)
+    cached = lru_cache(entries)(partial(measure, taxonomy, attribute))
+    return lambda value: cached(value[:_LONGEST_VALUE])
+
+
+def distances_from(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floats | None:
+    """From a written value to each of the attribute's values, or None if it is unknown."""
     if attribute.kind == "numeric":
         if (number := as_number(value)) is None:
             return None

@@ -2,15 +2,17 @@
 
 import math
 import re
+import zlib
 from collections.abc import Iterator
 
 from apikin_core.arrays import NO_ROWS, Ints
 from apikin_core.catalog.model import Item, Parameter
 from apikin_core.store.layout import Taxonomy
-from apikin_core.text.analyzer import name_key
+from apikin_core.text.analyzer import name_key, tokens
 from apikin_core.text.fields import signature
 
 SIGNATURE = ("inputs", "outputs")
+NAME_WORDS = 4
 
 _IRI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|#)\S+", re.IGNORECASE)
 
@@ -48,6 +50,12 @@ def concepts_named(taxonomy: Taxonomy, value: str) -> Ints:
     """One concept for an IRI; every concept so named for a short name or a label."""
     name = taxonomy.names.find(concept_key(value))
     return NO_ROWS if name is None else taxonomy.named[name]
+
+
+def name_words(value: str) -> list[int]:
+    """Hashes of the terms in a value's short name, padded with 0 to NAME_WORDS."""
+    terms = {token.term: None for token in tokens(short_name(value)) if not token.compound}
+    return ([zlib.crc32(term.encode()) for term in terms] + [0] * NAME_WORDS)[:NAME_WORDS]
 
 
 def as_number(value: str) -> float | None:

@@ -47,7 +47,7 @@ class Hybrid:
         self._index = index
         self._lookup = lookup
         self._text = TextEvidence(collection, terms, encoder)
-        self._likeness = Likeness(collection, terms, lookup, encoder)
+        self._likeness = Likeness(collection, terms, index.taxonomy, encoder)
 
     def rank(self, request: Request) -> Ranking:
         query = request.query

@@ -6,17 +6,16 @@ from itertools import chain
 import numpy as np
 
 from apikin_core.arrays import unit_length
-from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.attributes.values import attributes_of
 from apikin_core.rank import weights
 from apikin_core.rank.request import Drafts, draft_texts
 from apikin_core.rank.signals import Evidence, Signal, meaning
-from apikin_core.rank.signals.attributes import Nearness
+from apikin_core.rank.signals.attributes import Signatures
 from apikin_core.rank.signals.topics import SharedTopics
 from apikin_core.rank.signals.words import Words
 from apikin_core.rank.terms import Term, Terms, merged
 from apikin_core.rank.topic_mfi import infer_vector
-from apikin_core.store.layout import Collection
+from apikin_core.store.layout import Collection, Taxonomy
 from apikin_core.text.analyzer import name_key, tokens
 from apikin_core.text.encoder import Encoder, passage_of
 from apikin_core.text.fields import fields_of
@@ -29,18 +28,18 @@ class Likeness:
         self,
         collection: Collection,
         terms: Terms,
-        lookup: AttributeLookup,
+        taxonomy: Taxonomy,
         encoder: Callable[[], Encoder],
     ) -> None:
         self._collection = collection
         self._terms = terms
-        self._lookup = lookup
         self._encoder = encoder
         self._semantic = {
             name_key(name): attribute
             for name, attribute in collection.attributes.items()
             if attribute.kind == "semantic"
         }
+        self._signatures = Signatures(taxonomy, list(self._semantic.values()))
         sizes = weights.ITEMS_TO_TRUST_TOPICS
         self._topic_trust = min(max(collection.size - sizes.start, 0) / len(sizes), 1)
 
@@ -87,7 +86,7 @@ class Likeness:
         for name, values in chain(*(attributes_of(item) for item, _ in drafts)):
             if attribute := self._semantic.get(name_key(name)):
                 held[attribute.name] += values
-        return Nearness.of_items(self._lookup, held)
+        return self._signatures.nearness(held)
 
     def _topics(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
         collection = self._collection

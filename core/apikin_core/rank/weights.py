@@ -9,7 +9,7 @@ TEXT = {"words": 1.0, "meaning": 2.5, "usage": 2.5, "name": 1_000.0}
 LENGTH_DISCOUNT = 0.3
 
 # For seeds and drafts. Those that apply are scaled to add up to the total.
-LIKENESS = {"words": 1.0, "signature": 2.5, "topics": 0.5, "meaning": 0.7}
+LIKENESS = {"words": 1.0, "signature": 3.5, "topics": 0.6, "meaning": 0.7}
 LIKENESS_TOTAL = 2.0
 # Over these catalogue sizes, topics go from not counting at all to counting in full.
 ITEMS_TO_TRUST_TOPICS = range(30, 500)

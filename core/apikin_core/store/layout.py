@@ -164,6 +164,7 @@ class Attribute:
     categories: Lookup  # if categorical: from a key to its value
     numbers: Floats  # if numeric: NaN, then each value's number, ascending
     concepts: IntLists  # if semantic: the concepts that each value names
+    name_words: Ints  # if semantic: values × hashes of the terms in their short names
     of_items: IntLists
     holders: IntLists  # for each value, the items that hold it
 

@@ -11,10 +11,11 @@ from itertools import pairwise
 import numpy as np
 
 from apikin_core.arrays import Floats, unit_length
-from apikin_core.catalog.model import Item, Service
+from apikin_core.catalog.model import Item, Parameter, Service
 from apikin_core.errors import NotBuiltError
 from apikin_core.store.layout import EncoderModel
 from apikin_core.text.analyzer import chunk_tokens, spaced
+from apikin_core.text.fields import signature
 from apikin_core.text.weighting import REQUEST_TERMS, REQUEST_WEIGHT
 from apikin_core.text.wordpiece import WordPiece
 
@@ -22,7 +23,7 @@ PASSAGE_TOKENS = 96
 QUERY_TOKENS = 254
 _FILLER_WEIGHT = 0.25  # of stop words, punctuation and markers in the mean
 _SHORTEST_CLAUSE = 4  # tokens
-_OPERATIONS_NAMED = 12
+_LISTED = 12  # operations or parameters in a passage
 _CHARACTERS_PER_TOKEN = 8  # more than any real text has
 
 
@@ -90,9 +91,21 @@ def _word_weight(word: str) -> float:
 
 
 def passage_of(item: Item) -> str:
-    """What an item is encoded as. Parameters are left out: they blur what it is for."""
+    """What an item is encoded as. Parameters blur what it is for, so they only replace prose."""
     parts = [item.summary, item.description]
     if isinstance(item, Service):
-        parts += [each.summary or spaced(each.name) for each in item.operations[:_OPERATIONS_NAMED]]
+        operations = item.operations[:_LISTED]
+        if any(parts) or len(operations) > 1:
+            parts += [each.summary or spaced(each.name) for each in operations]
+        else:
+            parts += [each.summary or each.description for each in operations]
+    if not any(parts):
+        sides = zip(("takes", "returns"), signature(item), strict=True)
+        parts = [f"{verb} {', '.join(map(_named, side[:_LISTED]))}" for verb, side in sides if side]
     passage = f"{spaced(item.name)}: {'. '.join(filter(None, parts))}"
     return passage[: PASSAGE_TOKENS * _CHARACTERS_PER_TOKEN]
+
+
+def _named(parameter: Parameter) -> str:
+    inside = " ".join(map(spaced, parameter.fields[: _LISTED // 2]))
+    return f"{spaced(parameter.name)} ({inside})" if inside else spaced(parameter.name)

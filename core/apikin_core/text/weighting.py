@@ -46,7 +46,7 @@ def as_impacts(strengths: Floats) -> Ints:
 
 
 def specificity(holders: Ints, items: int) -> Floats:
-    """BM25's idf, as a share of that of a term with one holder: alike for catalogues of any size."""
+    """BM25's idf over that of a term with one holder, so alike for catalogues of any size."""
     idf = np.log1p((items - holders + 0.5) / (holders + 0.5))
     shares: Floats = idf / np.log1p((items - 0.5) / 1.5)
     return shares.astype(np.float32)
