@@ -1,0 +1,1 @@
+"""Ranking quality through the daemon, beside the peers that a user would otherwise pick."""
