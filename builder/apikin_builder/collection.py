@@ -19,6 +19,7 @@ from apikin_core.store.layout import Collection, Kind, Taxonomy
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
 from apikin_core.text.analyzer import name_key
+from apikin_core.text.weighting import KEYWORDS
 
 
 def build_collection(
@@ -38,8 +39,8 @@ def build_collection(
 
     stages.progress("Indexing words", 0, 1)
     postings, impacts = build_postings(corpus.counts)
-    keywords = build_keywords(impacts, postings, plain)
-    names, named = build_names(corpus.cards)
+    keywords = build_keywords(impacts, postings, plain, KEYWORDS[level])
+    names, named = build_names(corpus.cards, corpus.title_keys)
     stages.progress("Indexing words", 1, 1)
 
     stages.progress("Mining patterns", 0, 1)

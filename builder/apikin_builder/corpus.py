@@ -9,7 +9,7 @@ import numpy as np
 
 from apikin_builder.columns import Column, columns_of, merge_columns
 from apikin_builder.counting import Counts, count_terms, merge_counts
-from apikin_builder.names import twin_key
+from apikin_builder.names import title_key, twin_key
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.records import Card, card_of, pack_record
 from apikin_core.text.encoder import passage_of
@@ -25,6 +25,7 @@ class Corpus:
     cards: list[Card]
     records: list[bytes]
     sources: list[str]  # the file that each item came from
+    title_keys: list[str]
     twin_keys: list[str]
     passages: list[str]  # what to encode; empty texts without an encoder
     counts: Counts
@@ -44,6 +45,7 @@ def corpus_of(items: Sequence[tuple[Item, Service, str]], *, encoded: bool) -> C
         cards=[card_of(item, service) for item, service, _ in items],
         records=[pack_record(item) for item, _, _ in items],
         sources=[source for _, _, source in items],
+        title_keys=[title_key(item) for item, _, _ in items],
         twin_keys=[twin_key(item, service) for item, service, _ in items],
         passages=[passage_of(item) if encoded else "" for item, _, _ in items],
         counts=count_terms(fields_of(item, service) for item, service, _ in items),
@@ -66,6 +68,7 @@ def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
         cards=ordered([cards]),
         records=ordered(part.records for part in parts),
         sources=ordered(part.sources for part in parts),
+        title_keys=ordered(part.title_keys for part in parts),
         twin_keys=ordered(part.twin_keys for part in parts),
         passages=ordered(part.passages for part in parts),
         counts=merge_counts([part.counts for part in parts], np.array(order, np.intp)),

@@ -14,7 +14,7 @@ from apikin_core.store.layout import Twins
 from apikin_core.store.packed import Packed
 from apikin_core.store.records import Card
 from apikin_core.store.tables import Lookup
-from apikin_core.text.analyzer import name_key
+from apikin_core.text.analyzer import name_key, phrase_key, tokens
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -44,8 +44,12 @@ def build_twins(keys: Sequence[str], cards: Sequence[Card]) -> Twins:
     return Twins(group, Packed.of((rows, [cards[row][0] for row in rows]) for rows in groups))
 
 
-def build_names(cards: Sequence[Card]) -> tuple[Lookup, IntLists]:
-    rows_by_name = _rows_by(name_key(card[1]) for card in cards)
+def title_key(item: Item) -> str:
+    return phrase_key(tokens(item.summary or item.name))
+
+
+def build_names(cards: Sequence[Card], title_keys: Sequence[str]) -> tuple[Lookup, IntLists]:
+    rows_by_name = _rows_by(title_keys) | _rows_by(name_key(card[1]) for card in cards)
     return Lookup.of(rows_by_name), int_lists(list(rows_by_name.values()))
 
 

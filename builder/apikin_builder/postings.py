@@ -56,15 +56,15 @@ def _lists(by_term: sparse.csc_array) -> tuple[IntLists, Bytes, Bytes, Ints]:
     return rows, by_term.data[listed], residuals, residual_row
 
 
-def build_keywords(impacts: sparse.csr_array, postings: Postings, plain: Mask) -> Keywords:
+def build_keywords(
+    impacts: sparse.csr_array, postings: Postings, plain: Mask, count: int
+) -> Keywords:
     """A term that no other item has cannot find a neighbour, so it is no keyword."""
     shared = postings.rows.sizes() > 1
     worth = postings.specificity * shared * np.where(plain, 1, weighting.COMPOUND_WEIGHT)
     shares = impacts.data * np.float32(1 / weighting.IMPACT_UNIT)
     weights = shares * worth.astype(np.float32).take(impacts.indices)
-    chosen, owners, _ = strongest_first(
-        Ragged(impacts.indptr, impacts.indices), weights, weighting.KEYWORDS
-    )
+    chosen, owners, _ = strongest_first(Ragged(impacts.indptr, impacts.indices), weights, count)
     size = impacts.shape[0]
     own_scores = np.bincount(owners, weights[chosen] * shares[chosen], size)
     return Keywords(

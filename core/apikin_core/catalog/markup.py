@@ -68,8 +68,9 @@ def _without_tags(text: str) -> str:
 def _without_markdown(text: str) -> str:
     if "`" in text:
         text = _FENCE.sub("\n", text).replace("`", "")
-    if "](" in text or "][" in text:
-        text = _LINK.sub(r"\1", text.replace("![", "["))
+    for _ in range(2):  # a badge is an image inside a link
+        if "](" in text or "][" in text:
+            text = _LINK.sub(r"\1", text.replace("![", "["))
     if "\n" in text or text[:1] in "#>":
         text = _LINE_MARK.sub("\n", "\n" + text)
         if "|" in text:

@@ -19,6 +19,7 @@ from apikin_core.store.layout import Collection, Taxonomy
 from apikin_core.text.analyzer import name_key, tokens
 from apikin_core.text.encoder import Encoder, passage_of
 from apikin_core.text.fields import fields_of
+from apikin_core.text.weighting import KEYWORDS
 
 _DRAFTS_ENCODED = 16  # of a file's operations
 
@@ -72,7 +73,8 @@ class Likeness:
             span = slice(*keywords.terms.starts[seed : seed + 2].tolist())
             numbers, shares = keywords.terms.values[span].tolist(), keywords.weights[span].tolist()
             lists.append([Term(*pair, "") for pair in zip(numbers, shares, strict=True)])
-        lists += [self._terms.of_fields(fields_of(*draft)) for draft in drafts]
+        count = KEYWORDS[self._collection.level]
+        lists += [self._terms.of_fields(fields_of(*draft), count) for draft in drafts]
         terms = merged(lists)
         return Words(self._collection.postings, terms) if terms else None
 

@@ -48,8 +48,7 @@ class TermSearch:
 
     def best(self, count: int, admitted: Mask) -> Ints:
         """The `count` best admitted rows, ascending. Fewer means that no other has any term."""
-        # A row is listed once for each term that it has, and contenders tend to have several.
-        listed = count * min(len(self._lengths), 8)
+        listed = count * len(self._lengths)  # a row is listed once for each term that it has
         if self._common:
             listed = max(listed, _RESIDUAL_READS // len(self._common))
         rows = self._rows.compress(admitted.take(self._rows))

@@ -13,7 +13,7 @@ from apikin_core.text import weighting
 from apikin_core.text.analyzer import Token, tokens
 from apikin_core.text.fields import Fields
 
-MAX_QUERY_TERMS = 64  # of a long text, the most specific are kept
+MAX_QUERY_TERMS = 96  # of a long text, the most specific are kept
 VARIANT_WEIGHT = 0.6
 _UNKNOWN_WEIGHT = 0.5  # a word that no item has may be a mere brand
 
@@ -50,7 +50,7 @@ class Terms:
                     terms[term.number] = term
         return _weightiest(terms.values()), tuple(unknown)
 
-    def of_fields(self, fields: Fields) -> list[Term]:
+    def of_fields(self, fields: Fields, count: int) -> list[Term]:
         """An outside item's keywords, weighted so that it would score 1 itself.
 
         Its unknown words are part of that score, so they lower every other item's.
@@ -61,8 +61,8 @@ class Terms:
         for field, scale in zip(
             found, weighting.field_scales(lengths, self.postings.mean_lengths).tolist(), strict=True
         ):
-            for term, count in Counter(token.term for token in field).items():
-                counts[term] = counts.get(term, 0) + scale * count
+            for term, times in Counter(token.term for token in field).items():
+                counts[term] = counts.get(term, 0) + scale * times
         token_of = {t.term: t for field in found for t in sorted(field, key=lambda t: -t.compound)}
         strengths = weighting.saturated(np.array(list(counts.values())))
         numbers = list(map(self.vocabulary.terms.find, counts))
@@ -79,8 +79,8 @@ class Terms:
             elif not token.compound:
                 weighted.append((Term(-1, strength * _UNKNOWN_WEIGHT, token.word), strength))
         weighted.sort(key=lambda pair: -pair[0].weight)
-        known = [pair for pair in weighted if pair[0].number >= 0][: weighting.KEYWORDS]
-        unknown = [pair for pair in weighted[: weighting.KEYWORDS] if pair[0].number < 0]
+        known = [pair for pair in weighted if pair[0].number >= 0][:count]
+        unknown = [pair for pair in weighted[:count] if pair[0].number < 0]
         own_score = sum(term.weight * share for term, share in known + unknown)
         return [term._replace(weight=term.weight / own_score) for term, _ in known]
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from apikin_core.rank import weights
-from apikin_core.rank.signals import Evidence, Signal, meaning
-from apikin_core.rank.signals.names import Names
+from apikin_core.rank.signals import Evidence, Signal, meaning, names
 from apikin_core.rank.signals.usage import Votes
 from apikin_core.rank.signals.words import Clauses, Words
 from apikin_core.rank.terms import Terms
@@ -46,7 +45,9 @@ class TextEvidence:
             least = meaning.CHANCE if signals else meaning.GIBBERISH
             vectors = self._encoder().query_vectors(clauses)
             signals["meaning"] = meaning.Meaning(collection.sentence_vectors, vectors, least)
-        if names := Names.find(collection, text):
-            signals["name"] = names
+        if titled := names.by_title(collection, typed):
+            signals["title"] = titled
+        if named := names.by_name(collection, text):
+            signals["name"] = named
         scale = max(sum([term.weight for term in terms]), 0.5) ** -weights.LENGTH_DISCOUNT
         return [Evidence(n, scale * weights.TEXT[n], s) for n, s in signals.items()], unknown

@@ -4,12 +4,12 @@ A score is tanh of the weighted sum, so 1 in these units is a score of 0.76.
 """
 
 # For a text. Topics are absent because they made no judged set better.
-TEXT = {"words": 1.0, "meaning": 2.5, "usage": 2.5, "name": 1_000.0}
+TEXT = {"words": 1.0, "meaning": 2.5, "usage": 2.5, "title": 0.25, "name": 1_000.0}
 # A long text gathers more evidence by chance, so this power of its terms' weight is divided out.
 LENGTH_DISCOUNT = 0.3
 
 # For seeds and drafts. Those that apply are scaled to add up to the total.
-LIKENESS = {"words": 1.0, "signature": 3.5, "topics": 0.6, "meaning": 0.7}
+LIKENESS = {"words": 1.0, "signature": 3.5, "topics": 0.25, "meaning": 0.7}
 LIKENESS_TOTAL = 2.0
 # Over these catalogue sizes, topics go from not counting at all to counting in full.
 ITEMS_TO_TRUST_TOPICS = range(30, 500)

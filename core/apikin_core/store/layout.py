@@ -182,7 +182,7 @@ class Collection:
 
     level: Level
     ids: Lookup
-    names: Lookup  # by key
+    names: Lookup  # the keys of names, and of titles as phrases
     named: IntLists  # for each name, the items that have it
     twins: Twins
     cards: Packed

@@ -7,6 +7,7 @@ matched by its *shape*, one letter for each character's class, so one pattern se
 import re
 import threading
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -70,6 +71,11 @@ def chunk_tokens(chunk: str) -> tuple[Token, ...]:
 def name_key(name: str) -> str:
     """A name without its case, accents and spacing: `Golf_Course` is `golfcourse`."""
     return re.sub(r"[\s_-]+", "", _unaccented(name)).casefold()
+
+
+def phrase_key(found: Iterable[Token]) -> str:
+    """Equal for `Creates an invoice` and `createInvoice`, and never equal to a `name_key`."""
+    return "".join([" " + token.term for token in found if not token.compound])
 
 
 def spaced(name: str) -> str:

@@ -13,13 +13,15 @@ from apikin_core.text.stopwords import REQUEST_WORDS
 FIELD_WEIGHTS = np.array([2.0, 1.0, 0.5, 0.5, 0.25], np.float32)
 LENGTH_PENALTIES = np.array([0.7, 0.35, 0.75, 0.75, 0.85], np.float32)  # BM25's b
 SATURATION = 2.5  # BM25's k1
+FLATTENING = 0.8  # a power of idf: in APIs even a common word, such as "delete", matters
 PIVOT = 0.5  # 0 would divide by an item's norm outright, and 1 not at all
 IMPACT_UNIT = 200  # an impact of 1, as stored in a byte
 
 COMPOUND_WEIGHT = 0.5  # the parts of an identifier count already
 REQUEST_WEIGHT = 0.45
 REQUEST_TERMS = frozenset(terms(" ".join(REQUEST_WORDS)))
-KEYWORDS = 24  # the terms that stand for an item when it is the query
+# The terms that stand for an item when it is the query. A service says many more things.
+KEYWORDS = {"service": 96, "operation": 24}
 
 
 def field_scales(lengths: Floats, mean_lengths: Floats) -> Floats:
@@ -49,4 +51,4 @@ def specificity(holders: Ints, items: int) -> Floats:
     """BM25's idf over that of a term with one holder, so alike for catalogues of any size."""
     idf = np.log1p((items - holders + 0.5) / (holders + 0.5))
     shares: Floats = idf / np.log1p((items - 0.5) / 1.5)
-    return shares.astype(np.float32)
+    return (shares**FLATTENING).astype(np.float32)
