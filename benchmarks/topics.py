@@ -21,10 +21,11 @@ from apikin_builder.evaluation.metrics import ndcg
 from apikin_builder.reading import read_catalogue
 from apikin_builder.settings import Settings
 from apikin_builder.stages import running_stages
+from apikin_builder.taxonomy import Concepts
 from apikin_core.arrays import unit_length
 from apikin_core.catalog.files import read_description
 from apikin_core.rank.topic_mfi import infer_vector
-from apikin_core.text.analyzer import tokens
+from apikin_core.text.analyzer import name_key, tokens
 from apikin_core.text.fields import fields_of
 
 SWEEPS = 200
@@ -36,8 +37,10 @@ def main(folder: Path) -> None:
     queries = [tokens(" ".join(chain(*fields_of(draft, draft)))) for draft in drafts]
     with running_stages(lambda *_: None) as stages:
         corpus = read_catalogue([find_catalog(folder)], Settings(), stages)[0]["service"]
+        kinds = dict.fromkeys(map(name_key, corpus.columns), "categorical")  # topics ignore them
+        taxonomy = Concepts({}, set()).taxonomy()
         started = time.perf_counter()
-        collection = build_collection("service", corpus, Settings(), stages)
+        collection = build_collection("service", corpus, kinds, taxonomy, Settings(), stages)
         our_seconds = time.perf_counter() - started  # with every later stage: an upper bound
     ids, topic_count = corpus.ids, collection.topic_vectors.shape[1]
 
