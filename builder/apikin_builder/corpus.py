@@ -47,7 +47,7 @@ def corpus_of(items: Sequence[tuple[Item, Service, str]], *, encoded: bool) -> C
         sources=[source for _, _, source in items],
         title_keys=[title_key(item) for item, _, _ in items],
         twin_keys=[twin_key(item, service) for item, service, _ in items],
-        passages=[passage_of(item) if encoded else "" for item, _, _ in items],
+        passages=[passage_of(item, service) if encoded else "" for item, service, _ in items],
         counts=count_terms(fields_of(item, service) for item, service, _ in items),
         columns=columns_of(item for item, _, _ in items),
     )

@@ -103,6 +103,6 @@ class Likeness:
         if not stored:
             return None
         vectors = [meaning.stored_vector(stored, seed) for seed in seeds]
-        for item, _ in drafts[:_DRAFTS_ENCODED]:
-            vectors.append(self._encoder().passage_vector(passage_of(item)))
+        for draft in drafts[:_DRAFTS_ENCODED]:
+            vectors.append(self._encoder().passage_vector(passage_of(*draft)))
         return meaning.Meaning(stored, unit_length(np.sum(vectors, axis=0, keepdims=True)))

@@ -42,8 +42,9 @@ class TextEvidence:
             if used:
                 signals["usage"] = Votes(collection.usage, used)
         if collection.sentence_vectors and typed:
-            least = meaning.CHANCE if signals else meaning.GIBBERISH
+            least = 0 if signals else meaning.GIBBERISH
             vectors = self._encoder().query_vectors(clauses)
+            vectors[1:] *= weights.CLAUSE_MEANING
             signals["meaning"] = meaning.Meaning(collection.sentence_vectors, vectors, least)
         if titled := names.by_title(collection, typed):
             signals["title"] = titled

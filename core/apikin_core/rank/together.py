@@ -1,20 +1,20 @@
 """Strategy `together`: what is used with the seeds.
 
-Candidates share a maximal frequent basket with a seed, found by the MFI-tree's own walk. They rank
-by the share of the seeds' baskets that hold them.
+A score estimates the chance that a use of the seeds includes the item: its share of the seeds'
+baskets, blended with its popularity where those are few. Only items that share a maximal frequent
+basket with a seed, found by the MFI-tree's own walk, get the first part.
 """
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, best_first, distinct
+from apikin_core.arrays import Ints, best_first
 from apikin_core.errors import NotBuiltError, QueryError
 from apikin_core.rank.answer import Explanation
 from apikin_core.rank.mfi import companions
 from apikin_core.rank.request import Ranking, Request
 from apikin_core.store.layout import Collection
 
-_PRIOR_BASKETS = 4.0  # a rarely used seed's few baskets are blended with popularity
-_OVERLAP_POWER = 2  # a basket with more of the seeds says more
+_PRIOR_BASKETS = 2.0  # what popularity counts for, beside a seed's own baskets
 
 
 class Together:
@@ -30,21 +30,18 @@ class Together:
             raise QueryError("together takes seed ids only: use the default strategy")
         uses = usage.baskets_with.take(np.array(request.seeds))
         chosen, overlaps = np.unique(uses.values, return_counts=True)
-        # Each seed has an equal say, however often it was used.
-        says = np.bincount(
-            chosen.searchsorted(uses.values), 1 / (uses.sizes() + _PRIOR_BASKETS)[uses.owners()]
-        )
-        votes = says * overlaps**_OVERLAP_POWER
-        unspoken = (_PRIOR_BASKETS / (uses.sizes() + _PRIOR_BASKETS)).sum()
-
-        found = [NO_ROWS, *(companions(usage.tree, seed) for seed in request.seeds)]
-        rows = distinct(np.concatenate(found))
-        rows = rows[request.admitted.take(rows)]
+        votes = overlaps.astype(np.float64) ** 2  # a basket with more of the seeds says more
         baskets = usage.baskets.take(chosen)
-        held = np.bincount(baskets.values, votes.repeat(baskets.sizes()), request.collection.size)
-        popularity = usage.baskets_with.sizes().take(rows) / len(usage.baskets)
-        scores = (held.take(rows) + unspoken * popularity) / (votes.sum() + unspoken)
-        return Ranking(
-            tiers=iter([best_first(rows, scores, request.depth)]),
-            explain=lambda shown: [Explanation({"usage": 1.0}) for _ in shown],
-        )
+        counted = np.bincount(baskets.values, votes.repeat(baskets.sizes()), len(request.admitted))
+        frequent = np.concatenate([companions(usage.tree, seed) for seed in request.seeds])
+        held = np.zeros(len(counted))
+        held[frequent] = counted[frequent]
+        prior = usage.baskets_with.sizes() * (_PRIOR_BASKETS / len(usage.baskets))
+        rows = ((prior > 0) & request.admitted).nonzero()[0]
+        scores = (held[rows] + prior[rows]) / (votes.sum() + _PRIOR_BASKETS)
+
+        def explain(shown: Ints) -> list[Explanation]:
+            shares = (held[shown] / (held[shown] + prior[shown])).tolist()
+            return [Explanation({"usage": share, "popularity": 1 - share}) for share in shares]
+
+        return Ranking(iter([best_first(rows, scores, request.depth)]), explain)

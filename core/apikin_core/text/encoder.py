@@ -90,7 +90,7 @@ def _word_weight(word: str) -> float:
     return _FILLER_WEIGHT if not found else REQUEST_WEIGHT if found[0].term in REQUEST_TERMS else 1
 
 
-def passage_of(item: Item) -> str:
+def passage_of(item: Item, service: Service) -> str:
     """What an item is encoded as. Parameters blur what it is for, so they only replace prose."""
     parts = [item.summary, item.description]
     if isinstance(item, Service):
@@ -102,7 +102,8 @@ def passage_of(item: Item) -> str:
     if not any(parts):
         sides = zip(("takes", "returns"), signature(item), strict=True)
         parts = [f"{verb} {', '.join(map(_named, side[:_LISTED]))}" for verb, side in sides if side]
-    passage = f"{spaced(item.name)}: {'. '.join(filter(None, parts))}"
+    name = spaced(item.name if item is service else f"{service.name} {item.name}")
+    passage = f"{name}: {'. '.join(filter(None, parts))}"
     return passage[: PASSAGE_TOKENS * _CHARACTERS_PER_TOKEN]
 
 

@@ -6,13 +6,12 @@ from apikin_core.arrays import Floats, Ints, Mask, distinct, greatest
 from apikin_core.rank.signals import to_visit
 from apikin_core.store.layout import SentenceVectors
 
-CHANCE = 0.1  # the cosine of unrelated texts
 GIBBERISH = 0.45  # the cosine that a text with no known word may reach by chance
 _COMPARED = 24  # members of lists looked at for each candidate wanted
 
 
 class Meaning:
-    def __init__(self, stored: SentenceVectors, vectors: Floats, least: float = CHANCE) -> None:
+    def __init__(self, stored: SentenceVectors, vectors: Floats, least: float = 0) -> None:
         """An item scores by the nearest of `vectors`, and not at all below the cosine `least`."""
         self._stored = stored
         self._vectors = vectors
@@ -33,7 +32,7 @@ class Meaning:
             block = self._stored.codes.take(rows[start : start + 256], axis=0).astype(np.float32)
             cosines[start : start + 256] = np.vecdot(block, self._vectors[:, None]).max(axis=0)
         cosines *= self._stored.scales.take(rows)
-        scores: Floats = (cosines - np.float32(CHANCE)) * (cosines >= self._least)
+        scores: Floats = cosines * (cosines >= self._least)
         return scores
 
 
