@@ -75,9 +75,9 @@ class Call:
 class State:
     """What all calls share. Assigning `engine` affects only the calls that begin afterwards."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, metrics: Metrics | None = None) -> None:
         self.engine = engine
-        self.metrics = Metrics()
+        self.metrics = metrics or Metrics()
 
     def begin(self, method: str) -> Call:
         return Call(method, self.engine, self.metrics)

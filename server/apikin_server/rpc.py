@@ -12,14 +12,23 @@ from google.protobuf.message import DecodeError, Message
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from apikin.connection import MAX_MESSAGE_BYTES
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.errors import QueryError
 from apikin_server import handlers
+from apikin_server.address import Address
 from apikin_server.call import Call, CallError, State
 from apikin_server.metrics import SERVICE
+from apikin_server.security import OPEN, Security
 
 Request = TypeVar("Request", bound=Message)
 Context = grpc.aio.ServicerContext[bytes, bytes]
+
+# For `grpc.aio.server`.
+SERVER_OPTIONS = (
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
+)
 
 _UNARY: dict[str, tuple[type[Message], Callable[[Call, Any], Awaitable[Message]]]] = {
     "Recommend": (pb.RecommendRequest, handlers.recommend),
@@ -31,7 +40,18 @@ _UNARY: dict[str, tuple[type[Message], Callable[[Call, Any], Awaitable[Message]]
 }
 
 
-async def add_services(server: grpc.aio.Server, state: State) -> health.aio.HealthServicer:
+def add_port(server: grpc.aio.Server, address: Address, security: Security) -> int:
+    """Bind, with TLS if it is set up, and return the port. Raises RuntimeError as gRPC does."""
+    if (pem := security.pem()) is None:
+        return server.add_insecure_port(str(address))
+    key, chain, authorities = pem
+    credentials = grpc.ssl_server_credentials([(key, chain)], authorities, bool(authorities))
+    return server.add_secure_port(str(address), credentials)
+
+
+async def add_services(
+    server: grpc.aio.Server, state: State, security: Security = OPEN
+) -> health.aio.HealthServicer:
     """Add all three services, and return the one that reports health."""
     methods = {name: _unary(state, name) for name in _UNARY}
     methods["StreamRanking"] = _stream_ranking(state)
