@@ -17,9 +17,12 @@ from apikin.errors import (
     InvalidArgument,
     NotFound,
     ResourceExhausted,
+    Unauthenticated,
     Unavailable,
 )
 from apikin.query import NoneOf, Query, Range
+
+__version__ = "0.1.0"  # of both distributions, apikin and apikin-client
 
 __all__ = [
     "DEFAULT_ADDRESS",
@@ -34,5 +37,6 @@ __all__ = [
     "Query",
     "Range",
     "ResourceExhausted",
+    "Unauthenticated",
     "Unavailable",
 ]

@@ -1,16 +1,19 @@
 """The asyncio client."""
 
-from collections.abc import AsyncGenerator, AsyncIterable, Iterable
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import cycle
+from time import monotonic
 from typing import TYPE_CHECKING, Self, TypeVar, Unpack
 
 import grpc
 
 from apikin import requests
-from apikin.connection import CHANNEL_OPTIONS, Connection
-from apikin.errors import from_rpc
+from apikin.connection import Connection
 from apikin.exchange import AnyQuery, Exchange, Outcome, Outcomes
 from apikin.query import Level, Options, Values
+from apikin.retries import PAUSE_SECONDS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
 
@@ -25,12 +28,17 @@ class AsyncClient(Connection):
     """`Client` for asyncio. It belongs to the event loop that makes its first call."""
 
     @cached_property
-    def _channel(self) -> grpc.aio.Channel:
-        return grpc.aio.insecure_channel(self.address, CHANNEL_OPTIONS)
+    def _channels(self) -> Sequence[grpc.aio.Channel]:
+        return self._open_channels(grpc.aio.insecure_channel, grpc.aio.secure_channel)
 
     @cached_property
+    def _stubs(self) -> Iterator["RecommenderAsyncStub"]:
+        return cycle([RecommenderStub(channel) for channel in self._channels])
+
+    @property
     def _stub(self) -> "RecommenderAsyncStub":
-        return RecommenderStub(self._channel)
+        """That of the connection whose turn it is."""
+        return next(self._stubs)
 
     async def __aenter__(self) -> Self:
         return self
@@ -39,8 +47,9 @@ class AsyncClient(Connection):
         await self.close()
 
     async def close(self) -> None:
-        """Drops the connection, and cancels any calls still running."""
-        await self._channel.close(None)
+        """Drops the connections, and cancels any calls still running."""
+        for channel in vars(self).get("_channels", ()):  # none before the first call
+            await channel.close(None)
 
     async def recommend(
         self, ids: Values | None = None, *, timeout: float | None = None, **options: Unpack[Options]
@@ -69,12 +78,13 @@ class AsyncClient(Connection):
             if isinstance(queries, AsyncIterable)
             else exchange.send(queries),
             timeout=self._stream_seconds(timeout),
+            metadata=self._metadata,
         )
         try:
             async for outcome in call:
                 yield exchange.receive(outcome)
         except grpc.RpcError as failure:
-            raise from_rpc(failure, self.address) from failure
+            raise self._error(failure) from failure
         finally:
             call.cancel()
         exchange.finish()
@@ -84,13 +94,15 @@ class AsyncClient(Connection):
     ) -> AsyncGenerator[pb.Result, None]:
         """Yields a query's whole ranking, or its first `limit` results, one by one."""
         request = requests.recommend(ids, options)
-        call = self._stub.StreamRanking(request, timeout=self._stream_seconds(timeout))
+        call = self._stub.StreamRanking(
+            request, timeout=self._stream_seconds(timeout), metadata=self._metadata
+        )
         try:
             async for page in call:
                 for result in page.results:
                     yield result
         except grpc.RpcError as failure:
-            raise from_rpc(failure, self.address) from failure
+            raise self._error(failure) from failure
         finally:
             call.cancel()
 
@@ -132,7 +144,16 @@ class AsyncClient(Connection):
         request: _Request,
         timeout: float | None,
     ) -> _Reply:
-        try:
-            return await method(request, timeout=self._call_seconds(timeout))
-        except grpc.RpcError as failure:
-            raise from_rpc(failure, self.address) from failure
+        seconds = self._call_seconds(timeout)
+        deadline = monotonic() + seconds
+        while True:
+            try:
+                reply = await method(request, timeout=seconds, metadata=self._metadata)
+            except grpc.RpcError as failure:
+                if not self._patience.allows_retry(failure, deadline):
+                    raise self._error(failure) from failure
+            else:
+                self._patience.renew()
+                return reply
+            await asyncio.sleep(PAUSE_SECONDS)
+            seconds = deadline - monotonic()

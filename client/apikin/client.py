@@ -1,16 +1,18 @@
 """The blocking client."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import cycle
+from time import monotonic, sleep
 from typing import Self, TypeVar, Unpack
 
 import grpc
 
 from apikin import requests
-from apikin.connection import CHANNEL_OPTIONS, Connection
-from apikin.errors import from_rpc
+from apikin.connection import Connection
 from apikin.exchange import AnyQuery, Exchange, Outcome, Outcomes
 from apikin.query import Level, Options, Values
+from apikin.retries import PAUSE_SECONDS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
 
@@ -22,12 +24,17 @@ class Client(Connection):
     """Calls a daemon. Keep one for the life of a program; threads may share it."""
 
     @cached_property
-    def _channel(self) -> grpc.Channel:
-        return grpc.insecure_channel(self.address, CHANNEL_OPTIONS)
+    def _channels(self) -> Sequence[grpc.Channel]:
+        return self._open_channels(grpc.insecure_channel, grpc.secure_channel)
 
     @cached_property
+    def _stubs(self) -> Iterator[RecommenderStub]:
+        return cycle([RecommenderStub(channel) for channel in self._channels])
+
+    @property
     def _stub(self) -> RecommenderStub:
-        return RecommenderStub(self._channel)
+        """That of the connection whose turn it is."""
+        return next(self._stubs)
 
     def __enter__(self) -> Self:
         return self
@@ -36,8 +43,9 @@ class Client(Connection):
         self.close()
 
     def close(self) -> None:
-        """Drops the connection, and cancels any calls still running."""
-        self._channel.close()
+        """Drops the connections, and cancels any calls still running."""
+        for channel in vars(self).get("_channels", ()):  # none before the first call
+            channel.close()
 
     def recommend(
         self, ids: Values | None = None, *, timeout: float | None = None, **options: Unpack[Options]
@@ -64,11 +72,13 @@ class Client(Connection):
         `queries` is read on another thread, ahead of the replies.
         """
         exchange = Exchange(queries)
-        call = self._stub.RecommendMany(exchange.send(queries), self._stream_seconds(timeout))
+        call = self._stub.RecommendMany(
+            exchange.send(queries), timeout=self._stream_seconds(timeout), metadata=self._metadata
+        )
         try:
             yield from map(exchange.receive, call)
         except grpc.RpcError as failure:
-            raise from_rpc(failure, self.address) from failure
+            raise self._error(failure) from failure
         finally:
             call.cancel()
         exchange.finish()
@@ -78,12 +88,14 @@ class Client(Connection):
     ) -> Generator[pb.Result, None, None]:
         """Yields a query's whole ranking, or its first `limit` results, one by one."""
         request = requests.recommend(ids, options)
-        call = self._stub.StreamRanking(request, self._stream_seconds(timeout))
+        call = self._stub.StreamRanking(
+            request, timeout=self._stream_seconds(timeout), metadata=self._metadata
+        )
         try:
             for page in call:
                 yield from page.results
         except grpc.RpcError as failure:
-            raise from_rpc(failure, self.address) from failure
+            raise self._error(failure) from failure
         finally:
             call.cancel()
 
@@ -122,7 +134,16 @@ class Client(Connection):
         request: _Request,
         timeout: float | None,
     ) -> _Reply:
-        try:
-            return method(request, self._call_seconds(timeout))
-        except grpc.RpcError as failure:
-            raise from_rpc(failure, self.address) from failure
+        seconds = self._call_seconds(timeout)
+        deadline = monotonic() + seconds
+        while True:
+            try:
+                reply = method(request, timeout=seconds, metadata=self._metadata)
+            except grpc.RpcError as failure:
+                if not self._patience.allows_retry(failure, deadline):
+                    raise self._error(failure) from failure
+            else:
+                self._patience.renew()
+                return reply
+            sleep(PAUSE_SECONDS)
+            seconds = deadline - monotonic()

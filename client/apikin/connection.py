@@ -1,13 +1,24 @@
-"""What both clients share: the address, the channel's settings and the deadlines."""
+"""What both clients share: the address, credentials, channel settings and deadlines."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
 from numbers import Real
+from typing import TypeVar
 
-from apikin.errors import InvalidArgument
+import grpc
+
+from apikin.credentials import File, bearer, channel_credentials
+from apikin.errors import Error, InvalidArgument, from_rpc
+from apikin.retries import Patience, service_config
+from apikin.target import Target
+
+_Channel = TypeVar("_Channel")
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
 DEFAULT_TIMEOUT = 30.0  # seconds
 DEFAULT_STREAM_TIMEOUT = 3600.0  # seconds, for a whole stream
 MAX_MESSAGE_BYTES = 64 << 20
+MAX_CONNECTIONS = 256
 
 # gRPC takes a deadline past the year 2262 for one that has passed.
 _LONGEST_TIMEOUT = 1e9
@@ -16,39 +27,90 @@ CHANNEL_OPTIONS = (
     ("grpc.enable_http_proxy", 0),  # http_proxy would capture loopback too
     ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-    # Clients get a connection each, so they spread over a daemon's workers.
+    # Channels get a connection each, so they spread over a daemon's workers.
     ("grpc.use_local_subchannel_pool", 1),
     # By default a restarted daemon can go unnoticed for two minutes.
     ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 2000),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # Drops a connection whose data goes unacknowledged for 10 s, as when a machine vanishes.
+    # Servers refuse pings less than 5 minutes apart.
+    ("grpc.keepalive_time_ms", 360_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
 )
 
 
 class Connection:
-    """Where a daemon listens, and how long to wait for it.
+    """Where the daemon listens, how to be let in, and how long to wait.
 
-    `timeout` bounds a call and `stream_timeout` a whole stream, in seconds. Every method takes
-    a `timeout` of its own, and `math.inf` waits for ever. Nothing connects until the first call.
+    `address` is HOST:PORT. Calls take turns among the healthy replicas if it is a list, has
+    commas, or is a name with several records. A connection reaches one worker of each replica:
+    open more `connections` to reach more. Nothing connects until the first call.
+
+    `timeout` bounds a call with its retries, and `stream_timeout` a whole stream, in seconds.
+    Every method takes a `timeout` of its own, and `math.inf` waits for ever.
+
+    `token` is APIKIN_TOKEN by default. It leaves this machine only under TLS, unless `insecure`.
+    `tls` trusts the public authorities; any other `tls_` keyword implies it. `tls_ca` is a PEM
+    file to trust in their place, and `tls_client_cert` with `tls_client_key` is for mutual TLS.
+    Every replica's certificate must name `tls_server_name`, by default the first host.
     """
 
     def __init__(
         self,
-        address: str = DEFAULT_ADDRESS,
+        address: str | Iterable[str] = DEFAULT_ADDRESS,
         *,
+        connections: int = 1,
         timeout: float = DEFAULT_TIMEOUT,
         stream_timeout: float = DEFAULT_STREAM_TIMEOUT,
+        token: str | None = None,
+        tls: bool = False,
+        tls_ca: File | None = None,
+        tls_client_cert: File | None = None,
+        tls_client_key: File | None = None,
+        tls_server_name: str | None = None,
+        insecure: bool = False,
     ) -> None:
-        if not isinstance(address, str) or not address or not address.isprintable():
-            raise InvalidArgument(f"address must be HOST:PORT, not {address!r}")
-        self.address = address
-        self._timeout = _seconds(timeout)
-        self._stream_timeout = _seconds(stream_timeout)
+        if not isinstance(connections, int) or not 1 <= connections <= MAX_CONNECTIONS:
+            raise InvalidArgument(
+                f"connections must be from 1 to {MAX_CONNECTIONS}, not {connections!r}"
+            )
+        self._target = Target(address)
+        self.address = str(self._target)
+        self.connections = connections
+        self.timeout = _seconds(timeout)
+        self.stream_timeout = _seconds(stream_timeout)
+        self._patience = Patience()
+
+        files = tls_ca, tls_client_cert, tls_client_key
+        encrypted = tls or tls_server_name or any(file is not None for file in files)
+        self._credentials = channel_credentials(*files) if encrypted else None
+        self._metadata = bearer(token)
+        if self._metadata and not (encrypted or insecure or self._target.is_loopback):
+            raise InvalidArgument(
+                f"the token would travel to {self.address} in clear text; use TLS (tls=True, "
+                "--tls), or allow that (insecure=True, --insecure)"
+            )
+        self._options = (
+            *CHANNEL_OPTIONS,
+            ("grpc.service_config", service_config(self._target.may_be_several)),
+            ("grpc.default_authority", tls_server_name or str(self._target.endpoints[0])),
+        )
+
+    def _open_channels(
+        self, plain: Callable[..., _Channel], secure: Callable[..., _Channel]
+    ) -> list[_Channel]:
+        dial = partial(secure, credentials=self._credentials) if self._credentials else plain
+        uri = self._target.uri()
+        return [dial(uri, options=self._options) for _ in range(self.connections)]
+
+    def _error(self, failure: grpc.RpcError) -> Error:
+        return from_rpc(failure, self.address, encrypted=self._credentials is not None)
 
     def _call_seconds(self, timeout: float | None) -> float:
-        return self._timeout if timeout is None else _seconds(timeout)
+        return self.timeout if timeout is None else _seconds(timeout)
 
     def _stream_seconds(self, timeout: float | None) -> float:
-        return self._stream_timeout if timeout is None else _seconds(timeout)
+        return self.stream_timeout if timeout is None else _seconds(timeout)
 
 
 def _seconds(timeout: object) -> float:

@@ -1,5 +1,7 @@
 """What a call can raise: one class for each status that a caller can act on."""
 
+import re
+
 import grpc
 
 
@@ -39,8 +41,14 @@ class DeadlineExceeded(Error):
     code = grpc.StatusCode.DEADLINE_EXCEEDED
 
 
+class Unauthenticated(Error):
+    """The daemon needs a token, and got none or a wrong one."""
+
+    code = grpc.StatusCode.UNAUTHENTICATED
+
+
 class Unavailable(Error):
-    """No daemon answers at the address. Trying again is safe."""
+    """No daemon answers at the address, even after retries. Trying again later is safe."""
 
     code = grpc.StatusCode.UNAVAILABLE
 
@@ -48,7 +56,7 @@ class Unavailable(Error):
 _CLASSES = {kind.code: kind for kind in Error.__subclasses__()}
 _CODES = {code.value[0]: code for code in grpc.StatusCode}
 
-# gRPC raises these itself, in words meant for its own developers.
+# gRPC words most of these itself, for its own developers.
 _ADVICE = {
     grpc.StatusCode.UNAVAILABLE: (
         "no daemon answers at {address}; check the address, "
@@ -57,9 +65,32 @@ _ADVICE = {
     grpc.StatusCode.DEADLINE_EXCEEDED: (
         "no answer from {address} in time; check the daemon, or raise the timeout"
     ),
+    grpc.StatusCode.UNAUTHENTICATED: (
+        "the daemon at {address} needs a valid token; "
+        "give one of its tokens in APIKIN_TOKEN, with --token-file or as token="
+    ),
     grpc.StatusCode.UNIMPLEMENTED: (
         "the server at {address} lacks this call; check the address, or upgrade the daemon"
     ),
+}
+# UNAVAILABLE has many causes, which only gRPC's text tells apart. The first match counts.
+_HANG_UP = "socket closed|reset by peer|broken pipe|end of tcp|handshake"
+_TLS_CAUSES = {
+    "certificate_verify_failed": (
+        "the certificate of {address} is expired or not trusted; "
+        "give its authority with --tls-ca or as tls_ca="
+    ),
+    "hostname verification|peer name": (
+        "the certificate of {address} is for another name; "
+        "give that name with --tls-server-name or as tls_server_name="
+    ),
+    f"{_HANG_UP}|alert": (
+        "{address} hung up; check that it serves TLS, and whether it needs a client certificate "
+        "(--tls-client-cert and --tls-client-key, or the keywords of those names)"
+    ),
+}
+_PLAIN_CAUSES = {
+    _HANG_UP: "{address} hung up; if it serves TLS, use --tls or --tls-ca (tls=True, tls_ca=)"
 }
 
 
@@ -71,8 +102,12 @@ def from_status(number: int, message: str) -> Error:
     return error
 
 
-def from_rpc(failure: grpc.RpcError, address: str) -> Error:
+def from_rpc(failure: grpc.RpcError, address: str, *, encrypted: bool) -> Error:
     """The error for a failed call to `address`."""
-    code = failure.code()
-    message = _ADVICE[code].format(address=address) if code in _ADVICE else failure.details()
+    code, details = failure.code(), failure.details() or ""
+    advice = _ADVICE.get(code)
+    if code == grpc.StatusCode.UNAVAILABLE:
+        causes = _TLS_CAUSES if encrypted else _PLAIN_CAUSES
+        advice = next((causes[sign] for sign in causes if re.search(sign, details.lower())), advice)
+    message = advice.format(address=address) if advice else details
     return from_status(code.value[0], message or code.name)

@@ -44,7 +44,7 @@ def test_a_run_with_no_answer_gives_the_cause(cli):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_errors_are_counted_and_not_timed(daemon, absent, mode):
-    load = Load(mode, concurrency=2, rate=0, batch_size=2 if mode == "batch" else 1, timeout=5)
+    load = Load(mode, concurrency=2, rate=0, batch_size=2 if mode == "batch" else 1)
     for address, code in (daemon.address, "NOT_FOUND"), (absent, "UNAVAILABLE"):
         with apikin.Client(address) as client:
             tally = drive(client, [{"ids": "no-such-id"}], load, 0.1)
@@ -62,7 +62,7 @@ def test_a_late_call_is_timed_from_when_it_was_due(monkeypatch):
 def test_percentiles_and_histogram():
     times = array("d", (microseconds / 1e6 for microseconds in range(1000, 0, -1)))
     tally = Tally(times, times, calls=1000, answered=1000, seconds=2)
-    report = summarise(Load("unary", 1, 0, 1, 1), tally)
+    report = summarise(Load("unary", 1, 0, 1), tally)
     assert report.queries_per_second == 500
     assert report.round_trip_us == {"p50": 500, "p90": 900, "p99": 990, "p99.9": 999, "max": 1000}
     buckets = [(bucket.upper_bound_us, bucket.count) for bucket in report.histogram]

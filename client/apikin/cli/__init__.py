@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 
 import click
 
+from apikin import __version__
 from apikin.cli.output import printable
 from apikin.errors import Error
 
@@ -12,6 +13,7 @@ _OWN_COMMANDS = {
     "info": "apikin.cli.info:info",
     "recommend": "apikin.cli.recommend:recommend",
 }
+_FULL_PACKAGE_COMMANDS = ("build", "demo", "evaluate", "serve")
 
 
 def _installed_commands() -> dict[str, str]:
@@ -35,6 +37,10 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         source = _OWN_COMMANDS.get(cmd_name) or _installed_commands().get(cmd_name)
+        if source is None and cmd_name in _FULL_PACKAGE_COMMANDS:
+            raise click.ClickException(
+                f"`apikin {cmd_name}` is not in apikin-client; install the apikin package instead"
+            )
         if source is None:
             return None
         command: click.Command = resolve_name(source)
@@ -49,7 +55,7 @@ class _LazyGroup(click.Group):
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="apikin")
+@click.version_option(__version__)
 def main() -> None:
     """Find the APIs in a catalogue that are akin to an API, a draft or a sentence.
 

@@ -8,6 +8,7 @@ from rich.filesize import decimal
 from rich.table import Table
 
 from apikin.cli import options
+from apikin.cli.connecting import with_client
 from apikin.cli.output import counted, new_table, open_console, print_json, printable
 from apikin.client import Client
 from apikin.v1 import recommender_pb2 as pb
@@ -20,13 +21,11 @@ _OMISSIONS_SHOWN = 20
 @click.option(
     "--patterns", type=int, default=10, show_default=True, help="The most patterns for each level."
 )
-@options.address_option
-@options.timeout_option
 @options.json_option
-def info(patterns: int, address: str, timeout: float, as_json: bool) -> None:
+@with_client
+def info(client: Client, patterns: int, as_json: bool) -> None:
     """Describe the served index: topics, patterns, attributes and what was left out."""
-    with Client(address, timeout=timeout) as client:
-        index = client.info(pattern_limit=patterns)
+    index = client.info(pattern_limit=patterns)
     if as_json:
         print_json(index)
         return

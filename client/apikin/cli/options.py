@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import click
 
-from apikin.connection import DEFAULT_ADDRESS, DEFAULT_TIMEOUT
 from apikin.query import NoneOf, Range
 from apikin.requests import LEVELS
 
@@ -90,21 +89,6 @@ WEIGHT = Syntax("attr=number", _weight, "ATTR=NUMBER")
 CLAUSE = Syntax("condition", _clause, "ATTR=A|B, ATTR!=A|B, ATTR>=NUMBER or ATTR<=NUMBER")
 AMOUNT = Syntax("number", _amount, "a number of 0 or more")
 
-address_option = click.option(
-    "--address",
-    metavar="HOST:PORT",
-    default=DEFAULT_ADDRESS,
-    show_default=True,
-    help="Where the daemon listens.",
-)
-timeout_option = click.option(
-    "--timeout",
-    type=AMOUNT,
-    metavar="SECONDS",
-    default=DEFAULT_TIMEOUT,
-    show_default=True,
-    help="How long to wait for an answer.",
-)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
 level_option = click.option(
     "--level",

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from apikin.cli import options
+from apikin.cli.connecting import with_client
 from apikin.cli.output import open_console, print_json
 from apikin.cli.results import print_results
 from apikin.client import Client
@@ -56,15 +57,14 @@ from apikin.client import Client
 )
 @click.option("--clusters", type=int, help="For damask: the clusters to search.  [default: 3]")
 @click.option("--max-distance", type=float, help="For damask: the distance cut.  [default: 0.3]")
-@options.address_option
-@options.timeout_option
 @options.json_option
+@with_client
 def recommend(
+    client: Client,
     want: Iterable[tuple[str, list[str]]],
     weight: Iterable[tuple[str, float]],
     clauses: Iterable[options.Clause],
     explain: bool | None,
-    address: str,
     as_json: bool,
     **query: Any,
 ) -> None:
@@ -76,14 +76,13 @@ def recommend(
     """
     if not (query["ids"] or query["text"] or query["file"] or want):
         raise click.UsageError("say what to look for, with --id, --text, --file or --want")
-    with Client(address) as client:
-        reply = client.recommend(
-            profile=_by_attribute(want),
-            weights=dict(weight),
-            filter=_by_attribute(clauses),
-            explain=not as_json if explain is None else explain,
-            **query,
-        )
+    reply = client.recommend(
+        profile=_by_attribute(want),
+        weights=dict(weight),
+        filter=_by_attribute(clauses),
+        explain=not as_json if explain is None else explain,
+        **query,
+    )
     if as_json:
         print_json(reply)
     else:

@@ -11,8 +11,10 @@ import click
 from apikin.cli import options
 from apikin.cli.bench.load import MODES, Load, drive
 from apikin.cli.bench.report import Report, print_report, summarise
+from apikin.cli.connecting import with_client
 from apikin.cli.output import open_console
 from apikin.client import Client
+from apikin.connection import MAX_CONNECTIONS
 from apikin.query import Query
 
 _PAGE_SIZE = 200
@@ -36,7 +38,7 @@ _PAGE_SIZE = 200
     "--concurrency",
     type=click.IntRange(1, 1000),
     default=1,
-    help="The most calls in flight. For a stream, the most unanswered queries on it.",
+    help="The most calls in flight. Streams, one to a connection, share it as unanswered queries.",
 )
 @click.option(
     "--rate",
@@ -51,13 +53,19 @@ _PAGE_SIZE = 200
     default=5000,
     help="Draw queries from this many of the daemon's items, the first by id.",
 )
+@click.option(
+    "--connections",
+    type=click.IntRange(1, MAX_CONNECTIONS),
+    default=1,
+    help="Connections to spread the calls over. Each reaches one worker of a daemon.",
+)
 @options.level_option
 @options.strategy_option
 @options.limit_option
-@options.address_option
-@options.timeout_option
 @options.json_option
+@with_client
 def bench(
+    client: Client,
     modes: tuple[str, ...],
     by: str,
     duration: float,
@@ -66,8 +74,6 @@ def bench(
     rate: float,
     batch_size: int,
     items: int,
-    address: str,
-    timeout: float,
     as_json: bool,
     **shared: Unpack[Query],
 ) -> None:
@@ -78,17 +84,17 @@ def bench(
     """
     console = open_console()
     reports = []
-    with Client(address, timeout=timeout) as client:
-        queries = _draw_queries(client, by, items, shared)
-        for mode in modes:
-            load = Load(mode, concurrency, rate, batch_size if mode == "batch" else 1, timeout)
-            drive(client, queries, load, warmup)
-            reports.append(_measure(client, queries, load, duration))
-            if not as_json:
-                print_report(console, reports[-1])
+    queries = _draw_queries(client, by, items, shared)
+    for mode in modes:
+        load = Load(mode, concurrency, rate, batch_size if mode == "batch" else 1)
+        drive(client, queries, load, warmup)
+        reports.append(_measure(client, queries, load, duration))
+        if not as_json:
+            print_report(console, reports[-1])
     if as_json:
+        setup = {"by": by, "connections": client.connections, "distinct_queries": len(queries)}
         runs = [asdict(report) for report in reports]
-        click.echo(json.dumps({"by": by, "distinct_queries": len(queries), "runs": runs}, indent=2))
+        click.echo(json.dumps(setup | {"runs": runs}, indent=2))
 
 
 def _draw_queries(client: Client, by: str, items: int, shared: Query) -> list[Query]:

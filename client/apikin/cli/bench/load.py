@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import cycle, islice
 from threading import Lock, Semaphore
 from time import perf_counter
@@ -24,7 +25,6 @@ class Load:
     concurrency: int  # calls in flight
     rate: float  # calls a second; 0 for a closed loop
     batch_size: int  # queries to a call
-    timeout: float
 
 
 @dataclass
@@ -40,6 +40,11 @@ class Tally:
     unsent: int = 0
     seconds: float = 0
     _lock: Lock = field(default_factory=Lock)
+
+    @property
+    def statuses(self) -> Counter[str]:
+        """The number of queries that ended in each status."""
+        return Counter(OK=self.answered) + self.errors
 
     def record(self, due: float, outcomes: Sequence[Outcome]) -> None:
         round_trip = perf_counter() - due
@@ -61,9 +66,10 @@ class Tally:
 def drive(client: Client, queries: Sequence[Query], load: Load, seconds: float) -> Tally:
     """Keeps up the load for `seconds`, going round the queries, and waits for the last reply."""
     run = _Run(client, cycle(queries), load, Schedule(seconds, load.rate), Tally())
-    callers: list[Callable[[], None]] = (
-        [run.stream] if load.mode == "stream" else [run.call_repeatedly] * load.concurrency
-    )
+    callers: list[Callable[[], None]] = [run.call_repeatedly] * load.concurrency
+    if load.mode == "stream":
+        streams = min(client.connections, load.concurrency)
+        callers = [partial(run.stream, (load.concurrency + n) // streams) for n in range(streams)]
     with ThreadPoolExecutor(len(callers)) as pool:
         try:
             for caller in [pool.submit(caller) for caller in callers]:
@@ -95,9 +101,9 @@ class _Run:
         except Error as error:
             return [error] * self.load.batch_size
 
-    def stream(self) -> None:
-        """One stream, with at most `concurrency` queries unanswered."""
-        window = Semaphore(self.load.concurrency)
+    def stream(self, unanswered: int) -> None:
+        """One stream, with at most this many queries unanswered."""
+        window = Semaphore(unanswered)
         in_flight: deque[float] = deque()
 
         def send() -> Iterator[Query]:
@@ -105,7 +111,7 @@ class _Run:
                 in_flight.append(due)
                 yield next(self.queries)
 
-        timeout = self.schedule.seconds + self.load.timeout
+        timeout = self.schedule.seconds + self.client.timeout
         try:
             for outcome in self.client.recommend_many(send(), timeout=timeout):
                 self.tally.record(in_flight.popleft(), [outcome])

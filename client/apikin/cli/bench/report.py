@@ -26,7 +26,7 @@ class Bucket:
 
 @dataclass(frozen=True)
 class Report:
-    """Latencies are of whole calls. Throughput and errors count queries."""
+    """Latencies are of whole calls. Throughput, errors and statuses count queries."""
 
     mode: str
     concurrency: int
@@ -38,6 +38,7 @@ class Report:
     queries: int
     queries_per_second: float
     errors: dict[str, int]
+    statuses: dict[str, int]
     round_trip_us: dict[str, float]
     server_time_us: dict[str, float]
     histogram: list[Bucket]
@@ -57,6 +58,7 @@ def summarise(load: Load, tally: Tally) -> Report:
         queries=tally.answered,
         queries_per_second=round(tally.answered / tally.seconds, 1),
         errors=dict(tally.errors),
+        statuses=dict(tally.statuses),
         round_trip_us=_percentiles(round_trips),
         server_time_us=_percentiles(_sorted_microseconds(tally.server_times)),
         histogram=list(_histogram(round_trips)),

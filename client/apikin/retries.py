@@ -1,0 +1,55 @@
+"""When a call that met UNAVAILABLE is sent again. Every method only reads, so that is safe."""
+
+import json
+from time import monotonic
+
+import grpc
+
+OUTAGE_SECONDS = 5.0  # time enough to replace a worker or restart a daemon
+PAUSE_SECONDS = 0.05
+
+# About 0.3 s in all, which is how soon an absent daemon is reported. gRPC allows 5 attempts.
+_RETRY_POLICY = {
+    "maxAttempts": 5,
+    "initialBackoff": "0.02s",
+    "maxBackoff": "0.2s",
+    "backoffMultiplier": 2,
+    "retryableStatusCodes": ["UNAVAILABLE"],
+}
+
+
+def service_config(balanced: bool) -> str:
+    """Has gRPC retry, and if `balanced` take turns among the replicas that are healthy."""
+    config: dict[str, object] = {
+        "methodConfig": [
+            {"name": [{"service": "apikin.v1.Recommender"}], "retryPolicy": _RETRY_POLICY}
+        ]
+    }
+    if balanced:
+        config["loadBalancingConfig"] = [{"round_robin": {}}]
+        config["healthCheckConfig"] = {"serviceName": ""}
+    return json.dumps(config)
+
+
+class Patience:
+    """Keeps unary calls trying through a short outage of a daemon that has answered before.
+
+    gRPC's policy is too brief for a restart. It also never repeats a call whose reply had begun,
+    or whose request is over 256 KiB.
+    """
+
+    def __init__(self) -> None:
+        self._until: float | None = 0  # None while the daemon is answering
+
+    def renew(self) -> None:
+        self._until = None
+
+    def allows_retry(self, failure: grpc.RpcError, deadline: float) -> bool:
+        """Whether to pause and call again. `deadline` is on the monotonic clock."""
+        if failure.code() != grpc.StatusCode.UNAVAILABLE:
+            return False
+        now = monotonic()
+        until = self._until
+        if until is None:
+            until = self._until = now + OUTAGE_SECONDS
+        return now + PAUSE_SECONDS < min(until, deadline)
