@@ -40,7 +40,9 @@ def load_model(name: str) -> EncoderModel:
         checksum=hashlib.sha256(b"".join([onnx, vocabulary, bytes([lower_case])])).hexdigest(),
     )
     try:
-        Encoder(model).query_vectors(["a trial", "of two clauses"])
+        # The last word fails here, and not in a query, if the vocabulary is a larger model's.
+        last_word = next(filter(str.isalpha, reversed(vocabulary.decode().split())), "")
+        Encoder(model).query_vectors(["a trial", last_word])
     except NotBuiltError:
         raise
     except Exception as error:  # onnxruntime's errors share no narrower base
