@@ -1,0 +1,95 @@
+"""Postings and their residuals, against BM25F written out plainly."""
+
+import math
+import random
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+from apikin_builder import postings as building
+from apikin_builder.counting import count_terms
+from apikin_core.rank import search
+from apikin_core.rank.search import TermSearch
+from apikin_core.text import weighting
+from apikin_core.text.fields import Fields
+from tests.rank.generated import WORDS
+
+SIZE = 300
+VOCABULARY = WORDS[:80]
+
+
+def generated():
+    rng, zipf = random.Random(0), [1 / rank for rank in range(1, 81)]
+    return [
+        [rng.choices(VOCABULARY, zipf, k=rng.randint(0, most)) for most in (3, 12, 4, 4, 8)]
+        for _ in range(SIZE)
+    ]
+
+
+def naive_impacts(items):
+    means = [fmean(len(item[f]) for item in items if item[f]) for f in range(5)]
+    strengths, holders = [], dict.fromkeys(VOCABULARY, 0)
+    for item in items:
+        counts = {}
+        fields = zip(item, weighting.FIELD_WEIGHTS, weighting.LENGTH_PENALTIES, means, strict=True)
+        for words, weight, b, mean in fields:
+            for word in words:
+                counts[word] = counts.get(word, 0) + weight / (1 - b + b * len(words) / mean)
+        strengths.append({word: c / (c + weighting.SATURATION) for word, c in counts.items()})
+        for word in counts:
+            holders[word] += 1
+    idf = {word: math.log(1 + (SIZE - n + 0.5) / (n + 0.5)) for word, n in holders.items()}
+    idf = {word: value**weighting.FLATTENING for word, value in idf.items()}
+    norms = [math.hypot(*(s * idf[word] for word, s in item.items())) for item in strengths]
+    pivots = weighting.PIVOT + (1 - weighting.PIVOT) * np.array(norms) / fmean(norms)
+    return [
+        {w: s / pivot for w, s in item.items()}
+        for item, pivot in zip(strengths, pivots, strict=True)
+    ]
+
+
+@pytest.fixture(params=[8, 1_024], ids=["residuals", "whole lists"])
+def searches(request, monkeypatch):
+    """Random searches, each with the reference's gains as terms × items."""
+    monkeypatch.setattr(building, "STRONGEST_POSTINGS", request.param)
+    items, rng = generated(), random.Random(1)
+    counts = count_terms(Fields(*([" ".join(words)] for words in item)) for item in items)
+    postings, impacts = building.build_postings(counts)[0], naive_impacts(items)
+    assert bool(len(postings.residuals)) == (request.param == 8)
+    found = []
+    for _ in range(40):
+        words = rng.sample(counts.terms, rng.randint(1, 10))
+        weights = np.array([rng.uniform(0.1, 1) for _ in words], np.float32)
+        gains = np.array([[item.get(word, 0) for item in impacts] for word in words])
+        terms = [counts.terms.index(word) for word in words]
+        found.append((TermSearch(postings, terms, weights), gains * weights[:, None]))
+    return found
+
+
+def test_scores_are_bm25f_to_within_a_byte(searches):
+    rows = np.random.default_rng(0).permutation(SIZE)
+    for found, expected in searches:
+        for some in (rows, rows[:255], rows[:256], rows[:1], rows[:0]):
+            gains = found.gains(some)
+            np.testing.assert_allclose(gains, expected[:, some], atol=1.01 / weighting.IMPACT_UNIT)
+            np.testing.assert_array_equal(gains > 0, expected[:, some] > 0)
+            np.testing.assert_allclose(found.scores(some), gains.sum(axis=0), atol=1e-5)
+
+
+@pytest.mark.parametrize("share", [0, 0.05, 0.5, 1])
+def test_fewer_candidates_than_asked_means_that_no_other_has_a_term(searches, share, monkeypatch):
+    monkeypatch.setattr(search, "_RESIDUAL_READS", 20)
+    admitted = np.random.default_rng(0).random(SIZE) < share
+    for found, expected in searches:
+        holders = set(np.flatnonzero(expected.any(axis=0) & admitted))
+        for count in (1, 10, 100, SIZE):
+            best = found.best(count, admitted).tolist()
+            assert best == sorted(set(best)) and set(best) <= holders
+            assert len(best) == min(count, len(holders))
+
+
+def test_the_best_item_is_among_the_candidates(searches):
+    for found, _ in searches:
+        best = found.best(100, np.ones(SIZE, np.bool_))
+        assert found.scores(best).max() == found.scores(np.arange(SIZE)).max()
