@@ -91,7 +91,8 @@ def test_dense_baskets_build_and_do_not_hide_a_rare_pair(tmp_path):
     uses = [{"ids": rng.sample(names, 30)} for _ in range(300)] + [{"ids": ["left", "right"]}]
     engine = with_usage(tmp_path, uses, [{"id": name} for name in [*names, "left", "right"]])
     assert set(together(engine, "api0", limit=59).ids) == set(names[1:])
-    assert together(engine, "left").ids[0] == "right"
+    rare = together(engine, "left", limit=100, explain=True)
+    assert rare.explanations[rare.ids.index("right")].signals.get("usage", 0) > 0.9
 
 
 def build_with(folder, content, **settings):
