@@ -11,9 +11,8 @@ from apikin_builder.taxonomy import Concepts
 from apikin_core.arrays import grouped, int_lists, inverted
 from apikin_core.attributes.values import (
     SIGNATURE,
+    VALUE_KEYS,
     as_number,
-    category_key,
-    concept_key,
     concepts_named,
     is_iri,
     name_words,
@@ -31,7 +30,6 @@ SEMANTIC_SHARE = 0.5  # of an attribute's occurrences that the taxonomy must hol
 _CATEGORICAL = frozenset({"format", "provider", "version", "method", "deprecated"})
 _CODE = re.compile(r"[+-]?0\d|\+\d|\d{16}")  # postcodes, phone and card numbers
 _NO_NUMBER = frozenset({"n/a", "na", "-", "–", "—", "?", "none", "null", "unknown", "#n/a"})
-_KEYS = {"numeric": as_number, "categorical": category_key, "semantic": concept_key}
 
 
 def infer_kinds(
@@ -59,7 +57,7 @@ def build_attribute(
     name: str, kind: Kind, column: Column, size: int, taxonomy: Taxonomy
 ) -> Attribute:
     """Texts that differ only in how they are written become one value. Value 0 is "nothing"."""
-    keys: list[Any] = list(map(_KEYS[kind], column.texts))
+    keys: list[Any] = list(map(VALUE_KEYS.get(kind, as_number), column.texts))
     for key, text in zip(keys, column.texts, strict=True):
         if key is None and text.casefold() not in _NO_NUMBER:
             raise BuildError(f"{name} cannot be numeric: {text!r} is not a number")
@@ -73,14 +71,15 @@ def build_attribute(
     cells = np.unique(np.concatenate([rows << 32 | values, lacking << 32]))
     of_items = grouped(cells >> 32, cells, size)  # the cast to 32 bits keeps the value
     meanings = [[0], *(concepts_named(taxonomy, t).tolist() for t in texts if kind == "semantic")]
+    matched = kind == "semantic" or (name in SIGNATURE and kind == "categorical")
     return Attribute(
         name=name,
         kind=kind,
         values=Packed.of(["", *texts]),
-        categories=Lookup.of(["", *value_of] if kind == "categorical" else []),
+        keys=Lookup.of([] if kind == "numeric" else ["", *value_of]),
         numbers=np.array([np.nan, *value_of] if kind == "numeric" else []),
         concepts=int_lists(meanings),
-        name_words=np.array([name_words(t) for t in ("", *texts) if kind == "semantic"], np.uint32),
+        name_words=np.array([name_words(t) for t in ("", *texts) if matched], np.uint32),
         of_items=of_items,
         holders=inverted(of_items, len(texts) + 1),
     )

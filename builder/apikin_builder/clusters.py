@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from apikin_core.arrays import Floats, IntLists, Ints, Ragged, grouped
+from apikin_core.arrays import Floats, IntLists, Ints, compacted, grouped
 from apikin_core.attributes.distance import set_distances, value_distances
 from apikin_core.attributes.values import SIGNATURE
 from apikin_core.store.layout import Attribute, Clusters, Taxonomy
@@ -32,10 +32,10 @@ class _Space:
     def nearest(self, centroids: Centroids, rows: Ints) -> tuple[Ints, Floats]:
         """Each row's nearest centroid, and the distance to it."""
         labels, least = np.empty(len(rows), np.intp), np.empty(len(rows))
-        wanted = list(map(_compact, centroids))
+        wanted = list(map(compacted, centroids))
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             block = slice(start, start + _ROWS_AT_ONCE)
-            held = map(_compact, self.items(rows[block]))
+            held = map(compacted, self.items(rows[block]))
             distances = np.mean(
                 [
                     set_distances(value_distances(self.taxonomy, attribute, a, b), items, sets)
@@ -145,9 +145,3 @@ def _means(attribute: Attribute, values: Ints, owners: Ints, count: int) -> IntL
     means = np.bincount(owners, attribute.numbers[values], count) / np.maximum(sizes, 1)
     nearest = attribute.numbers[1:-1].searchsorted(means) + 1
     return grouped(np.arange(count), nearest * (sizes > 0), count)
-
-
-def _compact(lists: IntLists) -> tuple[Ints, IntLists]:
-    """The distinct values, and the lists in terms of those: tables then stay small."""
-    values, positions = np.unique(lists.values, return_inverse=True)
-    return values, Ragged(lists.starts, positions.astype(np.int32))

@@ -14,15 +14,10 @@ MAX_CONCEPTS = 2_000_000
 Itemset = frozenset[int]
 
 
-class TooManyConceptsError(BuildError):
-    """A lattice can grow exponentially with the length of its transactions."""
-
-
 def frequent_lattice(
     transactions: Iterable[Iterable[int]],
     item_count: int,
     minsup: int,
-    max_concepts: int = MAX_CONCEPTS,
 ) -> Lattice:
     """Descend from the top, one cover edge at a time. Equal transactions are mined as one."""
     rows_of: dict[Itemset, list[int]] = defaultdict(list)
@@ -47,8 +42,8 @@ def frequent_lattice(
                 parents.append([])
             parents[number_of[child]].append(concept)
         maximal.append(not covers and bool(intent) and total >= minsup)
-        if len(intents) > max_concepts:
-            raise TooManyConceptsError(f"there are over {max_concepts:,} concepts: raise --minsup")
+        if len(intents) > MAX_CONCEPTS:
+            raise BuildError(f"there are over {MAX_CONCEPTS:,} concepts: raise --minsup")
 
     closed = int_lists([sorted(intent) for intent in intents])
     return Lattice(

@@ -12,6 +12,7 @@ from apikin_core.text import weighting
 
 STRONGEST_POSTINGS = 1_024  # that a common term keeps in its list
 COMMON_SHARE = 1 / 64  # a term is common when more items than this have it, and than its list holds
+_SEVERAL = 4
 
 
 def build_vocabulary(counts: Counts, holders: Ints) -> Vocabulary:
@@ -60,7 +61,7 @@ def build_keywords(
     impacts: sparse.csr_array, postings: Postings, plain: Mask, count: int
 ) -> Keywords:
     """A term that no other item has cannot find a neighbour, so it is no keyword."""
-    shared = postings.rows.sizes() > 1
+    shared = (postings.rows.sizes() > 1) / _inseparable(impacts)
     worth = postings.specificity * shared * np.where(plain, 1, weighting.COMPOUND_WEIGHT)
     shares = impacts.data * np.float32(1 / weighting.IMPACT_UNIT)
     weights = shares * worth.astype(np.float32).take(impacts.indices)
@@ -73,3 +74,15 @@ def build_keywords(
         ),
         weights=(weights[chosen] / own_scores[owners]).astype(np.float32),
     )
+
+
+def _inseparable(matrix: sparse.csr_array) -> Ints:
+    """For each term, how many terms have exactly its holders, if those are several.
+
+    Such terms, like the words of a prefix that every tool of a server has, say one thing between
+    them.
+    """
+    marks = np.random.default_rng(0).random(matrix.shape[0])
+    fingerprints = np.bincount(matrix.indices, marks.repeat(np.diff(matrix.indptr)))
+    _, kind, alike = np.unique(fingerprints, return_inverse=True, return_counts=True)
+    return np.where(np.bincount(matrix.indices) >= _SEVERAL, alike[kind], 1)

@@ -8,8 +8,6 @@ import numpy as np
 
 from apikin_builder.corpus import Corpus
 from apikin_builder.counting import count_terms, merge_counts
-from apikin_builder.lattice import TooManyConceptsError, frequent_lattice
-from apikin_builder.patterns import build_tree
 from apikin_builder.postings import build_postings, build_vocabulary
 from apikin_core.arrays import int_lists, inverted
 from apikin_core.catalog.document import Document
@@ -18,13 +16,11 @@ from apikin_core.catalog.reading import Problem
 from apikin_core.catalog.syntax import parse_json
 from apikin_core.catalog.values import as_list, as_mapping, as_text, as_words
 from apikin_core.errors import BuildError, DescriptionError
-from apikin_core.store.layout import MfiTree, Usage
+from apikin_core.store.layout import Usage
 from apikin_core.text.fields import Fields
 
 MAX_BASKET = 1_000  # ids on one line
 MAX_TEXT_CHARACTERS = 4_000
-_MAX_CONCEPTS = 50_000  # minsup doubles until the lattice fits
-_BASKETS_PER_SUPPORT = 20_000
 
 
 class Use(NamedTuple):
@@ -80,7 +76,6 @@ def build_usage(uses: Sequence[Use], corpus: Corpus, operations: Corpus | None) 
         baskets_with=inverted(baskets, len(corpus)),
         vocabulary=build_vocabulary(counts, np.bincount(impacts.indices)),
         postings=postings,
-        tree=_tree([rows for rows, _ in kept], len(corpus)),
     )
 
 
@@ -92,15 +87,3 @@ def _use(number: int, line: str) -> Use:
     if len(ids) > MAX_BASKET:
         raise DescriptionError(f"{len(ids):,} ids are past the limit of {MAX_BASKET:,} a line")
     return Use(number, ids, as_words(record.get("text"), MAX_TEXT_CHARACTERS))
-
-
-def _tree(baskets: list[list[int]], size: int) -> MfiTree:
-    minsup = 1 + len(baskets) // _BASKETS_PER_SUPPORT
-    while True:
-        try:
-            lattice = frequent_lattice(baskets, size, minsup, _MAX_CONCEPTS)
-        except TooManyConceptsError:
-            minsup *= 2
-        else:
-            maximal = np.flatnonzero(lattice.maximal)
-            return build_tree((lattice.intents[concept].tolist() for concept in maximal), size)

@@ -75,6 +75,12 @@ def inverted(lists: IntLists, value_count: int) -> IntLists:
     return grouped(lists.values, lists.owners(), value_count)
 
 
+def compacted(lists: IntLists) -> tuple[Ints, IntLists]:
+    """The distinct values, and the lists as positions among those."""
+    values, positions = np.unique(lists.values, return_inverse=True)
+    return values, Ragged(lists.starts, positions.astype(np.int32))
+
+
 def distinct(rows: Ints) -> Ints:
     """Sorted, without repeats. On short arrays this is several times faster than np.unique."""
     rows = np.sort(rows)

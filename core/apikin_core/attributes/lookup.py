@@ -1,10 +1,9 @@
 """From the names in a query to attributes and values, with the nearest names for a wrong one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,15 +19,15 @@ _CACHED_VALUES = 1_024
 _LONGEST_VALUE = 2_000  # characters
 _NAMES_COMPARED = 20_000  # bounds the time that a suggestion takes
 
-Distances = TypeVar("Distances")
-
 
 class AttributeLookup:
     def __init__(self, collection: Collection, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
         self._attributes = {name_key(name): a for name, a in collection.attributes.items()}
         self._distances = {
-            name: remembered(distances_from, taxonomy, attribute)
+            name: lru_cache(min(_CACHED_DISTANCES // len(attribute.values), _CACHED_VALUES))(
+                partial(_distances, taxonomy, attribute)
+            )
             for name, attribute in collection.attributes.items()
         }
 
@@ -41,7 +40,7 @@ class AttributeLookup:
 
     def distances(self, attribute: Attribute, value: str) -> Floats:
         """From a written value to each of the attribute's values. Callers may not change it."""
-        distances = self._distances[attribute.name](value)
+        distances = self._distances[attribute.name](value[:_LONGEST_VALUE])
         if distances is not None:
             return distances
         if attribute.kind == "numeric":
@@ -55,18 +54,7 @@ class AttributeLookup:
         raise QueryError(f"{value[:80]!r} is not a known value of {attribute.name}{hint}")
 
 
-def remembered(
-    measure: Callable[[Taxonomy, Attribute, str], Distances],
-    taxonomy: Taxonomy,
-    attribute: Attribute,
-) -> Callable[[str], Distances]:
-    """`measure` for one attribute, with a cache of bounded size."""
-    entries = min(_CACHED_DISTANCES // len(attribute.values), _CACHED_VALUES)
-    cached = lru_cache(entries)(partial(measure, taxonomy, attribute))
-    return lambda value: cached(value[:_LONGEST_VALUE])
-
-
-def distances_from(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floats | None:
+def _distances(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floats | None:
     """From a written value to each of the attribute's values, or None if it is unknown."""
     if attribute.kind == "numeric":
         if (number := as_number(value)) is None:
@@ -78,7 +66,7 @@ def distances_from(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floa
         wanted = int_lists([concepts.tolist()])
         return meaning_distances(taxonomy, wanted, attribute.concepts).ravel()
     distances = np.ones(len(attribute.values), np.float32)
-    if found := attribute.categories.find(category_key(value)):
+    if found := attribute.keys.find(category_key(value)):
         distances[found] = 0
     elif not _is_other_truth_value(attribute, value):
         return None
@@ -88,7 +76,7 @@ def distances_from(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floa
 def _is_other_truth_value(attribute: Attribute, value: str) -> bool:
     """`deprecated=true` is a fair question even when nothing is deprecated."""
     other = {"true": "false", "false": "true"}.get(category_key(value))
-    return other is not None and attribute.categories.find(other) is not None
+    return other is not None and attribute.keys.find(other) is not None
 
 
 def _suggestion(wrong: str, names: Iterable[str]) -> str:

@@ -46,6 +46,9 @@ def category_key(value: str) -> str:
     return " ".join(value.casefold().split())
 
 
+VALUE_KEYS = {"categorical": category_key, "semantic": concept_key}
+
+
 def concepts_named(taxonomy: Taxonomy, value: str) -> Ints:
     """One concept for an IRI; every concept so named for a short name or a label."""
     name = taxonomy.names.find(concept_key(value))

@@ -35,7 +35,7 @@ class Damask:
         if not 0 <= cut <= 1:
             raise QueryError(f"max_distance is {cut}: use a relative distance from 0 to 1")
 
-        profile = Profile.of(self._lookup, self._wishes(request), query.weights)
+        profile = Profile(self._lookup, self._wishes(request), query.weights)
         rows = self._members(request, profile, query.clusters or DEFAULT_CLUSTERS)
         distances = profile.two_way(rows)
         if len(rows) and cut < 1:

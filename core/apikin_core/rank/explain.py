@@ -8,7 +8,8 @@ from apikin_core.arrays import Floats, Ints, best_first, unit_length
 from apikin_core.rank.answer import Explanation, OperationMatch
 from apikin_core.rank.request import Request
 from apikin_core.rank.signals import Evidence
-from apikin_core.rank.signals.attributes import Nearness
+from apikin_core.rank.signals.profile import Wishes
+from apikin_core.rank.signals.signature import Signature
 from apikin_core.rank.signals.topics import SharedTopics
 from apikin_core.rank.signals.words import Words
 from apikin_core.rank.terms import Term, merged
@@ -38,9 +39,9 @@ def explain(
         for why, operations in zip(explanations, matches, strict=False):
             why.operations = operations
     for each in evidence:  # a profile comes last, and so replaces a signature
-        if isinstance(each.signal, Nearness):
-            for why, row in zip(explanations, rows.tolist(), strict=True):
-                why.wishes = each.signal.profile.matches(row)
+        if isinstance(each.signal, Signature | Wishes):
+            for why, wishes in zip(explanations, each.signal.matches(rows), strict=True):
+                why.wishes = wishes
     return explanations
 
 

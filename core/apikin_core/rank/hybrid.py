@@ -20,7 +20,7 @@ from apikin_core.rank.likeness import Likeness
 from apikin_core.rank.profile import Profile
 from apikin_core.rank.request import Ranking, Request
 from apikin_core.rank.signals import Evidence
-from apikin_core.rank.signals.attributes import ExactNearness
+from apikin_core.rank.signals.profile import Wishes
 from apikin_core.rank.terms import Terms
 from apikin_core.rank.text_evidence import TextEvidence
 from apikin_core.rank.twins import first_of_twins
@@ -59,8 +59,8 @@ class Hybrid:
             evidence += self._likeness.gather(request.seeds, request.drafts)
         pool = None
         if any(query.profile.values()):
-            profile = Profile.of(self._lookup, query.profile, query.weights)
-            evidence.append(Evidence("profile", weights.PROFILE, ExactNearness(profile)))
+            profile = Profile(self._lookup, query.profile, query.weights)
+            evidence.append(Evidence("profile", weights.PROFILE, Wishes(profile)))
             if not (has_text or has_items or request.unlike):
                 pool = partial(_exact_pool, profile, request.admitted)
         unlike = [self._likeness.gather([row]) for row in request.unlike]

@@ -6,16 +6,17 @@ from itertools import chain
 import numpy as np
 
 from apikin_core.arrays import unit_length
-from apikin_core.attributes.values import attributes_of
+from apikin_core.attributes.values import SIGNATURE, attributes_of
 from apikin_core.rank import weights
 from apikin_core.rank.request import Drafts, draft_texts
 from apikin_core.rank.signals import Evidence, Signal, meaning
-from apikin_core.rank.signals.attributes import Signatures
+from apikin_core.rank.signals.signature import Side, Signature
 from apikin_core.rank.signals.topics import SharedTopics
 from apikin_core.rank.signals.words import Words
 from apikin_core.rank.terms import Term, Terms, merged
 from apikin_core.rank.topic_mfi import infer_vector
 from apikin_core.store.layout import Collection, Taxonomy
+from apikin_core.store.records import card_of
 from apikin_core.text.analyzer import name_key, tokens
 from apikin_core.text.encoder import Encoder, passage_of
 from apikin_core.text.fields import fields_of
@@ -35,12 +36,9 @@ class Likeness:
         self._collection = collection
         self._terms = terms
         self._encoder = encoder
-        self._semantic = {
-            name_key(name): attribute
-            for name, attribute in collection.attributes.items()
-            if attribute.kind == "semantic"
-        }
-        self._signatures = Signatures(taxonomy, list(self._semantic.values()))
+        self._taxonomy = taxonomy
+        self._named = [a for a in collection.attributes.values() if len(a.name_words)]
+        self._semantic = [attribute for attribute in self._named if attribute.kind == "semantic"]
         sizes = weights.ITEMS_TO_TRUST_TOPICS
         self._topic_trust = min(max(collection.size - sizes.start, 0) / len(sizes), 1)
 
@@ -48,7 +46,7 @@ class Likeness:
         """Likeness to all of them, taken together."""
         signals = {
             "words": self._keywords(seeds, drafts),
-            "signature": self._semantic and self._signature(seeds, drafts),
+            "signature": self._signature(seeds, drafts),
             "topics": self._topic_trust and self._topics(seeds, drafts),
             "meaning": self._meaning(seeds, drafts),
         }
@@ -79,16 +77,21 @@ class Likeness:
         return Words(self._collection.postings, terms) if terms else None
 
     def _signature(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
-        held = {
-            attribute.name: attribute.values.take(
-                [value for seed in seeds for value in attribute.of_items[seed].tolist() if value]
-            )
-            for attribute in self._semantic.values()
-        }
-        for name, values in chain(*(attributes_of(item) for item, _ in drafts)):
-            if attribute := self._semantic.get(name_key(name)):
-                held[attribute.name] += values
-        return self._signatures.nearness(held)
+        """Inputs and outputs, or failing those any other attribute that has meanings.
+
+        Bare parameter names are matched only where no prose says what an item is for.
+        """
+        cards = [card_of(*draft) for draft in drafts] + self._collection.cards.take(seeds)
+        sides = []
+        for attribute in self._semantic if any(card[2] for card in cards) else self._named:
+            values = [v for seed in seeds for v in attribute.of_items[seed].tolist() if v]
+            wanted = attribute.values.take(values)
+            for name, texts in chain(*(attributes_of(item) for item, _ in drafts)):
+                wanted += texts if name_key(name) == name_key(attribute.name) else ()
+            if wanted:
+                sides.append(Side(self._taxonomy, attribute, wanted))
+        signature = [side for side in sides if side.attribute.name in SIGNATURE]
+        return Signature(signature or sides) if sides else None
 
     def _topics(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
         collection = self._collection

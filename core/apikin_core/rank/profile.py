@@ -19,7 +19,7 @@ _PROBED = 256  # items measured to learn how far the best lie
 _DECIMALS = 6  # sums of the same distances in another order are then still ties
 
 
-class Wishes(NamedTuple):
+class Part(NamedTuple):
     """The wishes for one attribute."""
 
     attribute: Attribute
@@ -29,28 +29,24 @@ class Wishes(NamedTuple):
 
 
 class Profile:
-    def __init__(self, parts: Sequence[Wishes]) -> None:
-        heaviest = max(part.weight for part in parts)  # so that huge weights do not overflow
-        total = sum(part.weight / heaviest for part in parts)
-        self.parts = [part._replace(weight=part.weight / heaviest / total) for part in parts]
-
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         lookup: AttributeLookup,
         profile: Mapping[str, Sequence[str]],
         weights: Mapping[str, float],
-    ) -> "Profile":
+    ) -> None:
         weight_of = {lookup.attribute(name).name: weight for name, weight in weights.items()}
         parts = []
         for name, values in profile.items():
             attribute, wanted = lookup.attribute(name), list(dict.fromkeys(values))
             table = np.array([lookup.distances(attribute, value) for value in wanted])
             if wanted and (weight := weight_of.get(attribute.name, 1.0)):
-                parts.append(Wishes(attribute, wanted, table, weight))
+                parts.append(Part(attribute, wanted, table, weight))
         if not parts:
             raise QueryError("every wish has the weight 0: give one a weight above 0")
-        return cls(parts)
+        heaviest = max(part.weight for part in parts)  # so that huge weights do not overflow
+        total = sum(part.weight / heaviest for part in parts)
+        self.parts = [part._replace(weight=part.weight / heaviest / total) for part in parts]
 
     def one_way(self, rows: Ints) -> Floats:
         """The weighted mean distance from each wish to the item's nearest value."""
@@ -80,7 +76,11 @@ class Profile:
         return rows[order], distances[order]
 
     def matches(self, row: int) -> list[WishMatch]:
-        return [match for part in self.parts for match in _matches(part, row)]
+        matches: list[WishMatch] = []
+        for attribute, wanted, table, _ in self.parts:
+            held = attribute.of_items[row]
+            matches += wish_matches(attribute, wanted, held, table.take(held, axis=1))
+        return matches
 
     def _weighted(self, distance: Callable[[Floats, IntLists], Floats], rows: Ints) -> Floats:
         totals = np.zeros(len(rows))
@@ -113,9 +113,13 @@ def _least(values: Floats, count: int) -> Ints:
     return values.argpartition(min(count, len(values)) - 1)[:count] if len(values) else NO_ROWS
 
 
-def _matches(part: Wishes, row: int) -> Iterator[WishMatch]:
-    held = part.attribute.of_items[row]
-    for wanted, distances in zip(part.wanted, part.table.take(held, axis=1), strict=True):
-        best = distances.argmin()
-        found = short_name(part.attribute.values[held[best]]) if distances[best] < 1 else ""
-        yield WishMatch(part.attribute.name, wanted, found, float(1 - distances[best]))
+def wish_matches(
+    attribute: Attribute, wanted: Sequence[str], held: Ints, table: Floats
+) -> Iterator[WishMatch]:
+    """How one item met each wish. `table` is wanted × the values that it holds."""
+    nearest, distances = held[table.argmin(axis=1)].tolist(), table.min(axis=1).tolist()
+    for wish, value, distance in zip(
+        wanted, attribute.values.take(nearest), distances, strict=True
+    ):
+        found = short_name(value) if distance < 1 else ""
+        yield WishMatch(attribute.name, short_name(wish), found, 1 - distance)

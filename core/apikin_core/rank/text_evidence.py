@@ -31,16 +31,17 @@ class TextEvidence:
         typed = list(chain(*by_clause))
         terms, unknown = self._terms.of_tokens(typed)
         signals: dict[str, Signal] = {}
+        words: Words | None = None
         if terms and len(by_clause) > 1:
             parts = [self._terms.of_tokens(found)[0] for found in by_clause]
-            signals["words"] = Clauses(collection.postings, terms, parts)
+            words = signals["words"] = Clauses(collection.postings, terms, parts)
         elif terms:
-            signals["words"] = Words(collection.postings, terms)
+            words = signals["words"] = Words(collection.postings, terms)
         if collection.usage and self._usage_terms:
             used, unused = self._usage_terms.of_tokens(typed)
             unknown = tuple(filter(set(unused).__contains__, unknown))
             if used:
-                signals["usage"] = Votes(collection.usage, used)
+                signals["usage"] = Votes(collection.usage, used, words.best_score() if words else 0)
         if collection.sentence_vectors and typed:
             least = 0 if signals else meaning.GIBBERISH
             vectors = self._encoder().query_vectors(clauses)
@@ -50,5 +51,6 @@ class TextEvidence:
             signals["title"] = titled
         if named := names.by_name(collection, text):
             signals["name"] = named
-        scale = max(sum([term.weight for term in terms]), 0.5) ** -weights.LENGTH_DISCOUNT
+        length = sum([term.weight for term in terms]) + weights.UNKNOWN_WORD * len(unknown)
+        scale = max(length, 0.5) ** -weights.LENGTH_DISCOUNT
         return [Evidence(n, scale * weights.TEXT[n], s) for n, s in signals.items()], unknown

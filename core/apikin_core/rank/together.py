@@ -1,8 +1,7 @@
 """Strategy `together`: what is used with the seeds.
 
 A score estimates the chance that a use of the seeds includes the item: its share of the seeds'
-baskets, blended with its popularity where those are few. Only items that share a maximal frequent
-basket with a seed, found by the MFI-tree's own walk, get the first part.
+baskets, blended with its popularity where those are few.
 """
 
 import numpy as np
@@ -10,7 +9,6 @@ import numpy as np
 from apikin_core.arrays import Ints, best_first
 from apikin_core.errors import NotBuiltError, QueryError
 from apikin_core.rank.answer import Explanation
-from apikin_core.rank.mfi import companions
 from apikin_core.rank.request import Ranking, Request
 from apikin_core.store.layout import Collection
 
@@ -32,10 +30,7 @@ class Together:
         chosen, overlaps = np.unique(uses.values, return_counts=True)
         votes = overlaps.astype(np.float64) ** 2  # a basket with more of the seeds says more
         baskets = usage.baskets.take(chosen)
-        counted = np.bincount(baskets.values, votes.repeat(baskets.sizes()), len(request.admitted))
-        frequent = np.concatenate([companions(usage.tree, seed) for seed in request.seeds])
-        held = np.zeros(len(counted))
-        held[frequent] = counted[frequent]
+        held = np.bincount(baskets.values, votes.repeat(baskets.sizes()), len(request.admitted))
         prior = usage.baskets_with.sizes() * (_PRIOR_BASKETS / len(usage.baskets))
         rows = ((prior > 0) & request.admitted).nonzero()[0]
         scores = (held[rows] + prior[rows]) / (votes.sum() + _PRIOR_BASKETS)

@@ -7,7 +7,8 @@ A score is tanh of the weighted sum, so 1 in these units is a score of 0.76.
 TEXT = {"words": 1.0, "meaning": 2.5, "usage": 2.5, "title": 0.25, "name": 1_000.0}
 CLAUSE_MEANING = 0.9  # the nearness of one clause, beside that of the whole text
 # A long text gathers more evidence by chance, so this power of its terms' weight is divided out.
-LENGTH_DISCOUNT = 0.3
+LENGTH_DISCOUNT = 0.25
+UNKNOWN_WORD = 0.6  # its part in that weight: it hints that nothing here answers
 
 # For seeds and drafts. Those that apply are scaled to add up to the total.
 LIKENESS = {"words": 1.0, "signature": 3.5, "topics": 0.25, "meaning": 0.7}

@@ -141,7 +141,6 @@ class Usage:
     baskets_with: IntLists  # for each item
     vocabulary: Vocabulary
     postings: Postings  # of baskets
-    tree: MfiTree  # of the maximal frequent baskets
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,10 +160,10 @@ class Attribute:
     name: str
     kind: Kind
     values: Packed  # as written
-    categories: Lookup  # if categorical: from a key to its value
+    keys: Lookup  # unless numeric: from a key to its value
     numbers: Floats  # if numeric: NaN, then each value's number, ascending
     concepts: IntLists  # if semantic: the concepts that each value names
-    name_words: Ints  # if semantic: values × hashes of the terms in their short names
+    name_words: Ints  # if semantic or a signature: values × hashes of their names' terms
     of_items: IntLists
     holders: IntLists  # for each value, the items that hold it
 

@@ -11,17 +11,21 @@ from apikin_core.store.layout import Usage
 
 _VOTERS = 100
 _SHARPNESS = 3  # a use's vote is its score to this power
-_ABSTAINED = 0.05  # votes for nobody, so that weak matches do not outweigh strong content
+# Votes for nobody, so that weak matches do not outweigh strong content: a few of the best item's.
+_ABSTAINED = 0.05
+_CONTENT_VOTES = 2.0
 
 
 class Votes:
-    def __init__(self, usage: Usage, terms: Sequence[Term]) -> None:
+    def __init__(self, usage: Usage, terms: Sequence[Term], best_content: float) -> None:
+        """`best_content` is the best score of any item's own words."""
         words = Words(usage.postings, terms)
         voters = words.candidates(_VOTERS, np.ones(len(usage.baskets), np.bool_))
         votes = words.scores(voters) ** _SHARPNESS
         baskets = usage.baskets.take(voters)
         self._rows, places = np.unique(baskets.values, return_inverse=True)
-        shares = np.bincount(places, votes.repeat(baskets.sizes())) / (votes.sum() + _ABSTAINED)
+        abstained = _ABSTAINED + _CONTENT_VOTES * best_content**_SHARPNESS
+        shares = np.bincount(places, votes.repeat(baskets.sizes())) / (votes.sum() + abstained)
         self._scores = np.sqrt(shares).astype(np.float32)
 
     def candidates(self, count: int, admitted: Mask) -> Ints:

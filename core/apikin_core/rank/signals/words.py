@@ -17,6 +17,7 @@ _WORDS_SHOWN = 8
 class Words:
     def __init__(self, postings: Postings, terms: Sequence[Term]) -> None:
         self.terms = terms
+        self._size = postings.residuals.shape[1]
         numbers, weights, _ = zip(*terms, strict=True)
         self._search = TermSearch(postings, numbers, np.array(weights, np.float32))
 
@@ -25,6 +26,13 @@ class Words:
 
     def scores(self, rows: Ints) -> Floats:
         return self._search.scores(rows)
+
+    def best_score(self) -> float:
+        return float(self._search.scores(self._leaders(1)).max())
+
+    def _leaders(self, count: int) -> Ints:
+        """The best of all items, so that a filter changes no score."""
+        return self._search.best(count, np.ones(self._size, np.bool_))
 
     def matched(self, rows: Ints) -> list[list[int]]:
         """For each row, the places in `terms` of those that it has, the weightiest first."""
@@ -42,9 +50,7 @@ class Clauses(Words):
         super().__init__(postings, terms)
         held = [{term.number for term in clause} for clause in clauses]
         members = np.array([[t.number in each for t in terms] for each in held], np.float32)
-        # The scales come from all items, so that a filter does not change any score.
-        everything = np.ones(postings.residuals.shape[1], np.bool_)
-        gains = self._search.gains(self._search.best(_CLAUSE_LEADERS, everything))
+        gains = self._search.gains(self._leaders(_CLAUSE_LEADERS))
         tops = np.maximum((members @ gains).max(axis=1, keepdims=True), 1e-6)
         levelled = tops**-_CLAUSE_LEVELLING * (
             gains.sum(axis=0).max() / tops.max() ** (1 - _CLAUSE_LEVELLING)

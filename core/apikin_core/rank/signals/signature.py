@@ -1,0 +1,103 @@
+"""Signatures: how near an item's inputs come to each wanted input, and its outputs to each output.
+
+Distances are computed only to the values that the scored items hold, so the work does not grow
+with the catalogue.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from apikin_core.arrays import Floats, Ints, Mask, compacted, distinct, greatest, int_lists
+from apikin_core.attributes.distance import least_distances, meaning_distances
+from apikin_core.attributes.values import VALUE_KEYS, concepts_named, name_words
+from apikin_core.rank.answer import WishMatch
+from apikin_core.rank.profile import wish_matches
+from apikin_core.rank.signals import to_visit
+from apikin_core.store.layout import Attribute, Taxonomy
+
+_VALUES_MATCHED = 16  # of each side: a large service has hundreds of inputs
+_SAME_WORDS = 0.9  # the closeness of two values whose names have the same words
+_FORGIVENESS = 1.3  # a power of the distance: near concepts count for more than in a profile
+_VALUES_SEARCHED = 2_048  # among more, only the holders of the very same values are candidates
+_COMPARED = 8  # holders looked at for each candidate wanted
+
+
+class Side:
+    """The wanted values of one attribute."""
+
+    def __init__(self, taxonomy: Taxonomy, attribute: Attribute, wanted: Sequence[str]) -> None:
+        self.attribute = attribute
+        self.wanted = list(dict.fromkeys(wanted))[:_VALUES_MATCHED]
+        self._taxonomy = taxonomy
+        self._words = np.array(list(map(name_words, self.wanted)), np.uint32)
+        if attribute.kind == "semantic":
+            # A value that the index lacks is the concept "nothing".
+            named = (concepts_named(taxonomy, value).tolist() or [0] for value in self.wanted)
+            self._concepts = int_lists(list(named))
+
+    def table(self, values: Ints) -> Floats:
+        """By the words of the names (Dice's coefficient) or, where it is nearer, the taxonomy.
+
+        Ontologies seldom link to each other, and many signatures have only names.
+        """
+        held, wanted = self.attribute.name_words.take(values, axis=0), self._words
+        words = distinct(wanted[wanted > 0])
+        has, wants = ((each.T[:, :, None] == words).any(axis=0) for each in (held, wanted))
+        shared = wants.astype(np.float32) @ has.T
+        sizes = np.count_nonzero(wanted, axis=1)[:, None] + np.count_nonzero(held, axis=1)
+        table = 1 - 2 * _SAME_WORDS * shared / np.maximum(sizes, 1)
+        if self.attribute.kind == "semantic":
+            meanings = self.attribute.concepts.take(values)
+            by_concept = meaning_distances(self._taxonomy, self._concepts, meanings)
+            table = np.minimum(table, by_concept, out=table, where=values > 0)
+        forgiving: Floats = (table**_FORGIVENESS).astype(np.float32)
+        return forgiving
+
+    def near_values(self) -> Ints:
+        """The attribute's values that are related to a wanted one, the nearest first."""
+        attribute = self.attribute
+        if len(attribute.values) > _VALUES_SEARCHED:
+            found = (
+                attribute.keys.find(VALUE_KEYS[attribute.kind](value)) for value in self.wanted
+            )
+            same = np.array(list(filter(None, found)), np.intp)
+            starts = attribute.holders.starts
+            return same[
+                (starts[same + 1] - starts[same]).argsort(kind="stable")
+            ]  # the rarest first
+        nearest = self.table(np.arange(len(attribute.values))).min(axis=0)
+        return nearest.argsort(kind="stable")[: np.count_nonzero(nearest < 1)]
+
+
+class Signature:
+    def __init__(self, sides: Sequence[Side]) -> None:
+        self._sides = sides
+
+    def candidates(self, count: int, admitted: Mask) -> Ints:
+        found = []
+        for side in self._sides:
+            holders, values = side.attribute.holders, side.near_values()
+            reached = (holders.starts[values + 1] - holders.starts[values]).cumsum()
+            visited = reached.searchsorted(to_visit(_COMPARED * count, admitted)) + 1
+            rows: Ints = holders.take(values[:visited]).values
+            found.append(rows[admitted.take(rows)][: _COMPARED * count])
+        rows = distinct(np.concatenate(found))
+        return greatest(rows, self.scores(rows), count)
+
+    def scores(self, rows: Ints) -> Floats:
+        total = np.zeros(len(rows), np.float32)
+        for side in self._sides if len(rows) else ():
+            values, held = compacted(side.attribute.of_items.take(rows))
+            total += 1 - least_distances(side.table(values), held).mean(axis=0)
+        return total / len(self._sides)
+
+    def matches(self, rows: Ints) -> list[list[WishMatch]]:
+        found: list[list[WishMatch]] = [[] for _ in rows]
+        for side in self._sides:
+            values, held = compacted(side.attribute.of_items.take(rows))
+            table = side.table(values)
+            for place, matches in enumerate(found):
+                own = held[place]
+                matches += wish_matches(side.attribute, side.wanted, values[own], table[:, own])
+        return found
