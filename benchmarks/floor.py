@@ -19,7 +19,7 @@ from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin_server import runtime
 from apikin_server.address import LOOPBACK, Address
-from apikin_server.child import Daemon, launched, serve_command
+from apikin_server.child import Daemon, announce, launched, serve_command
 
 WARM_UP_CALLS = 300
 TURN_CALLS = 20  # short turns let both servers meet the same noise, each with warm caches
@@ -45,17 +45,18 @@ def serve_empty() -> None:
         handler = grpc.method_handlers_generic_handler("apikin.v1.Recommender", methods)
         server.add_generic_rpc_handlers([handler])
         await server.start()
-        await runtime.announce_and_wait(address)
-        await server.stop(None)
+        announce(address)
+        await server.wait_for_termination()
 
     runtime.run(serve())
 
 
 def private_megabytes(pid: int) -> float:
-    """Resident memory that no file backs: what one more daemon would cost."""
+    """Resident memory that no file backs: what one more daemon, with its workers, would cost."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     kibibytes = next(int(line.split()[1]) for line in lines if line.startswith("RssAnon:"))
-    return kibibytes * 1024 / 1e6
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return kibibytes * 1024 / 1e6 + sum(private_megabytes(int(child)) for child in children)
 
 
 def interleaved_p50s(

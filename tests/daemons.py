@@ -1,6 +1,8 @@
 """Runs the real `apikin` command, and real daemons on loopback."""
 
 import subprocess
+import time
+from pathlib import Path
 
 from apikin_server.child import APIKIN, launched, serve_command
 
@@ -21,3 +23,18 @@ def build_index(index, *arguments):
 def running_daemon(index, *options, stderr=None):
     """Serve within a `with` block. The value has `.address`, `.http` (HOST:PORT) and `.process`."""
     return launched(*serve_command(index, *options), stderr=stderr)
+
+
+def eventually(condition, seconds=30):
+    """Wait until `condition()` is true, and return its value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return value
+
+
+def child_pids(daemon):
+    """The daemon's workers, and its checker while it has one. Linux only."""
+    pid = daemon.process.pid
+    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]

@@ -2,6 +2,8 @@
 
 import os
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, Self
 
 from apikin_core.errors import ApikinError
@@ -30,12 +32,32 @@ class Address(NamedTuple):
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
-    def listen(self, option: str) -> socket.socket:
+    @contextmanager
+    def reserved(self, option: str) -> Iterator[Self]:
+        """Hold the port for this daemon's workers alone, even while none of them is running.
+
+        The value has the port that was picked, if the port was 0.
+        """
+        with (
+            self.listen(option, shared=False) as claim,  # fails if anyone else has the port
+            socket.socket(claim.family) as holder,  # never listens, so it is given no connections
+        ):
+            claim.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # past closed connections
+            if claim.family == socket.AF_INET6:
+                holder.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)  # as the claim is
+            holder.bind(claim.getsockname())
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)  # bars the next claim
+            claim.close()
+            yield self._replace(port=holder.getsockname()[1])
+
+    def listen(self, option: str, *, shared: bool = True) -> socket.socket:
         """Open a listening socket, or say why not and which command-line option to change."""
         family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
         try:
             found = socket.getaddrinfo(self.host, self.port, family, socket.SOCK_STREAM)
-            return socket.create_server(found[0][4], family=family)
+            return socket.create_server(found[0][4], family=family, reuse_port=shared)
         except (socket.gaierror, UnicodeError):
             cause = "unknown host"
         except OSError as error:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from apikin_core.errors import ApikinError
+from apikin_server.address import Address
 
 APIKIN = (sys.executable, "-m", "apikin")
 _READY = re.compile(r"Ready: gRPC on ([^\s,]+)(?:, HTTP on (\S+))?")
@@ -21,6 +22,11 @@ class Daemon(NamedTuple):
     address: str
     http: str | None
     process: subprocess.Popen[str]
+
+
+def announce(grpc: Address, http: Address | None = None) -> None:
+    """Print the line that tells a person, or `launched`, that the server is ready."""
+    print(f"Ready: gRPC on {grpc}" + (f", HTTP on {http}" if http else ""), flush=True)  # noqa: T201
 
 
 @contextmanager
@@ -42,5 +48,6 @@ def launched(*command: str, stderr: IO[str] | None = None) -> Iterator[Daemon]:
 
 
 def serve_command(index: Path, *options: str) -> tuple[str, ...]:
-    """The command line that serves an index on a free port."""
-    return (*APIKIN, "serve", "--index", str(index), "--listen", "127.0.0.1:0", *options)
+    """The command line that serves an index quietly on a free port, unless `options` differ."""
+    defaults = ("--listen", "127.0.0.1:0", "--log-level", "warning")
+    return (*APIKIN, "serve", "--index", str(index), *defaults, *options)

@@ -1,32 +1,80 @@
-"""The daemon's life: open the index, listen, serve until told to stop, drain."""
+"""The supervisor: holds the ports, watches the index and keeps the workers running.
 
-import gc
-from contextlib import AsyncExitStack
-from pathlib import Path
+It answers no call and loads no index, so it stays small and has little that can fail.
+"""
 
-from apikin_core.rank.engine import Engine
-from apikin_server import rpc, runtime
-from apikin_server.address import Address
-from apikin_server.call import State
+import logging
+import signal
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from multiprocessing.connection import wait
+from typing import Any
 
-GRACE_SECONDS = 2.0  # for running calls to finish; streams still open after it are cancelled
+from apikin_server.board import map_board, new_board
+from apikin_server.child import announce
+from apikin_server.logs import log_as_json
+from apikin_server.pool import Slot, stop_workers
+from apikin_server.reload import Reloader
+from apikin_server.settings import Settings
+
+_POLL_SECONDS = 0.1
+_log = logging.getLogger(__name__)
 
 
-def serve(index: Path, listen: Address, http: Address | None) -> None:
+def serve(settings: Settings) -> None:
     """Serve until SIGINT or SIGTERM. Raises ApikinError if the daemon cannot start."""
-    runtime.run(_serve(State(Engine.open(index)), listen, http))
+    log_as_json(settings.log_level)
+    with ExitStack() as stack:
+        signals = stack.enter_context(_signal_socket())
+        listen = stack.enter_context(settings.listen.reserved("--listen"))
+        http = settings.http and stack.enter_context(settings.http.reserved("--http"))
+        settings = replace(settings, listen=listen, http=http)
+        board = stack.enter_context(new_board())
+        status, _ = map_board(board.fileno())
+        slots = [Slot(number, settings, board, status) for number in range(settings.workers)]
+        stack.callback(stop_workers, slots, settings.stop_delay)
+        reloader = stack.enter_context(closing(Reloader(settings.index, status)))
+
+        running = True
+        while running and not all(slot.has_served for slot in slots):
+            running = _turn(slots, reloader, signals)
+        if running:
+            _log.info("ready", extra={"grpc": str(listen), "http": http and str(http)})
+            announce(listen, http)
+        while running:
+            running = _turn(slots, reloader, signals)
+        _log.info("stopping")
 
 
-async def _serve(state: State, listen: Address, http: Address | None) -> None:
-    async with AsyncExitStack() as stack:
-        server, listen = runtime.bound_server(listen)
-        health = await rpc.add_services(server, state)
-        await server.start()
-        stack.push_async_callback(server.stop, GRACE_SECONDS)
-        if http is not None:
-            from apikin_server.web import serving_http  # aiohttp is slow to import
+def _turn(slots: list[Slot], reloader: Reloader, signals: socket.socket) -> bool:
+    """Do what is due, then wait briefly for news. Returns False when told to stop."""
+    for slot in slots:
+        slot.tend(reloader.copy)
+    reloader.poll()
+    readers: dict[Any, Callable[[], None]] = {s.worker.pipe: s.hear for s in slots if s.worker}
+    if reloader.checker:
+        readers[reloader.checker.pipe] = reloader.finish_check
+    ready = wait([signals, *readers], _POLL_SECONDS)
+    if signals in ready:  # first, because systemd stops the workers at the same moment
+        reloader.forced = True
+        return set(signals.recv(1024)) == {signal.SIGHUP}
+    for pipe in ready:
+        readers[pipe]()
+    return True
 
-            http = await stack.enter_async_context(serving_http(state, http, GRACE_SECONDS))
-        gc.freeze()  # spare calls the pauses of scanning every imported module
-        await runtime.announce_and_wait(listen, http)
-        await health.enter_graceful_shutdown()
+
+@contextmanager
+def _signal_socket() -> Iterator[socket.socket]:
+    """A socket that receives each signal's number as a byte."""
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        previous = signal.set_wakeup_fd(writer.fileno())
+        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: None)
+        try:
+            yield reader
+        finally:
+            signal.set_wakeup_fd(previous)

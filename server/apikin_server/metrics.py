@@ -1,20 +1,21 @@
 """Latency histograms and error counts.
 
-All counts live in one flat array of 64-bit integers whose layout follows from the code alone, so
-the arrays of several processes add up cell by cell. Only the event loop writes to it.
+Each worker has a row of 64-bit integers on the shared board, which only its event loop writes to.
+A reader adds the rows up. A replacement carries on its predecessor's row, so nothing is lost.
 """
 
 import itertools
 import time
-from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import grpc
+import numpy as np
 
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.rank.engine import STRATEGY_NAMES
+from apikin_server.board import map_board, new_board
 
 SERVICE = pb.DESCRIPTOR.services_by_name["Recommender"]
 
@@ -52,11 +53,13 @@ class Histogram(NamedTuple):
 
 
 class Metrics:
-    """What the daemon has measured since it started."""
+    """What the daemon has measured since it started. Without a board, what this object has."""
 
-    def __init__(self) -> None:
-        self._cells = array("q", [0]) * _CELL_COUNT
-        self._started_ns = time.monotonic_ns()
+    def __init__(self, board: int | None = None, worker: int = 0, workers: int = 1) -> None:
+        with new_board() if board is None else open(board, "rb", closefd=False) as file:
+            self.status, cells = map_board(file.fileno(), workers * _CELL_COUNT)
+        self._rows = np.asarray(cells).reshape(workers, _CELL_COUNT)
+        self._cells = cells[worker * _CELL_COUNT : (worker + 1) * _CELL_COUNT]
 
     def observe(self, method: str, strategy: str, elapsed_ns: int) -> None:
         """Count one answered call."""
@@ -69,7 +72,7 @@ class Metrics:
 
     def histograms(self) -> list[Histogram]:
         """One for each method and strategy that has been called."""
-        cells = self._cells
+        cells = self._totals()
         return [
             Histogram(method, strategy, buckets, cells[start + _TOTAL])
             for (method, strategy), start in _STARTS.items()
@@ -78,7 +81,21 @@ class Metrics:
 
     def errors(self) -> dict[str, int]:
         """The number of failures with each status code that has occurred."""
-        return {code.name: n for code, n in zip(_CODES, self._cells, strict=False) if n}
+        return {code.name: n for code, n in zip(_CODES, self._totals(), strict=False) if n}
 
     def uptime_ns(self) -> int:
-        return time.monotonic_ns() - self._started_ns
+        started_ns: int = self.status.started_ns
+        return time.monotonic_ns() - started_ns
+
+    def index_age_ns(self) -> int:
+        """The time since the index being served was built."""
+        created: float = self.status.index_created
+        return max(time.time_ns() - round(created * 1e9), 0)
+
+    def worker_pids(self) -> dict[int, int]:
+        """The process id of each worker that is serving, by the worker's number."""
+        return {number: pid for number, pid in enumerate(self.status.worker_pids) if pid}
+
+    def _totals(self) -> list[int]:
+        totals: list[int] = self._rows.sum(axis=0).tolist()
+        return totals

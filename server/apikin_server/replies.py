@@ -78,8 +78,13 @@ def metrics_message(metrics: Metrics, generation: str) -> pb.Metrics:
         latencies=map(_latency, metrics.histograms()),
         errors=metrics.errors(),
         generation=generation,
+        reloads=metrics.status.reloads,
+        refused_reloads=metrics.status.refused_reloads,
+        workers=len(metrics.worker_pids()),
+        worker_restarts=metrics.status.restarts,
     )
     set_duration(message.uptime, metrics.uptime_ns())
+    set_duration(message.index_age, metrics.index_age_ns())
     return message
 
 

@@ -1,7 +1,6 @@
 """The event loop and gRPC server settings, apart from what is served on them."""
 
 import asyncio
-import signal
 import sys
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -10,8 +9,9 @@ from typing import Any
 import grpc
 import uvloop
 
-from apikin.connection import MAX_MESSAGE_BYTES
+from apikin_server import rpc
 from apikin_server.address import Address, ListenError
+from apikin_server.security import OPEN, Security
 
 _THREADS = 4  # for heavy queries; more would only queue for the interpreter lock
 # How long the loop waits for the lock while a thread holds it. A call takes the lock several
@@ -27,28 +27,13 @@ def run(main: Coroutine[Any, Any, None]) -> None:
         runner.run(main)
 
 
-def bound_server(address: Address) -> tuple[grpc.aio.Server, Address]:
-    """Return a server that has not started yet, and the address that it got."""
-    # gRPC only logs why a bind failed, and is content if one of a name's addresses is free.
-    address.listen("--listen").close()
-    server = grpc.aio.server(
-        options=[
-            ("grpc.so_reuseport", 0),  # or a second daemon would silently share the port
-            ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-            ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
-        ]
-    )
+def bound_server(address: Address, security: Security = OPEN) -> tuple[grpc.aio.Server, Address]:
+    """Return a server that has not started yet, and the address that it got.
+
+    The port is shared with other workers: `Address.reserved` is what keeps other daemons off it.
+    """
+    server = grpc.aio.server(options=[("grpc.so_reuseport", 1), *rpc.SERVER_OPTIONS])
     try:
-        return server, address._replace(port=server.add_insecure_port(str(address)))
+        return server, address._replace(port=rpc.add_port(server, address, security))
     except RuntimeError:
         raise ListenError(f"cannot listen on {address}: choose another with --listen") from None
-
-
-async def announce_and_wait(grpc_address: Address, http_address: Address | None = None) -> None:
-    """Print the line that says the server is ready, then wait for SIGINT or SIGTERM."""
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    http = f", HTTP on {http_address}" if http_address else ""
-    print(f"Ready: gRPC on {grpc_address}{http}", flush=True)  # noqa: T201
-    await stop.wait()

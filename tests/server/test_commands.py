@@ -57,8 +57,8 @@ def test_addresses():
 @pytest.mark.parametrize(
     ("module", "unwanted"),
     [
-        ("commands.serve", {"numpy"}),  # or it would load before its threads are limited
-        ("daemon", {"aiohttp", "apikin_builder", "gensim", "scipy", "sklearn"}),
+        ("commands.serve", {"numpy", "lmdb"}),  # the supervisor
+        ("worker", {"aiohttp", "apikin_builder", "gensim", "scipy", "sklearn"}),
     ],
 )
 def test_imports_stay_light(module, unwanted):

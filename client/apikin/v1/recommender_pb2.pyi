@@ -1345,8 +1345,21 @@ class Metrics(_message.Message):
     ERRORS_FIELD_NUMBER: _builtins.int
     UPTIME_FIELD_NUMBER: _builtins.int
     GENERATION_FIELD_NUMBER: _builtins.int
+    INDEX_AGE_FIELD_NUMBER: _builtins.int
+    RELOADS_FIELD_NUMBER: _builtins.int
+    REFUSED_RELOADS_FIELD_NUMBER: _builtins.int
+    WORKERS_FIELD_NUMBER: _builtins.int
+    WORKER_RESTARTS_FIELD_NUMBER: _builtins.int
     generation: _builtins.str
     """The build being served."""
+    reloads: _builtins.int
+    """How often the daemon has switched to a new index file."""
+    refused_reloads: _builtins.int
+    """How many new index files it has refused, keeping the one that it had."""
+    workers: _builtins.int
+    """The number of worker processes now serving. Counts and latencies cover all, past ones too."""
+    worker_restarts: _builtins.int
+    """How many workers were started in place of one that died."""
     @_builtins.property
     def latencies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Metrics.Latency]:
         """One entry for each method and strategy that has been called."""
@@ -1359,6 +1372,10 @@ class Metrics(_message.Message):
     def uptime(self) -> _duration_pb2.Duration:
         """How long the daemon has run."""
 
+    @_builtins.property
+    def index_age(self) -> _duration_pb2.Duration:
+        """The time since that build was made."""
+
     def __init__(
         self,
         *,
@@ -1366,10 +1383,15 @@ class Metrics(_message.Message):
         errors: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         uptime: _duration_pb2.Duration | None = ...,
         generation: _builtins.str = ...,
+        index_age: _duration_pb2.Duration | None = ...,
+        reloads: _builtins.int = ...,
+        refused_reloads: _builtins.int = ...,
+        workers: _builtins.int = ...,
+        worker_restarts: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["uptime", b"uptime"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["index_age", b"index_age", "uptime", b"uptime"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["errors", b"errors", "generation", b"generation", "latencies", b"latencies", "uptime", b"uptime"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["errors", b"errors", "generation", b"generation", "index_age", b"index_age", "latencies", b"latencies", "refused_reloads", b"refused_reloads", "reloads", b"reloads", "uptime", b"uptime", "worker_restarts", b"worker_restarts", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,15 +1,18 @@
 """`apikin serve`."""
 
-import os
 from pathlib import Path
+from typing import Any
 
 import click
 
 from apikin.connection import DEFAULT_ADDRESS
 from apikin_core.errors import ApikinError
+from apikin_server import daemon
 from apikin_server.address import Address
-
-_BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+from apikin_server.board import MAX_WORKERS
+from apikin_server.logs import LEVELS
+from apikin_server.security import security_options
+from apikin_server.settings import Settings
 
 
 @click.command()
@@ -34,14 +37,39 @@ _BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAX
     metavar="HOST:PORT",
     help="Where to serve Prometheus metrics, at /metrics.",
 )
-def serve(index: Path, listen: Address, http: Address | None) -> None:
-    """Serve an index over gRPC until interrupted."""
-    # A query's arrays are too small to gain from threads, each of which costs memory.
-    # BLAS reads these as NumPy loads, so the daemon is imported after them.
-    os.environ.update(dict.fromkeys(_BLAS_THREAD_VARIABLES, "1"))
-    from apikin_server import daemon
+@click.option(
+    "--workers",
+    type=click.IntRange(1, MAX_WORKERS),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="How many processes answer calls. Each can keep one core busy.",
+)
+@click.option(
+    "--stop-delay",
+    type=click.FloatRange(0, 600),
+    default=0.25,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to keep taking calls after SIGTERM, while health says NOT_SERVING.",
+)
+@click.option(
+    "--log-level",
+    type=click.Choice(LEVELS, case_sensitive=False),
+    default="info",
+    show_default=True,
+    help="The least severe events to log, as JSON lines on standard error.",
+)
+@security_options
+def serve(**options: Any) -> None:
+    """Serve an index over gRPC until interrupted.
 
+    Replace the file at any time, or send SIGHUP: the daemon checks it and switches to it
+    without losing a call. A damaged file is refused, and the old index keeps serving.
+    """
+    settings = Settings(**options)
     try:
-        daemon.serve(index, listen, http)
+        settings.security.check_exposure((settings.listen, settings.http))
+        daemon.serve(settings)
     except ApikinError as error:
         raise click.ClickException(str(error)) from None

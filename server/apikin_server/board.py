@@ -1,0 +1,47 @@
+"""The memory that a daemon's processes share: the supervisor's status, then the workers' counts.
+
+Each value has one writer, so there are no locks for a killed process to leave held.
+"""
+
+import ctypes
+import mmap
+import os
+import tempfile
+import time
+from typing import BinaryIO
+
+MAX_WORKERS = 256
+
+
+class Status(ctypes.Structure):
+    """What the supervisor knows."""
+
+    _fields_ = (
+        ("started_ns", ctypes.c_int64),  # on the monotonic clock
+        ("reloads", ctypes.c_int64),
+        ("refused_reloads", ctypes.c_int64),
+        ("restarts", ctypes.c_int64),
+        ("index_created", ctypes.c_double),  # seconds since 1970
+        ("generation", ctypes.c_char * 128),
+        ("supervisor_pid", ctypes.c_int64),
+        ("worker_pids", ctypes.c_int64 * MAX_WORKERS),  # 0 where no worker is serving
+    )
+
+
+def new_board() -> BinaryIO:
+    """A nameless file with a fresh status. It stays off the disk where the system allows."""
+    in_memory = hasattr(os, "memfd_create")
+    board = os.fdopen(os.memfd_create("apikin"), "r+b") if in_memory else tempfile.TemporaryFile()  # noqa: SIM115
+    board.write(Status(started_ns=time.monotonic_ns(), supervisor_pid=os.getpid()))
+    board.flush()
+    return board
+
+
+def map_board(descriptor: int, cell_count: int = 0) -> tuple[Status, memoryview]:
+    """The status and the 64-bit cells after it. Every worker must ask for the same number."""
+    start = ctypes.sizeof(Status)
+    size = start + 8 * cell_count
+    if os.fstat(descriptor).st_size < size:
+        os.ftruncate(descriptor, size)
+    memory = mmap.mmap(descriptor, size)
+    return Status.from_buffer(memory), memoryview(memory)[start:].cast("q")
