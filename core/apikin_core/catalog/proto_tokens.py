@@ -90,7 +90,8 @@ class Tokens:
 
     def take(self) -> str:
         taken = self.token
-        self._match: re.Match[str] = next(self._matches, None) or self._match
+        following = next(self._matches, None)
+        self._match: re.Match[str] = following or self._match
         self.gap: str = self._match[1]
         self.token = self._text[self._match.end(1) : self._match.end()]
         return taken

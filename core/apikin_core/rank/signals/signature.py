@@ -1,14 +1,23 @@
 """Signatures: how near an item's inputs come to each wanted input, and its outputs to each output.
 
-Distances are computed only to the values that the scored items hold, so the work does not grow
-with the catalogue.
+Where an attribute has many values, distances are computed only to those that the scored items
+hold, so the work does not grow with the catalogue.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, Mask, compacted, distinct, greatest, int_lists
+from apikin_core.arrays import (
+    Floats,
+    IntLists,
+    Ints,
+    Mask,
+    compacted,
+    distinct,
+    greatest,
+    int_lists,
+)
 from apikin_core.attributes.distance import least_distances, meaning_distances
 from apikin_core.attributes.values import VALUE_KEYS, concepts_named, name_words
 from apikin_core.rank.answer import WishMatch
@@ -35,8 +44,18 @@ class Side:
             # A value that the index lacks is the concept "nothing".
             named = (concepts_named(taxonomy, value).tolist() or [0] for value in self.wanted)
             self._concepts = int_lists(list(named))
+        count = len(attribute.values)
+        self._whole = self._table(np.arange(count)) if count <= _VALUES_SEARCHED else None
 
-    def table(self, values: Ints) -> Floats:
+    def against(self, rows: Ints) -> tuple[Floats, Ints, IntLists]:
+        """A table of distances, the value of each of its columns, and each row's columns."""
+        held = self.attribute.of_items.take(rows)
+        if self._whole is not None:
+            return self._whole, np.arange(len(self.attribute.values)), held
+        values, held = compacted(held)
+        return self._table(values), values, held
+
+    def _table(self, values: Ints) -> Floats:
         """By the words of the names (Dice's coefficient) or, where it is nearer, the taxonomy.
 
         Ontologies seldom link to each other, and many signatures have only names.
@@ -57,17 +76,17 @@ class Side:
     def near_values(self) -> Ints:
         """The attribute's values that are related to a wanted one, the nearest first."""
         attribute = self.attribute
-        if len(attribute.values) > _VALUES_SEARCHED:
+        if self._whole is None:
             found = (
                 attribute.keys.find(VALUE_KEYS[attribute.kind](value)) for value in self.wanted
             )
             same = np.array(list(filter(None, found)), np.intp)
             starts = attribute.holders.starts
-            return same[
-                (starts[same + 1] - starts[same]).argsort(kind="stable")
-            ]  # the rarest first
-        nearest = self.table(np.arange(len(attribute.values))).min(axis=0)
-        return nearest.argsort(kind="stable")[: np.count_nonzero(nearest < 1)]
+            rarest_first = (starts[same + 1] - starts[same]).argsort(kind="stable")
+            return same.take(rarest_first)
+        nearest = self._whole.min(axis=0)
+        values: Ints = nearest.argsort(kind="stable")[: np.count_nonzero(nearest < 1)]
+        return values
 
 
 class Signature:
@@ -88,15 +107,14 @@ class Signature:
     def scores(self, rows: Ints) -> Floats:
         total = np.zeros(len(rows), np.float32)
         for side in self._sides if len(rows) else ():
-            values, held = compacted(side.attribute.of_items.take(rows))
-            total += 1 - least_distances(side.table(values), held).mean(axis=0)
+            table, _, held = side.against(rows)
+            total += 1 - least_distances(table, held).mean(axis=0)
         return total / len(self._sides)
 
     def matches(self, rows: Ints) -> list[list[WishMatch]]:
         found: list[list[WishMatch]] = [[] for _ in rows]
         for side in self._sides:
-            values, held = compacted(side.attribute.of_items.take(rows))
-            table = side.table(values)
+            table, values, held = side.against(rows)
             for place, matches in enumerate(found):
                 own = held[place]
                 matches += wish_matches(side.attribute, side.wanted, values[own], table[:, own])
