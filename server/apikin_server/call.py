@@ -1,6 +1,7 @@
 """The guard around every call, whatever its transport: one engine, one timing, safe errors."""
 
 import logging
+import traceback
 from time import perf_counter_ns
 from typing import Self
 
@@ -8,6 +9,7 @@ import grpc
 
 from apikin_core.errors import DescriptionError, NotBuiltError, QueryError, UnknownItemError
 from apikin_core.rank.engine import Engine
+from apikin_server.admission import Admission, OverloadError
 from apikin_server.metrics import Metrics
 
 # gRPC drops a status whose text passes 8 KiB, and escapes a character to at most 12 bytes.
@@ -18,6 +20,7 @@ _CODES = {
     DescriptionError: grpc.StatusCode.INVALID_ARGUMENT,
     UnknownItemError: grpc.StatusCode.NOT_FOUND,
     NotBuiltError: grpc.StatusCode.FAILED_PRECONDITION,
+    OverloadError: grpc.StatusCode.RESOURCE_EXHAUSTED,
 }
 _log = logging.getLogger(__name__)
 
@@ -41,9 +44,10 @@ class Call:
     Leaving its `with` block records the latency, or counts the failure and raises CallError.
     """
 
-    __slots__ = ("engine", "method", "metrics", "started_ns", "strategy", "timed")
+    __slots__ = ("admission", "engine", "method", "metrics", "started_ns", "strategy", "timed")
 
-    def __init__(self, method: str, engine: Engine, metrics: Metrics) -> None:
+    def __init__(self, method: str, engine: Engine, metrics: Metrics, admission: Admission) -> None:
+        self.admission = admission
         self.method = method
         self.engine = engine
         self.metrics = metrics
@@ -60,15 +64,18 @@ class Call:
                 elapsed_ns = perf_counter_ns() - self.started_ns
                 self.metrics.observe(self.method, self.strategy, elapsed_ns)
         elif isinstance(error, Exception):  # cancellation passes through
-            failure = self._for_client(error)
-            self.metrics.count_error(failure.code)
-            raise failure from None
+            raise self._failure(error) from None
+
+    def _failure(self, error: Exception) -> CallError:
+        failure = self._for_client(error)
+        self.metrics.count_error(failure.code)
+        return failure
 
     def _for_client(self, error: Exception) -> CallError:
         for kind, code in _CODES.items():
             if isinstance(error, kind):
                 return CallError(code, str(error))
-        _log.error("%s failed", self.method, exc_info=error)
+        _log.error("%s failed: %s", self.method, without_message(error))
         return CallError(grpc.StatusCode.INTERNAL, "internal error: see the daemon's log")
 
 
@@ -78,6 +85,12 @@ class State:
     def __init__(self, engine: Engine, metrics: Metrics | None = None) -> None:
         self.engine = engine
         self.metrics = metrics or Metrics()
+        self.admission = Admission()
 
     def begin(self, method: str) -> Call:
-        return Call(method, self.engine, self.metrics)
+        return Call(method, self.engine, self.metrics, self.admission)
+
+
+def without_message(error: BaseException) -> str:
+    """An error's type and traceback, for the log. Its message may quote a query or a token."""
+    return "".join([type(error).__name__, "\n", *traceback.format_tb(error.__traceback__)]).rstrip()

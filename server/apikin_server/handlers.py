@@ -1,7 +1,7 @@
 """What each method does: a guarded call and a request in, a reply out, and no transport."""
 
-import asyncio
 from collections.abc import AsyncIterator, Iterator
+from functools import partial
 from time import perf_counter_ns
 
 from apikin.connection import MAX_MESSAGE_BYTES
@@ -10,28 +10,32 @@ from apikin_core.errors import QueryError
 from apikin_core.rank.answer import Answer
 from apikin_core.rank.query import DEFAULT_LIMIT
 from apikin_server import replies
+from apikin_server.admission import Threads
 from apikin_server.call import Call, CallError
+from apikin_server.limits import LARGE_REQUEST_BYTES, MAX_BATCH, MAX_PAGE_SIZE, MAX_PATTERNS
 from apikin_server.requests import to_level, to_query
 
-MAX_BATCH = 1_000
 DEFAULT_PAGE_SIZE = 100
-MAX_PAGE_SIZE = 1_000
 DEFAULT_PATTERNS = 20
-MAX_PATTERNS = 1_000
 
 # Handing a query to a thread costs more than answering a small one, so those run on the loop.
 _INLINE_REQUEST_BYTES = 1_024
+_INLINE_SEEDS = 8
 _INLINE_RESULTS = 100
+_INLINE_DIVERSE_RESULTS = 20  # each is compared with those above it
 _BATCH_TURN_NS = 250_000  # how long a batch keeps the loop before other calls get a turn
+_CHEAP_NS = 200_000  # refusing such a query would cost about as much as answering it
 
 
 async def recommend(call: Call, request: pb.RecommendRequest) -> pb.RecommendResponse:
-    response = pb.RecommendResponse()
+    admission = call.admission
     if _is_heavy(request):
-        await asyncio.to_thread(_answer, call, request, response)
-    else:
-        _answer(call, request, response)
-    return response
+        return await _threads(call, request).run(partial(_response, call, request))
+    if admission.rest_is_due or admission.inline.waiting:
+        async with admission.inline:
+            await admission.give_way()
+            return _timed_response(call, request)
+    return _timed_response(call, request)
 
 
 async def batch_recommend(call: Call, batch: pb.BatchRecommendRequest) -> pb.BatchRecommendResponse:
@@ -40,39 +44,20 @@ async def batch_recommend(call: Call, batch: pb.BatchRecommendRequest) -> pb.Bat
             f"the batch has {len(batch.requests):,} queries: the limit is {MAX_BATCH:,}"
         )
     call.timed = False  # each query is timed instead
-    reply = pb.BatchRecommendResponse()
-    add_outcome = reply.outcomes.add
-    heavy_bytes = 0
-    turn_ends_ns = call.started_ns + _BATCH_TURN_NS
-    for request in batch.requests[:]:
-        outcome = add_outcome()
-        try:
-            with Call(call.method, call.engine, call.metrics) as part:
-                if _is_heavy(request):
-                    await asyncio.to_thread(_answer, part, request, outcome.response)
-                    heavy_bytes += outcome.ByteSize()
-                else:
-                    _answer(part, request, outcome.response)
-        except CallError as error:
-            outcome.error.CopyFrom(status_of(error))
-        if heavy_bytes > MAX_MESSAGE_BYTES:
-            raise QueryError(
-                f"the reply would pass the limit of {MAX_MESSAGE_BYTES >> 20} MiB: split the batch"
-            )
-        if perf_counter_ns() > turn_ends_ns:
-            await asyncio.sleep(0)
-            turn_ends_ns = perf_counter_ns() + _BATCH_TURN_NS
-    return reply
+    async with call.admission.batches:
+        return await _answer_batch(call, batch)
 
 
 async def stream_ranking(
     call: Call, request: pb.RecommendRequest
 ) -> AsyncIterator[pb.RecommendResponse]:
-    pages = _pages(call, request)
-    while (page := await asyncio.to_thread(next, pages, None)) is not None:
+    next_page = partial(next, _pages(call, request), None)
+    page = await _threads(call, request).run(next_page)
+    while page is not None:
         paused_ns = perf_counter_ns()
         yield page
         call.started_ns += perf_counter_ns() - paused_ns  # a slow reader's time is not ours
+        page = await call.admission.threads.run(next_page, patient=True)
 
 
 async def get_item(call: Call, request: pb.GetItemRequest) -> pb.Item:
@@ -97,14 +82,16 @@ async def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsRe
             generation=call.engine.generation,
         )
 
-    return await asyncio.to_thread(read_page)
+    return await call.admission.threads.run(read_page)
 
 
 async def get_index(call: Call, request: pb.GetIndexRequest) -> pb.Index:
     limit = request.pattern_limit if request.HasField("pattern_limit") else DEFAULT_PATTERNS
     if not 0 <= limit <= MAX_PATTERNS:
         raise QueryError(f"pattern_limit is {limit}: use 0 to {MAX_PATTERNS:,}")
-    return await asyncio.to_thread(lambda: replies.index_message(call.engine.describe(limit)))
+    return await call.admission.threads.run(
+        lambda: replies.index_message(call.engine.describe(limit))
+    )
 
 
 async def get_metrics(call: Call, _request: pb.GetMetricsRequest) -> pb.Metrics:
@@ -116,13 +103,63 @@ def status_of(error: CallError) -> pb.Status:
     return pb.Status(code=error.code.value[0], message=error.message)
 
 
+async def _answer_batch(call: Call, batch: pb.BatchRecommendRequest) -> pb.BatchRecommendResponse:
+    admission = call.admission
+    reply = pb.BatchRecommendResponse()
+    add_outcome = reply.outcomes.add
+    heavy_bytes = 0
+    turn_began_ns = perf_counter_ns()
+    for request in batch.requests[:]:
+        outcome = add_outcome()
+        try:
+            with Call(call.method, call.engine, call.metrics, admission) as part:
+                if _is_heavy(request):
+                    work = partial(_answer, part, request, outcome.response)
+                    await _threads(call, request).run(work, patient=True)
+                    heavy_bytes += outcome.ByteSize()
+                    turn_began_ns = perf_counter_ns()
+                else:
+                    _answer(part, request, outcome.response)
+        except CallError as error:
+            outcome.error.CopyFrom(status_of(error))
+        if heavy_bytes > MAX_MESSAGE_BYTES:
+            raise QueryError(
+                f"the reply would pass the limit of {MAX_MESSAGE_BYTES >> 20} MiB: split the batch"
+            )
+        if (turn_ns := perf_counter_ns() - turn_began_ns) > _BATCH_TURN_NS:
+            admission.note_work(turn_ns / 1e9)
+            await admission.give_way()
+            turn_began_ns = perf_counter_ns()
+    return reply
+
+
 def _is_heavy(request: pb.RecommendRequest) -> bool:
+    if request.HasField("file") or request.ByteSize() > _INLINE_REQUEST_BYTES:
+        return True
+    results = _INLINE_DIVERSE_RESULTS if request.diversity else _INLINE_RESULTS
     return (
-        request.HasField("file")
-        or request.limit + request.offset > _INLINE_RESULTS
-        or request.diversity > 0
-        or request.ByteSize() > _INLINE_REQUEST_BYTES
+        request.limit + request.offset > results
+        or len(request.ids) + len(request.unlike) > _INLINE_SEEDS
     )
+
+
+def _threads(call: Call, request: pb.RecommendRequest) -> Threads:
+    large = len(request.file.content) > LARGE_REQUEST_BYTES
+    return call.admission.large if large else call.admission.threads
+
+
+def _timed_response(call: Call, request: pb.RecommendRequest) -> pb.RecommendResponse:
+    began_ns = perf_counter_ns()
+    response = _response(call, request)
+    if (elapsed_ns := perf_counter_ns() - began_ns) > _CHEAP_NS:
+        call.admission.note_work(elapsed_ns / 1e9)
+    return response
+
+
+def _response(call: Call, request: pb.RecommendRequest) -> pb.RecommendResponse:
+    response = pb.RecommendResponse()
+    _answer(call, request, response)
+    return response
 
 
 def _answer(call: Call, request: pb.RecommendRequest, response: pb.RecommendResponse) -> None:

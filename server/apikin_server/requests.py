@@ -8,6 +8,7 @@ from apikin.v1 import recommender_pb2 as pb
 from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
 from apikin_core.rank.query import DescriptionFile, Filter, Query
+from apikin_server.limits import MAX_FILE_BYTES
 
 _LEVELS: dict[int, Level | None] = {
     pb.LEVEL_UNSPECIFIED: None,
@@ -36,7 +37,12 @@ def _to_list(values: list[str]) -> list[str]:
 
 
 def _to_file(file: pb.DescriptionFile) -> DescriptionFile:
-    return DescriptionFile(file.name, file.content)
+    content = file.content  # each read is a copy
+    if len(content) > MAX_FILE_BYTES:
+        raise QueryError(
+            f"the file has {len(content):,} bytes: the limit is {MAX_FILE_BYTES >> 20} MiB"
+        )
+    return DescriptionFile(file.name, content)
 
 
 def _to_profile(profile: Mapping[str, pb.Values]) -> dict[str, list[str]]:

@@ -1,10 +1,12 @@
 """Serves the handlers over gRPC, with the standard health and reflection services.
 
 Requests arrive as bytes and are decoded inside the guard. Left to gRPC, a malformed one would
-give UNKNOWN and the text of an exception.
+give UNKNOWN and the text of an exception. Each method reads its own request too, because gRPC
+leaves a call that ends without one hanging.
 """
 
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 import grpc
@@ -17,9 +19,11 @@ from apikin.v1 import recommender_pb2 as pb
 from apikin_core.errors import QueryError
 from apikin_server import handlers
 from apikin_server.address import Address
+from apikin_server.admission import OverloadError
 from apikin_server.call import Call, CallError, State
+from apikin_server.limits import LARGE_REQUEST_BYTES, MAX_UNREAD_CALLS
 from apikin_server.metrics import SERVICE
-from apikin_server.security import OPEN, Security
+from apikin_server.security import OPEN, TOKEN_ADVICE, Security
 
 Request = TypeVar("Request", bound=Message)
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -28,8 +32,12 @@ Context = grpc.aio.ServicerContext[bytes, bytes]
 SERVER_OPTIONS = (
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.server.max_pending_requests", MAX_UNREAD_CALLS),
+    ("grpc.server.max_pending_requests_hard_limit", MAX_UNREAD_CALLS),
 )
 
+_UNDECODABLE = b"\xff"  # stands for a request that never came
+_UNCOUNTED = nullcontext()
 _UNARY: dict[str, tuple[type[Message], Callable[[Call, Any], Awaitable[Message]]]] = {
     "Recommend": (pb.RecommendRequest, handlers.recommend),
     "BatchRecommend": (pb.BatchRecommendRequest, handlers.batch_recommend),
@@ -53,6 +61,8 @@ async def add_services(
     server: grpc.aio.Server, state: State, security: Security = OPEN
 ) -> health.aio.HealthServicer:
     """Add all three services, and return the one that reports health."""
+    if security.token_digests:
+        server.add_generic_rpc_handlers([_TokenCheck(state, security)])
     methods = {name: _unary(state, name) for name in _UNARY}
     methods["StreamRanking"] = _stream_ranking(state)
     methods["RecommendMany"] = _recommend_many(state)
@@ -68,46 +78,94 @@ async def add_services(
     return health_service
 
 
+class _TokenCheck(grpc.GenericRpcHandler):
+    """Comes before the methods, and takes any call without a token before its request is read."""
+
+    def __init__(self, state: State, security: Security) -> None:
+        async def refuse(_requests: object, context: Context) -> None:
+            state.metrics.count_error(grpc.StatusCode.UNAUTHENTICATED)
+            _fail(context, grpc.StatusCode.UNAUTHENTICATED, TOKEN_ADVICE)
+
+        self._refusal: grpc.RpcMethodHandler[bytes, bytes]
+        self._refusal = grpc.stream_stream_rpc_method_handler(refuse)
+        self._security = security
+
+    def service(self, details: grpc.HandlerCallDetails) -> "grpc.RpcMethodHandler[Any, Any] | None":
+        for key, value in details.invocation_metadata:
+            if key == "authorization" and self._security.accepts(str(value)):
+                return None
+        return None if details.method.startswith(f"/{health.SERVICE_NAME}/") else self._refusal
+
+
 def _unary(state: State, method: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
     request_type, handler = _UNARY[method]
 
-    async def serve(data: bytes, context: Context) -> bytes:
+    async def serve(_requests: object, context: Context) -> bytes:
+        data = await _read(context)
         try:
-            with state.begin(method) as call:
+            with state.begin(method) as call, _held(call, data):
                 return (await handler(call, _decode(request_type, data))).SerializeToString()
         except CallError as error:
-            await context.abort(error.code, error.message)
+            status = error.code, error.message
+        del data, call  # `abort` keeps this frame alive until the garbage collector runs
+        await context.abort(*status)
 
-    return grpc.unary_unary_rpc_method_handler(serve)
+    return grpc.stream_unary_rpc_method_handler(serve)
 
 
 def _stream_ranking(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    async def pages(data: bytes, context: Context) -> AsyncIterator[bytes]:
+    async def pages(_requests: object, context: Context) -> AsyncIterator[bytes]:
+        data = await _read(context)
         try:
-            with state.begin("StreamRanking") as call:
+            with (
+                state.begin("StreamRanking") as call,
+                call.admission.streams.holding(1),
+                _held(call, data),
+            ):
                 async for page in handlers.stream_ranking(call, _decode(pb.RecommendRequest, data)):
                     yield page.SerializeToString()
         except CallError as error:
-            await context.abort(error.code, error.message)
+            _fail(context, error.code, error.message)
 
-    return grpc.unary_stream_rpc_method_handler(pages)
+    return grpc.stream_stream_rpc_method_handler(pages)
 
 
 def _recommend_many(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
     async def answer(data: bytes) -> pb.RecommendOutcome:
         # Each query is a call of its own, so a stream that stays open holds on to no index.
         try:
-            with state.begin("RecommendMany") as call:
+            with state.begin("RecommendMany") as call, _held(call, data):
                 response = await handlers.recommend(call, _decode(pb.RecommendRequest, data))
                 return pb.RecommendOutcome(response=response)
         except CallError as error:
             return pb.RecommendOutcome(error=handlers.status_of(error))
 
-    async def outcomes(requests: AsyncIterator[bytes], _context: Context) -> AsyncIterator[bytes]:
-        async for data in requests:
-            yield (await answer(data)).SerializeToString()
+    async def outcomes(requests: AsyncIterator[bytes], context: Context) -> AsyncIterator[bytes]:
+        try:
+            with state.admission.streams.holding(1):
+                async for data in requests:
+                    yield (await answer(data)).SerializeToString()
+        except OverloadError as error:
+            state.metrics.count_error(grpc.StatusCode.RESOURCE_EXHAUSTED)
+            _fail(context, grpc.StatusCode.RESOURCE_EXHAUSTED, str(error))
 
     return grpc.stream_stream_rpc_method_handler(outcomes)
+
+
+async def _read(context: Context) -> bytes:
+    data = await context.read()
+    return data if isinstance(data, bytes) else _UNDECODABLE
+
+
+def _fail(context: Context, code: grpc.StatusCode, message: str) -> None:
+    """End a stream. Unlike `abort`, this leaves nothing for the garbage collector."""
+    context.set_code(code)
+    context.set_details(message)
+
+
+def _held(call: Call, data: bytes) -> AbstractContextManager[None]:
+    size = len(data)
+    return call.admission.memory.holding(size) if size > LARGE_REQUEST_BYTES else _UNCOUNTED
 
 
 def _decode(request_type: type[Request], data: bytes) -> Request:

@@ -1,5 +1,6 @@
 """The HTTP port."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -8,9 +9,21 @@ from aiohttp.typedefs import Handler, Middleware
 from prometheus_client.aiohttp import make_aiohttp_handler
 
 from apikin_server.address import Address
-from apikin_server.call import State
+from apikin_server.call import State, without_message
 from apikin_server.prometheus import registry_of
 from apikin_server.security import OPEN, TOKEN_ADVICE, Security
+
+
+def _redact(record: logging.LogRecord) -> bool:
+    """aiohttp's errors quote the line that it could not parse, which may hold a token."""
+    if record.exc_info and (error := record.exc_info[1]):
+        record.msg, record.args = "HTTP request failed: %s", (without_message(error),)
+        record.exc_info = None
+    return True
+
+
+_log = logging.getLogger(__name__)
+_log.addFilter(_redact)
 
 
 @asynccontextmanager
@@ -20,7 +33,7 @@ async def serving_http(
     """Serve within the block, and give running requests `grace` seconds after it."""
     app = web.Application(middlewares=[_token_check(security)] if security.token_digests else [])
     app.router.add_get("/metrics", make_aiohttp_handler(registry_of(state.metrics)))
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=grace)
+    runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=grace)
     with address.listen("--http") as listener:
         await runner.setup()
         try:

@@ -26,7 +26,9 @@ def test_a_bug_is_logged_and_counted_but_not_shown(engine, caplog):
     error = fail_with(state, KeyError("private detail"))
     assert error.code == StatusCode.INTERNAL
     assert "private detail" not in error.message
-    assert "private detail" in caplog.text
+    assert "KeyError" in caplog.text
+    assert "fail_with" in caplog.text
+    assert "private detail" not in caplog.text
     assert state.metrics.errors() == {"INTERNAL": 1}
 
 
@@ -68,6 +70,9 @@ def test_a_batch_stops_once_its_reply_is_too_large(engine, monkeypatch):
         ({"file": {"name": "a"}}, False),
         ({"text": "map " * 999}, False),
         ({"limit": 999}, False),
+        ({"text": "maps", "explain": True, "diversity": 0.5}, True),
+        ({"diversity": 0.5, "limit": 100}, False),
+        ({"unlike": ["geocoder"] * 20}, False),
     ],
 )
 def test_only_cheap_queries_run_on_the_loop(engine, fields, inline):
@@ -75,7 +80,7 @@ def test_only_cheap_queries_run_on_the_loop(engine, fields, inline):
 
     def recommend(query):
         threads.append(threading.current_thread())
-        query.file = None
+        query.file, query.unlike = None, ()
         return engine.recommend(query)
 
     call = State(SimpleNamespace(generation="g", recommend=recommend)).begin("Recommend")

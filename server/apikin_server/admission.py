@@ -1,0 +1,152 @@
+"""Decides when work runs, and sheds what would wait too long.
+
+gRPC hands the loop one call at a time, so a loop that is busy answering never sees its backlog.
+gRPC caps that backlog by count, which is enough for cheap calls. Dearer ones must be capped by
+time: after a spell of them the loop rests, takes in what has arrived, and queues it here.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from time import monotonic
+from typing import TypeVar
+
+from apikin_core.errors import ApikinError
+from apikin_server import limits
+
+Result = TypeVar("Result")
+
+_SPELL_SECONDS = 0.05  # of work on the loop between rests
+_CALM_SECONDS = 0.2  # more of it after a rest that found no backlog, to spare a lone caller
+_LULL_SECONDS = 0.003  # with no arrival, which ends a rest
+_IDLE_SECONDS = 0.005  # with no work, which is as good as a rest
+_LONGEST_REST_SECONDS = 0.2
+
+
+class OverloadError(ApikinError):
+    """The daemon has too much to do."""
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"the daemon is at its limit of {limit}: try again later")
+
+
+class Quota:
+    """An amount that calls hold parts of."""
+
+    def __init__(self, amount: int, limit: str) -> None:
+        self._left = amount
+        self._limit = limit
+
+    @contextmanager
+    def holding(self, amount: int) -> Iterator[None]:
+        if amount > self._left:
+            raise OverloadError(self._limit)
+        self._left -= amount
+        try:
+            yield
+        finally:
+            self._left += amount
+
+
+class Queue:
+    """Lets in a few calls at a time, in order. A cancelled call leaves at once."""
+
+    def __init__(self, places: int) -> None:
+        self._places = asyncio.Semaphore(places)
+        self.waiting = 0
+        self.joined = 0
+
+    async def enter(self, *, patient: bool = False) -> None:
+        """A `patient` call is never shed: it is part of one that was let in before."""
+        self.joined += 1
+        if self.waiting >= limits.MAX_WAITING_CALLS and not patient:
+            raise OverloadError(f"{limits.MAX_WAITING_CALLS:,} waiting calls")
+        may_be_shed = self.waiting >= limits.NEVER_SHED_CALLS and not patient
+        due = monotonic() + limits.MAX_WAIT_SECONDS
+        self.waiting += 1
+        try:
+            await self._places.acquire()
+        finally:
+            self.waiting -= 1
+        if may_be_shed and monotonic() > due:
+            self.leave()
+            raise OverloadError(f"{limits.MAX_WAIT_SECONDS} s of waiting")
+
+    def leave(self) -> None:
+        self._places.release()
+
+    async def __aenter__(self) -> None:
+        await self.enter()
+
+    async def __aexit__(self, *_error: object) -> None:
+        self.leave()
+
+
+class Threads(Queue):
+    """Runs work off the loop. Work that is cancelled while it waits never starts."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self._executor = ThreadPoolExecutor(count, "apikin-query")
+
+    async def run(self, work: Callable[[], Result], *, patient: bool = False) -> Result:
+        await self.enter(patient=patient)
+        running = asyncio.wrap_future(self._executor.submit(work))
+        # A thread cannot be stopped, so its place stays taken even if the caller has gone.
+        running.add_done_callback(self._finish)
+        await asyncio.wait([running])
+        try:
+            return running.result()
+        finally:
+            del running  # or its error's traceback would form a cycle that keeps the request
+
+    def _finish(self, running: "asyncio.Future[Result]") -> None:
+        running.exception()  # or asyncio would log an abandoned error, and the query with it
+        self.leave()
+
+
+class Admission:
+    """One worker's queues. Each kind of work has its own, so that none holds up another."""
+
+    def __init__(self) -> None:
+        self.inline = Queue(1)
+        self.batches = Queue(8)
+        self.threads = Threads(3)  # more would only queue for the interpreter lock
+        self.large = Threads(1)  # a parsed description takes many times its size in memory
+        self.streams = Quota(limits.MAX_STREAMS, f"{limits.MAX_STREAMS:,} open streams")
+        self.memory = Quota(
+            limits.MAX_HELD_BYTES, f"{limits.MAX_HELD_BYTES >> 20} MiB of requests in flight"
+        )
+        self.rest_is_due = False
+        self._resting = asyncio.Lock()
+        self._worked_seconds = 0.0
+        self._last_worked = 0.0
+
+    def note_work(self, seconds: float) -> None:
+        """Count work that has just been done on the loop."""
+        now = monotonic()
+        if now - seconds - self._last_worked > _IDLE_SECONDS:
+            self._worked_seconds = 0.0
+        self._last_worked = now
+        self._worked_seconds += seconds
+        self.rest_is_due = self._worked_seconds > _SPELL_SECONDS
+
+    async def give_way(self) -> None:
+        """Let other tasks run. If a rest is due, wait until calls stop joining the queues."""
+        await asyncio.sleep(0)
+        if self.rest_is_due:
+            async with self._resting:
+                if self.rest_is_due:
+                    await self._rest()
+
+    async def _rest(self) -> None:
+        ends = monotonic() + _LONGEST_REST_SECONDS
+        while monotonic() < ends:
+            joined = self.inline.joined + self.batches.joined
+            await asyncio.sleep(_LULL_SECONDS)
+            if joined == self.inline.joined + self.batches.joined:
+                break
+        self.rest_is_due = False
+        self._last_worked = monotonic()
+        self._worked_seconds = 0 if self.inline.waiting or self.batches.waiting else -_CALM_SECONDS
