@@ -6,6 +6,7 @@ time: after a spell of them the loop rests, takes in what has arrived, and queue
 """
 
 import asyncio
+import gc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -92,7 +93,7 @@ class Threads(Queue):
 
     async def run(self, work: Callable[[], Result], *, patient: bool = False) -> Result:
         await self.enter(patient=patient)
-        running = asyncio.wrap_future(self._executor.submit(work))
+        running = asyncio.wrap_future(self._executor.submit(self._do, work))
         # A thread cannot be stopped, so its place stays taken even if the caller has gone.
         running.add_done_callback(self._finish)
         await asyncio.wait([running])
@@ -101,9 +102,26 @@ class Threads(Queue):
         finally:
             del running  # or its error's traceback would form a cycle that keeps the request
 
+    def _do(self, work: Callable[[], Result]) -> Result:
+        return work()
+
     def _finish(self, running: "asyncio.Future[Result]") -> None:
         running.exception()  # or asyncio would log an abandoned error, and the query with it
         self.leave()
+
+
+class LargeFiles(Threads):
+    """One at a time, because a parsed description takes many times its size in memory."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+
+    def _do(self, work: Callable[[], Result]) -> Result:
+        gc.disable()  # each scan of its millions of objects would stop every other call
+        try:
+            return work()
+        finally:
+            gc.enable()
 
 
 class Admission:
@@ -113,7 +131,7 @@ class Admission:
         self.inline = Queue(1)
         self.batches = Queue(8)
         self.threads = Threads(3)  # more would only queue for the interpreter lock
-        self.large = Threads(1)  # a parsed description takes many times its size in memory
+        self.large = LargeFiles()
         self.streams = Quota(limits.MAX_STREAMS, f"{limits.MAX_STREAMS:,} open streams")
         self.memory = Quota(
             limits.MAX_HELD_BYTES, f"{limits.MAX_HELD_BYTES >> 20} MiB of requests in flight"
