@@ -14,7 +14,7 @@ _RETRY_POLICY = {
     "initialBackoff": "0.02s",
     "maxBackoff": "0.2s",
     "backoffMultiplier": 2,
-    "retryableStatusCodes": ["UNAVAILABLE"],
+    "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],  # a stopping daemon cancels its backlog
 }
 
 

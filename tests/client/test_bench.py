@@ -13,7 +13,7 @@ from apikin.cli.bench.report import summarise
 BRIEFLY = ("bench", "--duration", "0.2", "--warmup", "0.02", "--batch-size", "5")
 
 
-@pytest.mark.parametrize("options", [["--by", "id"], ["--by", "text", "--rate", "100"]])
+@pytest.mark.parametrize("options", [["--connections", "2"], ["--by", "text", "--rate", "100"]])
 def test_every_mode_is_measured(cli, options):
     runs = json.loads(cli(*BRIEFLY, "--concurrency", "2", "--json", *options).stdout)["runs"]
     assert [(run["mode"], run["batch_size"]) for run in runs] == [
@@ -23,6 +23,7 @@ def test_every_mode_is_measured(cli, options):
     ]
     for run in runs:
         assert run["errors"] == {}
+        assert run["statuses"] == {"OK": run["queries"]}
         assert run["queries"] == run["calls"] * run["batch_size"] > 0
         assert sum(bucket["count"] for bucket in run["histogram"]) == run["calls"]
         assert 0 < run["server_time_us"]["p50"] < run["round_trip_us"]["p50"]

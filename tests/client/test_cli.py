@@ -19,6 +19,12 @@ def test_help_lists_the_commands_of_every_package(cli):
     assert {"bench", "build", "demo", "evaluate", "info", "recommend", "serve"} <= set(listed)
 
 
+def test_the_thin_distribution_names_the_package_to_install(cli, monkeypatch):
+    monkeypatch.setattr("importlib.metadata.entry_points", lambda group: [])
+    assert "install the apikin package" in cli("build", "--sample").stderr
+    assert "No such command" in cli("bulid").stderr
+
+
 def test_runs_as_a_module(daemon):
     command = [sys.executable, "-m", "apikin", "recommend", "--id", "geocoder"]
     table = subprocess.check_output([*command, "--address", daemon.address], text=True)

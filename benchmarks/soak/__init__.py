@@ -1,0 +1,1 @@
+"""Long checks that a daemon can be left running. Linux only, and all on loopback."""
