@@ -54,9 +54,12 @@ def infer_kinds(
 
 
 def build_attribute(
-    name: str, kind: Kind, column: Column, size: int, taxonomy: Taxonomy
+    name: str, kind: Kind, column: Column, size: int, taxonomy: Taxonomy, *, terse: bool
 ) -> Attribute:
-    """Texts that differ only in how they are written become one value. Value 0 is "nothing"."""
+    """Texts that differ only in how they are written become one value. Value 0 is "nothing".
+
+    In a `terse` catalogue, where many items lack prose, bare parameter names are matched too.
+    """
     keys: list[Any] = list(map(VALUE_KEYS.get(kind, as_number), column.texts))
     for key, text in zip(keys, column.texts, strict=True):
         if key is None and text.casefold() not in _NO_NUMBER:
@@ -71,7 +74,7 @@ def build_attribute(
     cells = np.unique(np.concatenate([rows << 32 | values, lacking << 32]))
     of_items = grouped(cells >> 32, cells, size)  # the cast to 32 bits keeps the value
     meanings = [[0], *(concepts_named(taxonomy, t).tolist() for t in texts if kind == "semantic")]
-    matched = kind == "semantic" or (name in SIGNATURE and kind == "categorical")
+    matched = kind == "semantic" or (terse and name in SIGNATURE and kind == "categorical")
     return Attribute(
         name=name,
         kind=kind,
@@ -90,9 +93,11 @@ def _kind(key: str, columns: list[Column], concepts: Concepts) -> Kind:
         return "categorical"
     texts = [text for column in columns for text in column.texts]
     if key in SIGNATURE:  # where one parameter has a meaning, names are matched loosely
-        return "semantic" if any(is_iri(t) or t in concepts for t in texts) else "categorical"
+        return "semantic" if any(map(is_iri, texts)) or concepts.any_of(texts) else "categorical"
     stated = [text for text in texts if text.casefold() not in _NO_NUMBER]
     if stated and all(as_number(text) is not None and not _CODE.match(text) for text in stated):
         return "numeric"
+    if not concepts.any_of(texts):
+        return "categorical"
     known = [np.array([text in concepts for text in c.texts])[c.codes] for c in columns]
     return "semantic" if np.concatenate(known).mean() >= SEMANTIC_SHARE else "categorical"

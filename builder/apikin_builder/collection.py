@@ -21,6 +21,8 @@ from apikin_core.store.tables import Lookup, Records
 from apikin_core.text.analyzer import name_key
 from apikin_core.text.weighting import KEYWORDS
 
+TERSE_SHARE = 0.2  # of items with no prose
+
 
 def build_collection(
     level: Level,
@@ -47,8 +49,11 @@ def build_collection(
     patterns = mine_patterns(vectors, settings.assign, settings.least_support(len(corpus)))
     stages.progress("Mining patterns", 1, 1)
 
+    terse = sum(not card[2] for card in corpus.cards) >= TERSE_SHARE * len(corpus)
     attributes = {
-        name: build_attribute(name, kinds[name_key(name)], column, len(corpus), taxonomy)
+        name: build_attribute(
+            name, kinds[name_key(name)], column, len(corpus), taxonomy, terse=terse
+        )
         for name, column in corpus.columns.items()
     }
     count, report = settings.cluster_count(len(corpus)), partial(stages.progress, "Clustering")

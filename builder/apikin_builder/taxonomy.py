@@ -35,6 +35,9 @@ class Concepts:
     def __contains__(self, value: str) -> bool:
         return concept_key(value) in self._named
 
+    def any_of(self, values: Iterable[str]) -> bool:
+        return bool(self._named) and any(value in self for value in values)
+
     def add_outsiders(self, values: Iterable[str]) -> None:
         """A value outside the taxonomy becomes a concept with no relatives."""
         for value in sorted(values, key=lambda value: (not is_iri(value), value)):

@@ -56,7 +56,7 @@ def offsets(sizes: Ints | Sequence[int]) -> Ints:
     """Where each list starts, and where the last one ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)
     starts[1:] = sizes
-    return starts.cumsum()
+    return np.add.accumulate(starts)
 
 
 def int_lists(lists: Sequence[Sequence[int]]) -> IntLists:
@@ -75,6 +75,12 @@ def inverted(lists: IntLists, value_count: int) -> IntLists:
     return grouped(lists.values, lists.owners(), value_count)
 
 
+def among(rows: Ints, ascending: Ints) -> tuple[Ints, Mask]:
+    """For each row, its place in the non-empty `ascending`, and whether it is really there."""
+    places = ascending[:-1].searchsorted(rows.astype(ascending.dtype))
+    return places, ascending.take(places) == rows
+
+
 def compacted(lists: IntLists) -> tuple[Ints, IntLists]:
     """The distinct values, and the lists as positions among those."""
     values, positions = np.unique(lists.values, return_inverse=True)
@@ -83,33 +89,46 @@ def compacted(lists: IntLists) -> tuple[Ints, IntLists]:
 
 def distinct(rows: Ints) -> Ints:
     """Sorted, without repeats. On short arrays this is several times faster than np.unique."""
-    rows = np.sort(rows)
+    rows = rows.copy()
+    rows.sort()
     first = np.empty(len(rows), np.bool_)
     first[:1] = True
     np.not_equal(rows[1:], rows[:-1], out=first[1:])
-    return rows[first]
+    return rows.compress(first)
 
 
 def best_first(rows: Ints, scores: Floats, count: int | None = None) -> tuple[Ints, Floats]:
     """The `count` best of ascending `rows`. Rows are in id order, so ties break by id."""
     if count and len(rows) > 4 * count + 256:
-        places = greatest(np.arange(len(rows)), scores, count)
+        places = greatest_places(scores, count)
         rows, scores = rows.take(places), scores.take(places)
     order = (-scores).argsort(kind="stable")[:count]
     return rows.take(order), scores.take(order)
 
 
+def nth_greatest(scores: Floats, n: int) -> np.floating[Any]:
+    partitioned = scores.copy()
+    partitioned.partition(-n)
+    value: np.floating[Any] = partitioned[-n]
+    return value
+
+
+def greatest_places(scores: Floats, count: int) -> Ints:
+    """The places of the `count` greatest scores, ascending. Earlier places win ties."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    least = nth_greatest(scores, count)
+    places: Ints = (scores >= least).nonzero()[0]
+    if surplus := len(places) - count:
+        kept = scores.take(places) != least
+        kept[(~kept).nonzero()[0][:-surplus]] = True
+        places = places.compress(kept)
+    return places
+
+
 def greatest(rows: Ints, scores: Floats, count: int) -> Ints:
-    """The rows with the `count` greatest scores, in their own order. Earlier rows win ties."""
-    if len(rows) <= count:
-        return rows
-    least = np.partition(scores, -count)[-count]
-    places = (scores >= least).nonzero()[0]
-    if len(places) > count:
-        tied = scores.take(places) == least
-        places = places[~tied | (tied.cumsum() <= count - len(places) + np.count_nonzero(tied))]
-    kept: Ints = rows.take(places)
-    return kept
+    """The rows with the `count` greatest scores, in their own order."""
+    return rows.take(greatest_places(scores, count))
 
 
 def strongest_first(lists: IntLists, weights: Floats, count: int) -> tuple[Ints, Ints, Ints]:

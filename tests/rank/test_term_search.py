@@ -84,12 +84,12 @@ def test_fewer_candidates_than_asked_means_that_no_other_has_a_term(searches, sh
     for found, expected in searches:
         holders = set(np.flatnonzero(expected.any(axis=0) & admitted))
         for count in (1, 10, 100, SIZE):
-            best = found.best(count, admitted).tolist()
+            best = found.best(count, admitted)[0].tolist()
             assert best == sorted(set(best)) and set(best) <= holders
             assert len(best) == min(count, len(holders))
 
 
 def test_the_best_item_is_among_the_candidates(searches):
     for found, _ in searches:
-        best = found.best(100, np.ones(SIZE, np.bool_))
+        best, _ = found.best(100, None)
         assert found.scores(best).max() == found.scores(np.arange(SIZE)).max()

@@ -4,6 +4,7 @@ The E-step is `update_posterior`, the daemon's own inference, over blocks of doc
 resumes from the last round's posterior, so a few steps a round are enough.
 """
 
+import math
 import warnings
 from dataclasses import replace
 from functools import partial
@@ -22,6 +23,7 @@ MAX_ROUNDS = 40
 TOLERANCE = 1e-3  # converged when a round gains less than this share of the log-likelihood
 STEPS_PER_ROUND = 3
 START_ITERATIONS = 30
+START_DOCUMENTS = 2_048
 WORD_SMOOTHING = 0.005  # pseudo-count of each word in each topic
 PRIOR_VARIANCE = 0.25
 SHRINKAGE = 0.8  # the weight of PRIOR_VARIANCE · I in Σ, which keeps topic mixtures smooth
@@ -64,6 +66,7 @@ def _start(matrix: sparse.csr_array, count: int, seed: int) -> Floats:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.preprocessing import normalize
 
+    matrix = matrix[:: math.ceil(matrix.shape[0] / START_DOCUMENTS)]
     start = "nndsvd" if count < min(matrix.shape) else "random"
     model = NMF(count, init=start, max_iter=START_ITERATIONS, random_state=seed)
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):

@@ -68,8 +68,7 @@ class Damask:
             distances += weight * set_distances(table, self._clusters.centroids[attribute.name])[0]
         found = [NO_ROWS]
         for cluster in distances.argsort(kind="stable"):
-            members = self._clusters.members[cluster]
-            if len(members := members[request.admitted.take(members)]):
+            if len(members := request.results_among(self._clusters.members[cluster])):
                 found.append(members)
             if len(found) > count:
                 break

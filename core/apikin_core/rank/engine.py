@@ -29,6 +29,7 @@ from apikin_core.text.encoder import Encoder
 
 STRATEGY_NAMES = (DEFAULT_STRATEGY, "topic-mfi", "damask", "together")
 STREAM_PAGE = 200  # results
+_DEFAULTS = Query()
 
 
 class Engine:
@@ -64,10 +65,7 @@ class Engine:
 
     def first_page(self, level: Level, seed: int) -> tuple[Ints, Floats]:
         """The live ranker's default answer for one seed, which the builder stores."""
-        collection = self.index.collections[level]
-        admitted = np.ones(collection.size, np.bool_)
-        admitted[seed] = False
-        request = Request(Query(), collection, admitted, DEFAULT_LIMIT, [seed])
+        request = Request(_DEFAULTS, self.index.collections[level], DEFAULT_LIMIT, [seed])
         return _page(self._rankers[level, DEFAULT_STRATEGY].rank(request), request)
 
     def stream(self, query: Query, limit: int | None = None) -> Iterator[Answer]:
@@ -114,20 +112,21 @@ class Engine:
             raise QueryError(f"there is no strategy {strategy[:50]!r}: use one of {known}")
         request = resolve(self.index, query, limit)
         if query.filters:
-            apply_filters(self._lookups[request.collection.level], query.filters, request.admitted)
+            apply_filters(
+                self._lookups[request.collection.level], query.filters, request.restriction()
+            )
         return request, self._rankers[request.collection.level, strategy].rank(request)
 
     def _answer(self, request: Request, ranking: Ranking, rows: Ints, scores: Floats) -> Answer:
         query, collection = request.query, request.collection
         listed = rows.tolist()
-        admitted = request.admitted if query.filters or query.exclude else None
         return Answer(
             level=collection.level,
             strategy=query.strategy or DEFAULT_STRATEGY,
             cards=collection.cards.take(listed),
             scores=scores.tolist(),
             unknown_terms=ranking.unknown_terms,
-            collapsed=collapsed_into(collection.twins, listed, admitted, request.seeds)
+            collapsed=collapsed_into(collection.twins, listed, request.admitted, request.seeds)
             if ranking.collapses
             else {},
             explanations=ranking.explain(rows) if query.explain and len(rows) else (),

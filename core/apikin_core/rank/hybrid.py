@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, best_first, distinct
+from apikin_core.arrays import NO_ROWS, Floats, Ints, best_first, distinct
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.errors import QueryError
 from apikin_core.rank import weights
@@ -19,7 +19,7 @@ from apikin_core.rank.explain import explain
 from apikin_core.rank.likeness import Likeness
 from apikin_core.rank.profile import Profile
 from apikin_core.rank.request import Ranking, Request
-from apikin_core.rank.signals import Evidence
+from apikin_core.rank.signals import FIRST_POOL, Evidence
 from apikin_core.rank.signals.profile import Wishes
 from apikin_core.rank.terms import Terms
 from apikin_core.rank.text_evidence import TextEvidence
@@ -27,7 +27,7 @@ from apikin_core.rank.twins import first_of_twins
 from apikin_core.store.layout import Collection, Index
 from apikin_core.text.encoder import Encoder
 
-TIERS = ((10, 128), (100, 640), (1_000, 5_120))  # the rank that each ends at, and its pool
+TIERS = ((10, FIRST_POOL), (100, 640), (1_000, 5_120))  # the rank that each ends at, and its pool
 _SCORED_WHOLE = 1_500  # where a filter leaves no more items than this, all are the pool
 _ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
 _NO_END = 1 << 62
@@ -62,7 +62,7 @@ class Hybrid:
             profile = Profile(self._lookup, query.profile, query.weights)
             evidence.append(Evidence("profile", weights.PROFILE, Wishes(profile)))
             if not (has_text or has_items or request.unlike):
-                pool = partial(_exact_pool, profile, request.admitted)
+                pool = partial(_exact_pool, profile, request)
         unlike = [self._likeness.gather([row]) for row in request.unlike]
         return Ranking(
             tiers=_tiers(request, pool or partial(_fused_pool, request, evidence, unlike)),
@@ -93,14 +93,14 @@ def _tiers(request: Request, pool_of: Callable[[int], Pool]) -> Iterator[tuple[I
         ceiling = scores.min(initial=ceiling)
 
 
-def _exact_pool(profile: Profile, admitted: Mask, size: int) -> Pool:
+def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:
     """A profile alone: one way from wishes to item, with the two-way distance breaking ties.
 
     DAMASK's two-way distance punishes an item for what nobody asked about, and its clusters lose
     good matches.
     """
-    rows, distances = profile.nearest(admitted, size)
-    return rows, 1 - distances, len(rows) < size or size >= len(admitted)
+    rows, distances = profile.nearest(request.admitted, size)
+    return rows, 1 - distances, len(rows) < size or size >= request.collection.size
 
 
 def _fused_pool(
@@ -117,21 +117,23 @@ def _fused_pool(
 
 def _candidates(request: Request, evidence: list[Evidence], size: int) -> tuple[Ints, bool]:
     admitted = request.admitted
-    if len(admitted) <= 2 * size or (
-        request.query.filters and np.count_nonzero(admitted) <= _SCORED_WHOLE
-    ):
-        return admitted.nonzero()[0], True
+    if request.collection.size <= 2 * size:
+        return request.results_among(np.arange(request.collection.size)), True
+    if admitted is not None and np.count_nonzero(admitted) <= _SCORED_WHOLE:
+        return request.results_among(admitted.nonzero()[0]), True
     found = [each.signal.candidates(size, admitted) for each in evidence if not each.reserve]
-    if max(map(len, found), default=0) < size:
+    if whole := max(map(len, found), default=0) < size:
         found += [each.signal.candidates(size, admitted) for each in evidence if each.reserve]
+        whole = max(map(len, found), default=0) < size
     rows = found[0] if len(found) == 1 else distinct(np.concatenate([NO_ROWS, *found]))
-    return rows, max(map(len, found), default=0) < size
+    return request.results_among(rows) if request.seeds else rows, whole
 
 
 def _totals(evidence: Sequence[Evidence], rows: Ints) -> Floats:
+    if len(rows) > _ROWS_AT_ONCE:
+        blocks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+        return np.concatenate([_totals(evidence, block) for block in blocks])
     totals = np.zeros(len(rows), np.float32)
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        block = slice(start, start + _ROWS_AT_ONCE)
-        for _, weight, signal, _ in evidence:
-            totals[block] += weight * signal.scores(rows[block])
+    for _, weight, signal, _ in evidence:
+        totals += weight * signal.scores(rows)
     return totals

@@ -56,15 +56,17 @@ class Profile:
         """DAMASK's item distance, in which values that nobody asked for count too."""
         return self._weighted(lambda table, held: set_distances(table, held)[0], rows)
 
-    def nearest(self, admitted: Mask, count: int) -> tuple[Ints, Floats]:
+    def nearest(self, admitted: Mask | None, count: int) -> tuple[Ints, Floats]:
         """Exactly the `count` nearest by one-way distance, with the two-way one breaking ties.
 
         A cheap lower bound on every item leaves few whose distance must be computed.
         """
-        rows = admitted.nonzero()[0]
+        size = len(self.parts[0].attribute.of_items)
+        rows = np.arange(size) if admitted is None else admitted.nonzero()[0]
         if len(rows) > 8 * (count + _PROBED):
-            bounds = self._lower_bounds(len(admitted))
-            bounds[~admitted] = 2
+            bounds = self._lower_bounds(size)
+            if admitted is not None:
+                bounds[~admitted] = 2
             probed = _least(bounds, count + _PROBED)
             threshold = np.partition(self.one_way(probed), count - 1)[count - 1]
             rows = (bounds <= min(threshold + 1e-5, 1 - 1e-5)).nonzero()[0]

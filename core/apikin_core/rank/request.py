@@ -13,6 +13,7 @@ from apikin_core.catalog.model import Item, Level, Service
 from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
 from apikin_core.rank.answer import Explanation
 from apikin_core.rank.query import DescriptionFile, Query
+from apikin_core.rank.signals import only_admitted
 from apikin_core.store.layout import Collection, Index
 from apikin_core.text.fields import fields_of
 
@@ -23,11 +24,24 @@ Drafts = Sequence[tuple[Item, Service]]  # the items of a query's file, each wit
 class Request:
     query: Query
     collection: Collection
-    admitted: Mask  # which rows may be results: not seeds, excluded or filtered out
     depth: int  # how many results are wanted, from the top
     seeds: Sequence[int] = ()
     drafts: Drafts = ()
     unlike: Sequence[int] = ()
+    admitted: Mask | None = None  # the rows that are neither excluded nor filtered out, if any are
+
+    def restriction(self) -> Mask:
+        """`admitted`, to be narrowed in place."""
+        if self.admitted is None:
+            self.admitted = np.ones(self.collection.size, np.bool_)
+        return self.admitted
+
+    def results_among(self, rows: Ints) -> Ints:
+        """Those that may be results: admitted, and not seeds."""
+        rows = only_admitted(rows, self.admitted)
+        if len(self.seeds) == 1:
+            return rows.compress(rows != self.seeds[0])
+        return rows.compress((rows[:, None] != self.seeds).all(axis=1)) if self.seeds else rows
 
 
 class Ranking(NamedTuple):
@@ -73,12 +87,11 @@ def resolve(index: Index, query: Query, limit: int) -> Request:
         check_level(query, collection)
     else:
         collection = collection_at(index, query.level)
-    request = Request(query, collection, np.ones(collection.size, np.bool_), query.offset + limit)
+    request = Request(query, collection, query.offset + limit)
     if query.ids:
         request.seeds = _rows_at(index, collection, query.ids)
-        request.admitted[request.seeds] = False
     if query.exclude:
-        request.admitted[_rows_of(index, collection, query.exclude)] = False
+        request.restriction()[_rows_of(index, collection, query.exclude)] = False
     if query.unlike:
         request.unlike = _rows_at(index, collection, query.unlike)
     if query.file:

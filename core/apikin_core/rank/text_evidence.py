@@ -53,4 +53,8 @@ class TextEvidence:
             signals["name"] = named
         length = sum([term.weight for term in terms]) + weights.UNKNOWN_WORD * len(unknown)
         scale = max(length, 0.5) ** -weights.LENGTH_DISCOUNT
-        return [Evidence(n, scale * weights.TEXT[n], s) for n, s in signals.items()], unknown
+        evidence = [
+            Evidence(name, scale * weights.TEXT[name], signal, reserve=name == "title")
+            for name, signal in signals.items()
+        ]
+        return evidence, unknown

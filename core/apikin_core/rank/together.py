@@ -30,9 +30,9 @@ class Together:
         chosen, overlaps = np.unique(uses.values, return_counts=True)
         votes = overlaps.astype(np.float64) ** 2  # a basket with more of the seeds says more
         baskets = usage.baskets.take(chosen)
-        held = np.bincount(baskets.values, votes.repeat(baskets.sizes()), len(request.admitted))
+        held = np.bincount(baskets.values, votes.repeat(baskets.sizes()), request.collection.size)
         prior = usage.baskets_with.sizes() * (_PRIOR_BASKETS / len(usage.baskets))
-        rows = ((prior > 0) & request.admitted).nonzero()[0]
+        rows = request.results_among(prior.nonzero()[0])
         scores = (held[rows] + prior[rows]) / (votes.sum() + _PRIOR_BASKETS)
 
         def explain(shown: Ints) -> list[Explanation]:

@@ -39,9 +39,7 @@ class TopicMfi:
         vector = vectors[0] if len(vectors) == 1 else unit_length(np.sum(vectors, axis=0))
         find = collection.vocabulary.terms.find
         return Ranking(
-            tiers=iter(
-                [_by_cosine(collection.topic_vectors, rows[request.admitted[rows]], vector)]
-            ),
+            tiers=iter([_by_cosine(collection.topic_vectors, request.results_among(rows), vector)]),
             explain=lambda shown: [
                 Explanation({"topics": 1.0}, pattern=pattern)
                 for pattern in shared_patterns(collection, vector, shown)

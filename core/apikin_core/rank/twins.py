@@ -8,10 +8,10 @@ from apikin_core.store.layout import Twins
 
 def first_of_twins(twins: Twins | None, shown: Ints, rows: Ints, limit: int | None) -> list[int]:
     """The places in `rows` of up to `limit` that are neither shown nor a twin of one before."""
-    if twins:
-        shown, rows = twins.group.take(shown), twins.group.take(rows)
-    seen, places = set(shown.tolist()), []
-    for place, group in enumerate(rows.tolist()):
+    group_of = twins.group.data if twins else range(1 << 62)
+    seen, places = {group_of[row] for row in shown.data}, []
+    for place, row in enumerate(rows.data):
+        group = group_of[row]
         if group not in seen:
             seen.add(group)
             places.append(place)
@@ -23,20 +23,18 @@ def first_of_twins(twins: Twins | None, shown: Ints, rows: Ints, limit: int | No
 def collapsed_into(
     twins: Twins, rows: Sequence[int], admitted: Mask | None, seeds: Sequence[int]
 ) -> dict[int, list[str]]:
-    """By place in `rows`, the ids of the twins that each stands for.
-
-    Without `admitted`, every item but the seeds may be listed.
-    """
-    collapsed, group_of, groups = {}, twins.group.data, len(twins.members)
-    places = [place for place, row in enumerate(rows) if group_of[row] < groups]
-    found = [group_of[rows[place]] for place in places]
-    for place, (members, ids) in zip(places, twins.members.take(found), strict=True):
-        others = [
+    """By place in `rows`, the ids of the admitted twins that each stands for."""
+    group_of, groups = twins.group.data, len(twins.members)
+    found = {place: group for place, row in enumerate(rows) if (group := group_of[row]) < groups}
+    collapsed: dict[int, list[str]] = {}
+    for place, (members, ids) in zip(
+        found, twins.members.take(found.values()) if found else (), strict=True
+    ):
+        hidden = (rows[place], *seeds)
+        if others := [
             twin
-            for member, twin in zip(members, ids, strict=True)
-            if member != rows[place]
-            and (member not in seeds if admitted is None else admitted[member])
-        ]
-        if others:
+            for member, twin in zip(members, ids)  # noqa: B905  (strict costs a third more)
+            if member not in hidden and (admitted is None or admitted[member])
+        ]:
             collapsed[place] = others
     return collapsed

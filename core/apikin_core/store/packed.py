@@ -1,6 +1,6 @@
 """Small values side by side in one array: the quickest way from a row to a Python object."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,7 +29,7 @@ class Packed:
     def __getitem__(self, row: int | np.integer[Any]) -> Any:
         return self.take([int(row)])[0]
 
-    def take(self, rows: Sequence[int]) -> list[Any]:
+    def take(self, rows: Collection[int]) -> list[Any]:
         # One call to msgpack decodes them all, behind the header of an "array 32".
         starts, data = self.starts.data, self.data.data
         pieces: list[bytes | memoryview] = [b"\xdd" + len(rows).to_bytes(4)]

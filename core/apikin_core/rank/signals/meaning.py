@@ -3,7 +3,7 @@
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask, distinct, greatest
-from apikin_core.rank.signals import to_visit
+from apikin_core.rank.signals import only_admitted, to_visit
 from apikin_core.store.layout import SentenceVectors
 
 GIBBERISH = 0.45  # the cosine that a text with no known word may reach by chance
@@ -17,13 +17,13 @@ class Meaning:
         self._vectors = vectors
         self._least = least
 
-    def candidates(self, count: int, admitted: Mask) -> Ints:
+    def candidates(self, count: int, admitted: Mask | None) -> Ints:
         lists = self._stored.lists
         nearest = (-(self._stored.centroids @ self._vectors.T).max(axis=1)).argsort()
         budget = to_visit(_COMPARED * count, admitted)
         probed = lists.sizes().take(nearest).cumsum().searchsorted(budget) + 1
         rows: Ints = lists.take(nearest[:probed]).values
-        rows = distinct(rows[admitted.take(rows)])
+        rows = distinct(only_admitted(rows, admitted))
         return greatest(rows, self.scores(rows), count)
 
     def scores(self, rows: Ints) -> Floats:

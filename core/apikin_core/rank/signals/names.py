@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, distinct
+from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, among, distinct
+from apikin_core.rank.signals import only_admitted
 from apikin_core.store.layout import Collection
 from apikin_core.text.analyzer import Token, name_key, phrase_key
 
@@ -10,19 +11,22 @@ _LONGEST_NAME = 2_000  # characters
 
 
 class Called:
-    def __init__(self, size: int, *ranks: Ints) -> None:
-        """Rows of the last of `ranks` score 1, and those of earlier ones evenly less."""
-        self._rows = np.concatenate(ranks[::-1], dtype=np.intp)
-        self._step = np.float32(1 / len(ranks))
-        self._marks = np.zeros(size, np.uint8)
-        for rank, rows in enumerate(ranks, 1):
-            self._marks[rows] = rank
+    def __init__(self, rows: Ints, best: int | None = None) -> None:
+        """Ascending `rows` score 1, and `best` scores 1 more."""
+        self._rows = rows
+        self._best = best
 
-    def candidates(self, count: int, admitted: Mask) -> Ints:
-        return distinct(self._rows[admitted.take(self._rows)][: count + 1])
+    def candidates(self, count: int, admitted: Mask | None) -> Ints:
+        rows = only_admitted(self._rows, admitted)[:count]
+        if self._best is None:
+            return rows
+        return only_admitted(distinct(np.append(rows, self._best)), admitted)
 
     def scores(self, rows: Ints) -> Floats:
-        return self._marks.take(rows) * self._step
+        scores = among(rows, self._rows)[1].astype(np.float32)
+        if self._best is not None:
+            scores += rows == self._best
+        return scores
 
 
 def by_name(collection: Collection, text: str) -> Called | None:
@@ -31,14 +35,14 @@ def by_name(collection: Collection, text: str) -> Called | None:
         return None
     named, row = _named(collection, name_key(text)), collection.ids.find(text.strip())
     if row is None:
-        return Called(collection.size, named, NO_ROWS) if len(named) else None
-    return Called(collection.size, named, np.array([row]))
+        return Called(named) if len(named) else None
+    return Called(distinct(np.append(named, row)), row)
 
 
 def by_title(collection: Collection, typed: list[Token]) -> Called | None:
     """Items whose summary, or else name, has the text's terms and no others, in its order."""
     titled = _named(collection, phrase_key(typed))
-    return Called(collection.size, titled) if len(titled) else None
+    return Called(titled) if len(titled) else None
 
 
 def _named(collection: Collection, key: str) -> Ints:

@@ -11,7 +11,7 @@ class Wishes:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
 
-    def candidates(self, count: int, admitted: Mask) -> Ints:
+    def candidates(self, count: int, admitted: Mask | None) -> Ints:
         return np.sort(self._profile.nearest(admitted, count)[0])
 
     def scores(self, rows: Ints) -> Floats:

@@ -22,7 +22,7 @@ from apikin_core.attributes.distance import least_distances, meaning_distances
 from apikin_core.attributes.values import VALUE_KEYS, concepts_named, name_words
 from apikin_core.rank.answer import WishMatch
 from apikin_core.rank.profile import wish_matches
-from apikin_core.rank.signals import to_visit
+from apikin_core.rank.signals import only_admitted, to_visit
 from apikin_core.store.layout import Attribute, Taxonomy
 
 _VALUES_MATCHED = 16  # of each side: a large service has hundreds of inputs
@@ -93,14 +93,14 @@ class Signature:
     def __init__(self, sides: Sequence[Side]) -> None:
         self._sides = sides
 
-    def candidates(self, count: int, admitted: Mask) -> Ints:
+    def candidates(self, count: int, admitted: Mask | None) -> Ints:
         found = []
         for side in self._sides:
             holders, values = side.attribute.holders, side.near_values()
             reached = (holders.starts[values + 1] - holders.starts[values]).cumsum()
             visited = reached.searchsorted(to_visit(_COMPARED * count, admitted)) + 1
             rows: Ints = holders.take(values[:visited]).values
-            found.append(rows[admitted.take(rows)][: _COMPARED * count])
+            found.append(only_admitted(rows, admitted)[: _COMPARED * count])
         rows = distinct(np.concatenate(found))
         return greatest(rows, self.scores(rows), count)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, distinct, greatest
 from apikin_core.rank.mfi import companions, concepts_within
+from apikin_core.rank.signals import only_admitted
 from apikin_core.store.layout import Collection
 from apikin_core.topics import assigned_topics
 
@@ -20,7 +21,7 @@ class SharedTopics:
         self._seeds = seeds
         self.vector = vector
 
-    def candidates(self, count: int, admitted: Mask) -> Ints:
+    def candidates(self, count: int, admitted: Mask | None) -> Ints:
         """The seeds' patterns. If they are too small, their parents too, a level at a time."""
         lattice = self._patterns.lattice
         found = [NO_ROWS, *(companions(self._patterns.tree, seed) for seed in self._seeds)]
@@ -28,7 +29,7 @@ class SharedTopics:
         sizes = lattice.intents.take(concepts).sizes()
         for size in range(self._patterns.assign, -1, -1):
             rows = distinct(np.concatenate(found))
-            rows = rows[admitted.take(rows)]
+            rows = only_admitted(rows, admitted)
             if len(rows) >= count or not size:
                 break
             found = [rows, lattice.extents.take(concepts[sizes == size]).values]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, Mask, greatest
+from apikin_core.arrays import Floats, Ints, Mask, among, greatest
+from apikin_core.rank.signals import only_admitted
 from apikin_core.rank.signals.words import Words
 from apikin_core.rank.terms import Term
 from apikin_core.store.layout import Usage
@@ -20,7 +21,7 @@ class Votes:
     def __init__(self, usage: Usage, terms: Sequence[Term], best_content: float) -> None:
         """`best_content` is the best score of any item's own words."""
         words = Words(usage.postings, terms)
-        voters = words.candidates(_VOTERS, np.ones(len(usage.baskets), np.bool_))
+        voters = words.candidates(_VOTERS, None)
         votes = words.scores(voters) ** _SHARPNESS
         baskets = usage.baskets.take(voters)
         self._rows, places = np.unique(baskets.values, return_inverse=True)
@@ -28,12 +29,11 @@ class Votes:
         shares = np.bincount(places, votes.repeat(baskets.sizes())) / (votes.sum() + abstained)
         self._scores = np.sqrt(shares).astype(np.float32)
 
-    def candidates(self, count: int, admitted: Mask) -> Ints:
-        kept = admitted.take(self._rows)
-        return greatest(self._rows[kept], self._scores[kept], count)
+    def candidates(self, count: int, admitted: Mask | None) -> Ints:
+        rows = only_admitted(self._rows, admitted)
+        return greatest(rows, self.scores(rows), count)
 
     def scores(self, rows: Ints) -> Floats:
-        places = self._rows.searchsorted(rows)
-        voted = self._rows.take(places, mode="clip") == rows
-        scores: Floats = self._scores.take(places, mode="clip") * voted
+        places, voted = among(rows, self._rows)
+        scores: Floats = self._scores.take(places) * voted
         return scores

@@ -4,35 +4,33 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, Mask
+from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints, Mask
 from apikin_core.rank.search import TermSearch
+from apikin_core.rank.signals import FIRST_POOL
 from apikin_core.rank.terms import Term
 from apikin_core.store.layout import Postings
 
 _CLAUSE_LEVELLING = 0.7  # 1 would make every clause's best item score the same
-_CLAUSE_LEADERS = 64  # the best items, among which each clause's best is looked for
+_CLAUSE_LEADERS = FIRST_POOL  # the best items, among which each clause's best is looked for
 _WORDS_SHOWN = 8
 
 
 class Words:
     def __init__(self, postings: Postings, terms: Sequence[Term]) -> None:
         self.terms = terms
-        self._size = postings.residuals.shape[1]
         numbers, weights, _ = zip(*terms, strict=True)
-        self._search = TermSearch(postings, numbers, np.array(weights, np.float32))
+        self._search = TermSearch(postings, numbers, weights)
+        self._latest = NO_ROWS, NO_SCORES  # candidates are usually scored next
 
-    def candidates(self, count: int, admitted: Mask) -> Ints:
-        return self._search.best(count, admitted)
+    def candidates(self, count: int, admitted: Mask | None) -> Ints:
+        self._latest = self._search.best(count, admitted)
+        return self._latest[0]
 
     def scores(self, rows: Ints) -> Floats:
-        return self._search.scores(rows)
+        return self._latest[1] if rows is self._latest[0] else self._search.scores(rows)
 
     def best_score(self) -> float:
-        return float(self._search.scores(self._leaders(1)).max())
-
-    def _leaders(self, count: int) -> Ints:
-        """The best of all items, so that a filter changes no score."""
-        return self._search.best(count, np.ones(self._size, np.bool_))
+        return float(self._search.best(1, None)[1][0])
 
     def matched(self, rows: Ints) -> list[list[int]]:
         """For each row, the places in `terms` of those that it has, the weightiest first."""
@@ -50,15 +48,20 @@ class Clauses(Words):
         super().__init__(postings, terms)
         held = [{term.number for term in clause} for clause in clauses]
         members = np.array([[t.number in each for t in terms] for each in held], np.float32)
-        gains = self._search.gains(self._leaders(_CLAUSE_LEADERS))
-        tops = np.maximum((members @ gains).max(axis=1, keepdims=True), 1e-6)
-        levelled = tops**-_CLAUSE_LEVELLING * (
-            gains.sum(axis=0).max() / tops.max() ** (1 - _CLAUSE_LEVELLING)
-        )
-        self._mixes = (members * levelled + 1) / 2  # half the clause, half the whole
+        # The scales come from all items, so that a filter changes no score.
+        self._leaders, totals = self._search.best(_CLAUSE_LEADERS, None)
+        self._leader_gains = self._search.gains(self._leaders)
+        tops = np.maximum(np.maximum.reduce(members @ self._leader_gains, axis=1), 1e-6)
+        levels = (tops / tops.max()) ** -_CLAUSE_LEVELLING * (totals.max() / tops.max())
+        self._mixes = (members * levels[:, None] + 1) / 2  # half the clause, half the whole
+
+    def candidates(self, count: int, admitted: Mask | None) -> Ints:
+        if count == _CLAUSE_LEADERS and admitted is None:
+            return self._leaders
+        return super().candidates(count, admitted)
 
     def scores(self, rows: Ints) -> Floats:
-        gains = self._search.gains(rows)
+        gains = self._leader_gains if rows is self._leaders else self._search.gains(rows)
         # einsum, unlike BLAS, gives equal items equal scores.
-        best: Floats = np.einsum("ct,tr->cr", self._mixes, gains).max(axis=0)
+        best: Floats = np.maximum.reduce(np.einsum("ct,tr->cr", self._mixes, gains))
         return best
