@@ -4,6 +4,7 @@ Each check starts its own daemons on loopback, and prints its figures with pass 
 """
 
 import os
+import signal
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -38,6 +39,7 @@ CHECKS = {
     help="Multiplies counts and durations. 0.1 is a quick run.",
 )
 def main(checks: tuple[str, ...], index: Path | None, scale: float) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     for name in [name for name in os.environ if name.startswith("APIKIN_")]:
         del os.environ[name]  # settings for a real daemon must not reach these
     failures = 0

@@ -67,7 +67,8 @@ def _round(client: apikin.Client, channel: grpc.Channel, queries: Queries) -> It
     yield _status(client.metrics)
     # Bytes that are no message at all.
     method = queries.random.choice(_METHODS)
-    call = channel.unary_stream(f"/{method.containing_service.full_name}/{method.name}")
+    path = f"/{method.containing_service.full_name}/{method.name}"
+    call: grpc.UnaryStreamMultiCallable[bytes, bytes] = channel.unary_stream(path)
     if not method.client_streaming:
         yield _status(lambda: list(call(queries.random.randbytes(40), _TIMEOUT)))
 

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import grpc
 import uvloop
@@ -44,6 +45,7 @@ def overload(rig: Rig) -> Iterator[Finding]:
                 flooding = pool.submit(uvloop.run, flood.offer(_FACTOR * capacity, ends))
                 probes = list(_probe_health(daemon.address, ends))
                 time.sleep(max(0, ends + _RECOVERY_SECONDS - time.monotonic()))
+                is_drained = flooding.done()
                 after = _p50(client)
                 statuses = flooding.result()
         factor = statuses.total() / seconds / capacity
@@ -51,6 +53,7 @@ def overload(rig: Rig) -> Iterator[Finding]:
         yield set(statuses) == {"OK", "RESOURCE_EXHAUSTED"}, f"calls: {listed(statuses)}"
         slowest = f"slowest {max(probes) * 1e3:.0f} ms"
         yield max(probes) < _HEALTH_SECONDS, f"{len(probes)} health checks: {slowest}"
+        yield is_drained, f"all had ended {_RECOVERY_SECONDS} s after the last: {is_drained}"
         figures = f"{before:.0f} µs before, {after:.0f} µs from {_RECOVERY_SECONDS} s after"
         yield after < _NORMAL * before, f"p50: {figures}"
 
@@ -85,8 +88,9 @@ class _Flood:
             return Counter(await asyncio.gather(*calls))
 
     async def _call(self, channel: grpc.aio.Channel) -> str:
+        call: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(self._path)
         try:
-            await channel.unary_unary(self._path)(self._request, timeout=10)
+            await call(self._request, timeout=10)
         except grpc.RpcError as failure:
             return failure.code().name
         return "OK"
@@ -95,7 +99,7 @@ class _Flood:
 def _probe_health(address: str, ends: float) -> Iterator[float]:
     """The seconds that each check took. One that failed took for ever."""
     with grpc.insecure_channel(address, CHANNEL_OPTIONS) as channel:
-        stub = health_pb2_grpc.HealthStub(channel)
+        stub: Any = health_pb2_grpc.HealthStub(channel)
         while (started := time.monotonic()) < ends:
             try:
                 reply = stub.Check(health_pb2.HealthCheckRequest(), timeout=5)

@@ -91,4 +91,5 @@ class Queries:
             {"filters": [{"attribute": word, "minimum": math.nan}]},
             {"file": junk},
         ]
-        return pb.RecommendRequest(**{"text": word} | self.random.choice(faults))
+        fields: dict[str, Any] = {"text": word} | self.random.choice(faults)
+        return pb.RecommendRequest(**fields)

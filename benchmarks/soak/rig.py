@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -50,8 +51,13 @@ class Rig:
         """Serves a fresh copy of the index, at `served`."""
         self.publish(self.index)
         command = serve_command(self.served, "--workers", str(workers))
-        with (self.folder / "log").open("w") as log, launched(*command, stderr=log) as daemon:
-            yield daemon
+        log = self.folder / "log"
+        try:
+            with log.open("w") as stderr, launched(*command, stderr=stderr) as daemon:
+                yield daemon
+        except BaseException:
+            print(log.read_text()[-2_000:], file=sys.stderr)
+            raise
 
     def publish(self, index: Path) -> None:
         shutil.copyfile(index, self.folder / "next.lmdb").replace(self.served)

@@ -65,6 +65,10 @@ _ADVICE = {
     grpc.StatusCode.DEADLINE_EXCEEDED: (
         "no answer from {address} in time; check the daemon, or raise the timeout"
     ),
+    grpc.StatusCode.CANCELLED: (
+        "the call was cancelled, because the client was closed "
+        "or {address} is stopping or overloaded; try again later"
+    ),
     grpc.StatusCode.UNAUTHENTICATED: (
         "the daemon at {address} needs a valid token; "
         "give one of its tokens in APIKIN_TOKEN, with --token-file or as token="

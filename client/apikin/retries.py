@@ -16,6 +16,8 @@ _RETRY_POLICY = {
     "backoffMultiplier": 2,
     "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],  # a stopping daemon cancels its backlog
 }
+# An overloaded daemon cancels too. Past 500 failures, gRPC retries once for every ten answers.
+_THROTTLING = {"maxTokens": 1000, "tokenRatio": 0.1}
 
 
 def service_config(balanced: bool) -> str:
@@ -23,7 +25,8 @@ def service_config(balanced: bool) -> str:
     config: dict[str, object] = {
         "methodConfig": [
             {"name": [{"service": "apikin.v1.Recommender"}], "retryPolicy": _RETRY_POLICY}
-        ]
+        ],
+        "retryThrottling": _THROTTLING,
     }
     if balanced:
         config["loadBalancingConfig"] = [{"round_robin": {}}]

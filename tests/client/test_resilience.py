@@ -62,7 +62,9 @@ def answerers(client, calls=60):
     return Counter(client.recommend("a").generation for _ in range(calls))
 
 
-def test_unavailable_is_retried(connect, flaky):
+@pytest.mark.parametrize("code", [grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED])
+def test_a_dropped_call_is_retried(connect, flaky, code):
+    flaky.code = code
     client = connect(flaky.address)
     flaky.failures = 2
     assert list(client.stream("a"))
