@@ -37,7 +37,10 @@ def build_index(
     progress: Progress = lambda stage, done, total: None,
 ) -> Omissions:
     """Raise BuildError, and leave any previous index as it was, if the build cannot be made."""
-    with publishing(target) as draft, running_stages(progress) as stages:
+    with (
+        publishing(target.absolute()) as draft,  # a cluster's workers run in other folders
+        running_stages(progress, settings.scheduler, [*catalogues, draft.path]) as stages,
+    ):
         index, omissions = _learn(catalogues, target, settings, stages)
         progress("Writing", 0, 1)
         draft.write(index)

@@ -27,6 +27,7 @@ class Settings:
     seed: int = 0
     exclude: tuple[str, ...] = ()
     skip_invalid: bool = False
+    scheduler: str | None = None
 
     def topic_count(self, items: int) -> int:
         return self.topics or max(2, min(96, round(0.75 * math.sqrt(items))))
@@ -42,7 +43,9 @@ class Settings:
         return {
             field.name.replace("_", "-"): _text(value)
             for field in fields(self)
-            if (value := getattr(self, field.name)) is not False and value not in (None, ())
+            if field.name != "scheduler"  # it changes no answer, and callers should not learn it
+            and (value := getattr(self, field.name)) is not False
+            and value not in (None, ())
         }
 
 

@@ -1,25 +1,25 @@
 """Runs the parallel stages of a build, and reports their progress."""
 
 import gc
-import multiprocessing
-import os
-import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
-from typing import TypeVar
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Protocol
 
 from threadpoolctl import threadpool_limits
 
+from apikin_builder.pool import Result, Task, local_pool
 from apikin_core.errors import BuildError
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
-
 Progress = Callable[[str, int, int], None]  # stage, steps done, steps in all
+
+
+class Executor(Protocol):
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        """The results of two tasks or more, in order."""
 
 
 class Stages:
@@ -50,46 +50,57 @@ class Stages:
 
 
 @contextmanager
-def running_stages(progress: Progress) -> Iterator[Stages]:
-    context = multiprocessing.get_context("spawn")  # LMDB and BLAS do not survive a fork
-    executor = ProcessPoolExecutor(mp_context=context, initializer=_follow_parent)
-    try:
-        with _undisturbed():
-            yield Stages(executor, progress)
-    except BrokenProcessPool:
-        raise BuildError("a build process was killed: is the machine out of memory?") from None
-    finally:
-        executor.shutdown(cancel_futures=True)
+def running_stages(
+    progress: Progress, scheduler: str | None = None, shared: Sequence[Path] = ()
+) -> Iterator[Stages]:
+    """On this machine, or on the Dask cluster at `scheduler`, whose workers must see `shared`."""
+    with _executor(scheduler, shared) as executor, _undisturbed:
+        yield Stages(executor, progress)
+
+
+def _executor(scheduler: str | None, shared: Sequence[Path]) -> AbstractContextManager[Executor]:
+    if not scheduler:
+        return local_pool()
+    if not find_spec("distributed"):
+        raise BuildError("--scheduler needs Dask: install apikin with the extra 'cluster'")
+    from apikin_builder.dask_cluster import dask_cluster
+
+    return dask_cluster(scheduler, shared)
 
 
 def _run_task(work: Callable[[Task], Result], task: Task) -> Result:
-    with _undisturbed():
+    with _undisturbed:
         return work(task)
 
 
-@contextmanager
-def _undisturbed() -> Iterator[None]:
+class _Undisturbed:
     """One BLAS thread, so that sums do not depend on the number of cores, and rare collections.
 
     A build holds millions of live containers, which the collector would scan again and again.
+    Both settings belong to the process, and a Dask worker runs tasks on several threads, so the
+    first to enter changes them and the last to leave puts them back.
     """
-    thresholds = gc.get_threshold()
-    gc.set_threshold(2_000_000)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        gc.set_threshold(*thresholds)
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._inside = 0
+        self._undo = ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._undo.enter_context(threadpool_limits(1))
+                self._undo.callback(gc.set_threshold, *gc.get_threshold())
+                if gc.isenabled():
+                    self._undo.callback(gc.enable)  # readers pause it, each unaware of the others
+                gc.set_threshold(2_000_000)
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._undo.close()
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and exit with it even if it is killed."""
-
-    def wait() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()
+_undisturbed = _Undisturbed()

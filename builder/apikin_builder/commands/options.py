@@ -85,6 +85,11 @@ _OPTIONS = [
     ),
     click.option("--exclude", metavar="GLOB", multiple=True, help="Leave out matching files."),
     click.option("--skip-invalid", is_flag=True, help="Go on without what cannot be read."),
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Run the parallel stages on this Dask cluster, whose workers share these files.",
+    ),
 ]
 
 

@@ -1,9 +1,10 @@
 """Maps an index file. Arrays are zero-copy views, each of which keeps the map alive.
 
-Nothing is ever closed: the file is unmapped when the last view or table is dropped.
+Callers close nothing: the file is unmapped when the last view or table is dropped.
 """
 
 import os
+import threading
 import weakref
 from pathlib import Path
 from typing import Any
@@ -40,14 +41,10 @@ def open_index(path: Path, *, verify: bool = True) -> tuple[Index, int]:
 class _Map:
     """An environment, and the read transaction that its buffers belong to."""
 
-    def __init__(self, descriptor: int) -> None:
-        # By descriptor, so that the file mapped is the one checked, even if its path is replaced.
-        # The file never changes, so it needs no lock.
-        self.environment = lmdb.open(
-            f"/dev/fd/{descriptor}", subdir=False, readonly=True, lock=False, max_spare_txns=8
-        )
-        self._transaction = self.environment.begin(buffers=True)
-        self.size = os.fstat(descriptor).st_size
+    def __init__(self, environment: lmdb.Environment, size: int) -> None:
+        self.environment = environment
+        self._transaction = environment.begin(buffers=True)
+        self.size = size
 
     def value(self, key: bytes) -> memoryview:
         return memoryview(self._transaction.get(key) or b"")
@@ -83,14 +80,34 @@ class _MappedTable:
             return value
 
 
-# LMDB refuses to open one file twice in a process.
+# LMDB refuses to open one file twice in a process, so threads open and close under one lock.
+_lock = threading.RLock()  # the collector may drop a map in the thread that holds it
 _maps: weakref.WeakValueDictionary[tuple[int, ...], _Map] = weakref.WeakValueDictionary()
+_environments: dict[tuple[int, ...], lmdb.Environment] = {}
 
 
 def _map(descriptor: int) -> _Map:
     status = os.fstat(descriptor)
     identity = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)
-    mapped = _maps.get(identity)
-    if mapped is None:
-        mapped = _maps[identity] = _Map(descriptor)
+    with _lock:
+        mapped = _maps.get(identity)
+        if mapped is None:
+            if identity not in _environments:  # else another thread was about to close it
+                _environments[identity] = _open(descriptor)
+            mapped = _maps[identity] = _Map(_environments[identity], status.st_size)
+            weakref.finalize(mapped, _close, identity).atexit = False  # views may still be in use
     return mapped
+
+
+def _open(descriptor: int) -> lmdb.Environment:
+    # By descriptor, so that the file mapped is the one checked, even if its path is replaced.
+    # The file never changes, so it needs no lock.
+    return lmdb.open(
+        f"/dev/fd/{descriptor}", subdir=False, readonly=True, lock=False, max_spare_txns=8
+    )
+
+
+def _close(identity: tuple[int, ...]) -> None:
+    with _lock:
+        if identity not in _maps and identity in _environments:
+            _environments.pop(identity).close()

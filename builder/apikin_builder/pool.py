@@ -1,0 +1,84 @@
+"""Runs tasks on this machine's cores, starting processes only once they will pay for themselves."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from typing import TypeVar
+
+from apikin_core.errors import BuildError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+BREAK_EVEN_SECONDS = 1.5  # of work: on two cores, half of it is what a process takes to start
+
+
+class Pool:
+    def __init__(self, processes: Executor, cores: int) -> None:
+        self._processes = processes
+        self._cores = cores
+        self._started = False
+        self._seconds_here = 0.0  # spent on tasks that processes could have taken
+
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        if self._cores == 1:
+            return map(work, tasks)
+        if self._started:
+            return self._processes.map(work, tasks)
+        return self._try_here(work, tasks)
+
+    def _try_here(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        """Run the first task here. Hand over the rest as soon as it shows that they are slow."""
+        rest = tasks[1:]
+        results: Iterator[Result] = map(work, rest)
+
+        def hand_over() -> None:
+            nonlocal results
+            results = self._processes.map(work, rest)
+            self._started = True
+
+        timer = threading.Timer((BREAK_EVEN_SECONDS - self._seconds_here) / len(rest), hand_over)
+        began = time.perf_counter()
+        timer.start()
+        try:
+            first = work(tasks[0])
+        finally:
+            timer.cancel()
+            timer.join()
+        self._seconds_here += (time.perf_counter() - began) * len(rest)
+        yield first
+        yield from results
+
+
+@contextmanager
+def local_pool() -> Iterator[Pool]:
+    from joblib import cpu_count  # heeds affinity and a container's quota; workers never need it
+
+    cores = cpu_count()
+    context = multiprocessing.get_context("spawn")  # LMDB and BLAS do not survive a fork
+    processes = ProcessPoolExecutor(cores, context, initializer=_follow_parent)
+    try:
+        yield Pool(processes, cores)
+    except BrokenProcessPool:
+        raise BuildError("a build process was killed: is the machine out of memory?") from None
+    finally:
+        processes.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and exit with it even if it is killed."""
+
+    def wait() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
