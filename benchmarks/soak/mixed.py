@@ -16,7 +16,7 @@ from benchmarks.soak.queries import Queries
 from benchmarks.soak.rig import Finding, Rig, listed
 
 _CALLS = 1_000_000  # each query of a batch or a stream counts as one
-_WARM_UP_SHARE = 0.05
+_WARM_UP_SHARE = 0.1  # in a full run, enough fresh words to fill the bounded caches
 _MOST_SECONDS = 3_600
 _TURN = 100  # queries by one method before the next
 _TIMEOUT = 30
