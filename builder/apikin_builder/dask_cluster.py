@@ -3,6 +3,7 @@
 Work and tasks travel as pickles, so the scheduler needs Dask alone, and never looks inside them.
 """
 
+import logging
 import operator
 import os
 import pickle
@@ -101,6 +102,8 @@ class DaskCluster:
 @contextmanager
 def dask_cluster(address: str, shared: Sequence[Path]) -> Iterator[DaskCluster]:
     """`shared` are the files and folders that workers must see."""
+    # Dask would log a traceback for each failure that gets a message here.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=ANSWER_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError):  # TypeError: a tls:// address with no certificates
