@@ -103,7 +103,8 @@ class DaskCluster:
 def dask_cluster(address: str, shared: Sequence[Path]) -> Iterator[DaskCluster]:
     """`shared` are the files and folders that workers must see."""
     # Dask would log a traceback for each failure that gets a message here.
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=ANSWER_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError):  # TypeError: a tls:// address with no certificates
