@@ -7,6 +7,7 @@ analysed once. Two sparse products then give the counts: fields × texts × chun
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -17,6 +18,8 @@ from apikin_core.text.analyzer import chunk_tokens
 from apikin_core.text.fields import Fields
 
 FIELD_COUNT = len(Fields._fields)
+
+_chunk_tokens = lru_cache(1 << 17)(chunk_tokens)  # a build can afford a larger cache than a daemon
 
 
 @dataclass(slots=True)
@@ -47,7 +50,7 @@ def count_terms(items: Iterable[Fields]) -> Counts:
     texts, chunks, terms = numbering(), numbering(), numbering()
     field_texts = [list(map(texts.__getitem__, field)) for fields in items for field in fields]
     text_chunks = [list(map(chunks.__getitem__, text.split())) for text in texts]
-    analysed = list(map(chunk_tokens, chunks))
+    analysed = list(map(_chunk_tokens, chunks))
     chunk_terms = [[terms[token.term] for token in tokens] for tokens in analysed]
     plain = {token for tokens in analysed for token in tokens if not token.compound}
     text_terms = _ones(text_chunks, len(chunks)) @ _ones(chunk_terms, len(terms))

@@ -17,7 +17,7 @@ MAX_QUERY_TERMS = 96  # of a long text, the most specific are kept
 VARIANT_WEIGHT = 0.6
 _UNKNOWN_WEIGHT = 0.5  # a word that no item has may be a mere brand
 
-_CACHED_TERMS = 1 << 14
+_CACHED_TERMS = 4_096
 _STEM = 5  # letters that a variant must share
 _ENDING = 3  # letters by which it may differ
 _VARIANTS = 3

@@ -18,6 +18,7 @@ from apikin_core.text.stopwords import STOP_WORDS
 
 MAX_WORD_LENGTH = 48  # longer runs are keys and hashes
 MAX_CHUNK_LENGTH = 120  # longer chunks are analysed but not cached
+_CACHED = 4_096  # chunks, and words: a daemon fills its caches with whatever it is sent
 
 
 class Token(NamedTuple):
@@ -108,7 +109,7 @@ def _analyze(chunk: str) -> tuple[Token, ...]:
     return tuple(found)
 
 
-_analyze_cached = lru_cache(maxsize=1 << 15)(_analyze)
+_analyze_cached = lru_cache(_CACHED)(_analyze)
 
 
 def _compounds(parts: list[str], spans: list[tuple[int, int]]) -> dict[str, None]:
@@ -128,7 +129,7 @@ def _token(word: str, compound: bool = False) -> Token | None:
         return Token(_stemmer.stemWord(word), word, compound)
 
 
-_word_cached = lru_cache(maxsize=1 << 15)(_token)
+_word_cached = lru_cache(_CACHED)(_token)
 
 
 def _character_grams(run: str) -> list[Token]:
