@@ -1,0 +1,1 @@
+"""Speed and scale, beside peers and floors measured in the same run."""

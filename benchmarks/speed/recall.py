@@ -1,0 +1,63 @@
+"""How much of the exact ranking, in which every item is scored, the default answer finds."""
+
+import math
+from collections.abc import Iterator
+from statistics import fmean
+from unittest.mock import patch
+
+import numpy as np
+
+from apikin_core.rank import hybrid
+from apikin_core.rank.answer import Answer
+from apikin_core.rank.engine import Engine
+from apikin_core.rank.query import DEFAULT_LIMIT, Query
+from benchmarks.speed.table import Row
+from benchmarks.speed.timing import ROUNDS
+from benchmarks.speed.workload import Workload
+
+QUERIES = 200 * ROUNDS  # an exact ranking is slow
+TIE = 1e-6  # float32 sums differ by their order
+
+
+def rows(workload: Workload) -> Iterator[Row]:
+    engine, (half, label) = workload.engine, workload.filter_passing(0.5)
+    by_id = [Query(ids=[seed]) for seed in workload.ids]
+    texts = workload.texts[:QUERIES]
+    by_text = [Query(text=text, level="operation") for text in texts]
+    filtered = [Query(text=text, level="operation", filters=[half]) for text in texts]
+    same = fmean(_equal(engine.recommend(query), _live(engine, query)) for query in by_id)
+    yield Row("Stored lists that equal the live answer", "%", [100 * same], at_least=100)
+    yield _recall("text", engine, by_text)
+    yield _recall("by id", engine, by_id[:QUERIES])
+    yield _recall(f"text with {label}", engine, filtered)
+    yield _recall("text with the encoder", workload.encoded_engine, by_text)
+    yield _recall("by id with the encoder", workload.encoded_engine, by_id[:QUERIES])
+
+
+def _recall(kind: str, engine: Engine, queries: list[Query]) -> Row:
+    answers = list(map(engine.recommend, queries))
+    with patch.object(hybrid, "TIERS", ()):
+        exact = [_live(engine, query) for query in queries]
+    shares = [_found(*pair) for pair in zip(answers, exact, strict=True) if pair[1].scores]
+    return Row(f"Recall@10, {kind}", "%", [100 * fmean(shares)], at_least=98)
+
+
+def _live(engine: Engine, query: Query) -> Answer:
+    """A stream never reads the stored lists, and may come in several pages."""
+    first, *others = engine.stream(query, DEFAULT_LIMIT)
+    for page in others:
+        first.cards += page.cards
+        first.scores += page.scores
+    return first
+
+
+def _found(answer: Answer, exact: Answer) -> float:
+    """An item that ties with the exact ranking's last is a hit."""
+    best, last = set(exact.ids), exact.scores[-1]
+    pairs = zip(answer.ids, answer.scores, strict=True)
+    hits = sum(item in best or math.isclose(score, last, abs_tol=TIE) for item, score in pairs)
+    return min(hits / len(best), 1)
+
+
+def _equal(stored: Answer, live: Answer) -> bool:
+    return stored.ids == live.ids and np.allclose(stored.scores, live.scores, rtol=0, atol=TIE)

@@ -1,0 +1,57 @@
+"""Times contenders in turns, so that all meet the same noise."""
+
+import gc
+import random
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.speed.table import Row
+
+ROUNDS = 5
+TURN_CALLS = 50  # enough for a contender to warm the processor's caches
+
+Contender = tuple[Callable[[Any], object], Sequence[Any]]  # a call, and its inputs
+
+
+class Timings(NamedTuple):
+    microseconds: dict[str, NDArray[np.float64]]  # by contender: rounds × calls
+
+    def percentile(self, name: str, percent: int = 50) -> list[float]:
+        return np.percentile(self.microseconds[name], percent, axis=1).tolist()
+
+    def rate(self, name: str, queries_per_call: int = 1) -> list[float]:
+        return (1e6 * queries_per_call / self.microseconds[name].mean(axis=1)).tolist()
+
+    def row(
+        self, path: str, ours: str, reference: str, at_most: float | None = None, percent: int = 50
+    ) -> Row:
+        mine, theirs = self.percentile(ours, percent), self.percentile(reference, percent)
+        return Row(f"{path}, p{percent}", "µs", mine, reference, theirs, at_most)
+
+
+def interleave(contenders: Mapping[str, Contender], turn: int = TURN_CALLS) -> Timings:
+    """Each input is used once. The first of ROUNDS + 1 equal shares only warms up."""
+    share = min(len(inputs) for _, inputs in contenders.values()) // (ROUNDS + 1)
+    total = share * (ROUNDS + 1)
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    names, order = list(contenders), random.Random(0)
+    gc.collect()
+    gc.freeze()  # or a collection of one contender's set-up would land in another's p99
+    for first in range(0, total, turn):
+        order.shuffle(names)  # whoever goes first fills the analyzer's cache for the rest
+        for name in names:
+            call, inputs = contenders[name]
+            times[name] += [timed(call, each) for each in inputs[first : min(first + turn, total)]]
+    gc.unfreeze()
+    return Timings({name: np.reshape(each, (-1, share))[1:] for name, each in times.items()})
+
+
+def timed(call: Callable[[Any], object], argument: object) -> float:
+    """In microseconds."""
+    started = time.perf_counter_ns()
+    call(argument)
+    return (time.perf_counter_ns() - started) / 1e3
