@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from apikin_builder.stages import Stages
 from apikin_core.arrays import Floats, IntLists, grouped, unit_length
@@ -86,7 +87,11 @@ def _lists(codes: Codes, seed: int) -> tuple[Floats, IntLists]:
     count = min(math.ceil(len(codes) / _ITEMS_PER_LIST), _MAX_LISTS)
     chosen = np.random.default_rng(seed).permutation(len(codes))[: count * _TRAINING_ITEMS_PER_LIST]
     sample = unit_length(codes[chosen].astype(np.float32))
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+    # The import has only now loaded OpenMP, which would make sums depend on the cores.
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(category=ConvergenceWarning, action="ignore"),
+    ):
         means = KMeans(count, init="random", n_init=1, max_iter=6, random_state=seed).fit(sample)
     centroids = unit_length(means.cluster_centers_)
     blocks = np.split(codes, range(4_096, len(codes), 4_096))

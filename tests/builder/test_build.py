@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from apikin_builder import reading
+from apikin_builder import pool, reading
 from apikin_builder.commands.build import build
 from apikin_builder.sample import CATALOG, TAXONOMY
 from apikin_builder.topics import blocks, learning
@@ -21,6 +21,7 @@ def spec(title, *paths):
 
 
 def test_parallel_stages_give_the_same_index(tmp_path, monkeypatch, sample_index):
+    monkeypatch.setattr(pool, "BREAK_EVEN_SECONDS", 0)
     monkeypatch.setattr(reading, "BATCH_BYTES", 5_000)
     monkeypatch.setattr(blocks, "BLOCK_DOCUMENTS", 32)
     monkeypatch.setattr(learning, "_INFERRED_PER_TASK", 32)
