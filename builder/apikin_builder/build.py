@@ -14,7 +14,7 @@ from apikin_builder.collection import build_collection
 from apikin_builder.corpus import Corpus
 from apikin_builder.encoder_files import load_model
 from apikin_builder.encoding import encode_collection, previous_vectors
-from apikin_builder.neighbours import find_neighbours
+from apikin_builder.neighbours import find_neighbours, worth_storing
 from apikin_builder.reading import Omissions, failure, read_catalogue
 from apikin_builder.settings import Settings
 from apikin_builder.stages import Progress, Stages, running_stages
@@ -47,6 +47,7 @@ def build_index(
         neighbours = {
             level: find_neighbours(draft.path, level, collection.size, stages.of(f"{level}s"))
             for level, collection in index.collections.items()
+            if worth_storing(collection)
         }
         draft.write(replace(index, neighbours=neighbours))
     progress("Writing", 1, 1)

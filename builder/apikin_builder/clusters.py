@@ -12,7 +12,7 @@ from apikin_core.store.layout import Attribute, Clusters, Taxonomy
 
 CENTROID_SHARE = 0.4  # λ: a centroid has the values that this share of its members hold
 MAX_ITERATIONS = 12
-MAX_TRAINING_ITEMS = 4_096
+MAX_TRAINING_ITEMS = 3_072
 _DISTANCES_FOR_STARTS = 400_000  # small catalogues can afford more starts
 _ROWS_AT_ONCE = 1_024
 

@@ -7,12 +7,23 @@ import numpy as np
 
 from apikin_builder.stages import Stages
 from apikin_core.arrays import int_lists
+from apikin_core.attributes.values import SIGNATURE
 from apikin_core.catalog.model import Level
 from apikin_core.rank.engine import Engine
-from apikin_core.store.layout import Neighbours
+from apikin_core.store.layout import Collection, Neighbours
 from apikin_core.store.reader import open_index
 
 ITEMS_PER_TASK = 2_048
+_MOST_CELLS = 50_000
+
+
+def worth_storing(collection: Collection) -> bool:
+    """Not for a large table that is matched by many semantic attributes rather than a signature.
+
+    Such a seed costs milliseconds, so its lists would take far longer than the rest of the build.
+    """
+    semantic = {a.name for a in collection.attributes.values() if a.kind == "semantic"}
+    return collection.size * len(semantic) <= _MOST_CELLS or not semantic.isdisjoint(SIGNATURE)
 
 
 def find_neighbours(draft: Path, level: Level, size: int, stages: Stages) -> Neighbours:

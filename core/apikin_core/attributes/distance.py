@@ -62,7 +62,7 @@ def set_distances(table: Floats, held: IntLists, wanted: IntLists | None = None)
     """
     least = least_distances(table, held)
     if wanted is None:
-        onward, nearest = least.sum(axis=0), table.min(axis=0, keepdims=True)
+        onward, nearest = np.add.reduce(least), np.minimum.reduce(table, keepdims=True)
         counts = len(table) + held.sizes()
     else:
         onward, nearest = fold(np.add, least.T, wanted).T, fold(np.minimum, table.T, wanted).T

@@ -23,6 +23,7 @@ _NAMES_COMPARED = 20_000  # bounds the time that a suggestion takes
 class AttributeLookup:
     def __init__(self, collection: Collection, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
+        self._as_written = collection.attributes
         self._attributes = {name_key(name): a for name, a in collection.attributes.items()}
         self._distances = {
             name: lru_cache(min(_CACHED_DISTANCES // len(attribute.values), _CACHED_VALUES))(
@@ -32,7 +33,7 @@ class AttributeLookup:
         }
 
     def attribute(self, name: str) -> Attribute:
-        attribute = self._attributes.get(name_key(name))
+        attribute = self._as_written.get(name) or self._attributes.get(name_key(name))
         if attribute is None:
             names = [attribute.name for attribute in self._attributes.values()]
             raise QueryError(f"no item has the attribute {name[:80]!r}{_suggestion(name, names)}")

@@ -58,8 +58,8 @@ class Engine:
         return engine
 
     def recommend(self, query: Query) -> Answer:
-        if is_stored(query):
-            return stored_answer(self.index, query)
+        if is_stored(query) and (stored := stored_answer(self.index, query)):
+            return stored
         request, ranking = self._rank(query, query.limit)
         return self._answer(request, ranking, *_page(ranking, request))
 

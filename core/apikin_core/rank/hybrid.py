@@ -99,6 +99,8 @@ def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:
     DAMASK's two-way distance punishes an item for what nobody asked about, and its clusters lose
     good matches.
     """
+    if size < request.collection.size:
+        size //= 4  # no other signal will reorder them, so few need to be spare
     rows, distances = profile.nearest(request.admitted, size)
     return rows, 1 - distances, len(rows) < size or size >= request.collection.size
 

@@ -50,7 +50,9 @@ class Profile:
 
     def one_way(self, rows: Ints) -> Floats:
         """The weighted mean distance from each wish to the item's nearest value."""
-        return self._weighted(lambda table, held: least_distances(table, held).mean(axis=0), rows)
+        return self._weighted(
+            lambda table, held: np.add.reduce(least_distances(table, held)) / len(table), rows
+        )
 
     def two_way(self, rows: Ints) -> Floats:
         """DAMASK's item distance, in which values that nobody asked for count too."""

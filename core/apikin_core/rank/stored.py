@@ -23,10 +23,12 @@ def is_stored(query: Query) -> bool:
     )
 
 
-def stored_answer(index: Index, query: Query) -> Answer:
+def stored_answer(index: Index, query: Query) -> Answer | None:
     collection, seed = locate(index, query.ids[0])
     check_level(query, collection)
-    neighbours = index.neighbours[collection.level]
+    neighbours = index.neighbours.get(collection.level)
+    if neighbours is None:
+        return None
     start, end = neighbours.rows.starts[seed : seed + 2].tolist()
     page = slice(start, min(end, start + query.limit))
     rows = neighbours.rows.values[page].tolist()

@@ -53,8 +53,11 @@ class TextEvidence:
             signals["name"] = named
         length = sum([term.weight for term in terms]) + weights.UNKNOWN_WORD * len(unknown)
         scale = max(length, 0.5) ** -weights.LENGTH_DISCOUNT
+        weight = weights.TEXT
+        if "usage" in signals and "meaning" in signals:
+            weight = weight | {"usage": weight["usage"] * weights.USAGE_BESIDE_MEANING}
         evidence = [
-            Evidence(name, scale * weights.TEXT[name], signal, reserve=name == "title")
+            Evidence(name, scale * weight[name], signal, reserve=name == "title")
             for name, signal in signals.items()
         ]
         return evidence, unknown

@@ -221,4 +221,4 @@ class Index:
     encoder: EncoderModel | None
     collections: dict[Level, Collection]
     operations_of: IntLists  # for each service, the rows of its operations
-    neighbours: dict[Level, Neighbours]  # empty only in a draft
+    neighbours: dict[Level, Neighbours]  # a level without them is answered live

@@ -29,7 +29,7 @@ _VALUES_MATCHED = 16  # of each side: a large service has hundreds of inputs
 _SAME_WORDS = 0.9  # the closeness of two values whose names have the same words
 _FORGIVENESS = 1.3  # a power of the distance: near concepts count for more than in a profile
 _VALUES_SEARCHED = 2_048  # among more, only the holders of the very same values are candidates
-_COMPARED = 8  # holders looked at for each candidate wanted
+_COMPARED = 12  # holders looked at for each candidate wanted, over all sides
 
 
 class Side:
@@ -94,13 +94,13 @@ class Signature:
         self._sides = sides
 
     def candidates(self, count: int, admitted: Mask | None) -> Ints:
-        found = []
+        found, compared = [], count * max(_COMPARED // len(self._sides), 1)
         for side in self._sides:
             holders, values = side.attribute.holders, side.near_values()
             reached = (holders.starts[values + 1] - holders.starts[values]).cumsum()
-            visited = reached.searchsorted(to_visit(_COMPARED * count, admitted)) + 1
+            visited = reached.searchsorted(to_visit(compared, admitted)) + 1
             rows: Ints = holders.take(values[:visited]).values
-            found.append(only_admitted(rows, admitted)[: _COMPARED * count])
+            found.append(only_admitted(rows, admitted)[:compared])
         rows = distinct(np.concatenate(found))
         return greatest(rows, self.scores(rows), count)
 
