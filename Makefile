@@ -2,6 +2,7 @@ PYTHON ?= python3
 CATALOG ?=
 INDEX ?= apikin.lmdb
 ADDRESS ?= $(or $(APIKIN_ADDRESS),127.0.0.1:50051)
+HTTP ?= $(or $(APIKIN_HTTP),127.0.0.1:8080)
 STUBS ?= client
 
 VENV := .venv
@@ -24,7 +25,7 @@ build-index: install
 
 serve: install
 	test -e "$(INDEX)" || $(BUILD)
-	$(SERVE)
+	$(SERVE) --http $(HTTP)
 
 # Measures the daemon at ADDRESS, starting one for the length of the run if there is none.
 bench: install

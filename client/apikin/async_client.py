@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator, Sequence
+from contextlib import aclosing
 from functools import cached_property
 from itertools import cycle
 from time import monotonic
@@ -12,7 +13,7 @@ import grpc
 from apikin import requests
 from apikin.connection import Connection
 from apikin.exchange import AnyQuery, Exchange, Outcome, Outcomes
-from apikin.query import Level, Options, Values
+from apikin.query import File, Level, Options, Values
 from apikin.retries import PAUSE_SECONDS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
@@ -94,17 +95,26 @@ class AsyncClient(Connection):
     ) -> AsyncGenerator[pb.Result, None]:
         """Yields a query's whole ranking, or its first `limit` results, one by one."""
         request = requests.recommend(ids, options)
-        call = self._stub.StreamRanking(
-            request, timeout=self._stream_seconds(timeout), metadata=self._metadata
-        )
-        try:
-            async for page in call:
+        async with aclosing(self._replies(self._stub.StreamRanking, request, timeout)) as pages:
+            async for page in pages:
                 for result in page.results:
                     yield result
-        except grpc.RpcError as failure:
-            raise self._error(failure) from failure
-        finally:
-            call.cancel()
+
+    def overlaps(
+        self,
+        file: File | None = None,
+        *,
+        exclude: Values = (),
+        min_score: float | None = None,
+        limit: int = 0,
+        timeout: float | None = None,
+    ) -> AsyncGenerator[pb.Overlap, None]:
+        """Yields each operation of a draft, with the existing ones that do its job.
+
+        Without `file`, yields the catalogue's groups of near-duplicates, up to `limit` of a kind.
+        """
+        request = requests.find_overlaps(file, exclude, min_score, limit)
+        return self._replies(self._stub.FindOverlaps, request, timeout)
 
     async def get(self, id: str, *, timeout: float | None = None) -> pb.Item:
         """One service or operation."""
@@ -128,6 +138,23 @@ class AsyncClient(Connection):
                 return
             request.page_token = page.next_page_token
 
+    async def values(
+        self,
+        attribute: str,
+        *,
+        level: Level | None = None,
+        search: str | None = None,
+        page_size: int | None = None,
+        timeout: float | None = None,
+    ) -> pb.ListValuesResponse:
+        """What a profile or a filter can name for an attribute, the commonest first."""
+        request = requests.list_values(attribute, level, search, page_size)
+        return await self._call(self._stub.ListValues, request, timeout)
+
+    async def lattice(self, id: str, *, timeout: float | None = None) -> pb.Lattice:
+        """The frequent sets of topics that an item has, from the top of the lattice down."""
+        return await self._call(self._stub.GetLattice, requests.get_lattice(id), timeout)
+
     async def info(
         self, *, pattern_limit: int | None = None, timeout: float | None = None
     ) -> pb.Index:
@@ -137,6 +164,21 @@ class AsyncClient(Connection):
     async def metrics(self, *, timeout: float | None = None) -> pb.Metrics:
         """The latencies and errors that the daemon has measured."""
         return await self._call(self._stub.GetMetrics, pb.GetMetricsRequest(), timeout)
+
+    async def _replies(
+        self,
+        method: "grpc.aio.UnaryStreamMultiCallable[_Request, _Reply]",
+        request: _Request,
+        timeout: float | None,
+    ) -> AsyncGenerator[_Reply, None]:
+        call = method(request, timeout=self._stream_seconds(timeout), metadata=self._metadata)
+        try:
+            async for reply in call:
+                yield reply
+        except grpc.RpcError as failure:
+            raise self._error(failure) from failure
+        finally:
+            call.cancel()
 
     async def _call(
         self,

@@ -1,6 +1,7 @@
 """The blocking client."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cached_property
 from itertools import cycle
 from time import monotonic, sleep
@@ -11,7 +12,7 @@ import grpc
 from apikin import requests
 from apikin.connection import Connection
 from apikin.exchange import AnyQuery, Exchange, Outcome, Outcomes
-from apikin.query import Level, Options, Values
+from apikin.query import File, Level, Options, Values
 from apikin.retries import PAUSE_SECONDS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
@@ -88,16 +89,25 @@ class Client(Connection):
     ) -> Generator[pb.Result, None, None]:
         """Yields a query's whole ranking, or its first `limit` results, one by one."""
         request = requests.recommend(ids, options)
-        call = self._stub.StreamRanking(
-            request, timeout=self._stream_seconds(timeout), metadata=self._metadata
-        )
-        try:
-            for page in call:
+        with closing(self._replies(self._stub.StreamRanking, request, timeout)) as pages:
+            for page in pages:
                 yield from page.results
-        except grpc.RpcError as failure:
-            raise self._error(failure) from failure
-        finally:
-            call.cancel()
+
+    def overlaps(
+        self,
+        file: File | None = None,
+        *,
+        exclude: Values = (),
+        min_score: float | None = None,
+        limit: int = 0,
+        timeout: float | None = None,
+    ) -> Generator[pb.Overlap, None, None]:
+        """Yields each operation of a draft, with the existing ones that do its job.
+
+        Without `file`, yields the catalogue's groups of near-duplicates, up to `limit` of a kind.
+        """
+        request = requests.find_overlaps(file, exclude, min_score, limit)
+        return self._replies(self._stub.FindOverlaps, request, timeout)
 
     def get(self, id: str, *, timeout: float | None = None) -> pb.Item:
         """One service or operation."""
@@ -120,6 +130,23 @@ class Client(Connection):
                 return
             request.page_token = page.next_page_token
 
+    def values(
+        self,
+        attribute: str,
+        *,
+        level: Level | None = None,
+        search: str | None = None,
+        page_size: int | None = None,
+        timeout: float | None = None,
+    ) -> pb.ListValuesResponse:
+        """What a profile or a filter can name for an attribute, the commonest first."""
+        request = requests.list_values(attribute, level, search, page_size)
+        return self._call(self._stub.ListValues, request, timeout)
+
+    def lattice(self, id: str, *, timeout: float | None = None) -> pb.Lattice:
+        """The frequent sets of topics that an item has, from the top of the lattice down."""
+        return self._call(self._stub.GetLattice, requests.get_lattice(id), timeout)
+
     def info(self, *, pattern_limit: int | None = None, timeout: float | None = None) -> pb.Index:
         """The index being served: its topics, patterns and attributes, and what it left out."""
         return self._call(self._stub.GetIndex, requests.get_index(pattern_limit), timeout)
@@ -127,6 +154,20 @@ class Client(Connection):
     def metrics(self, *, timeout: float | None = None) -> pb.Metrics:
         """The latencies and errors that the daemon has measured."""
         return self._call(self._stub.GetMetrics, pb.GetMetricsRequest(), timeout)
+
+    def _replies(
+        self,
+        method: "grpc.UnaryStreamMultiCallable[_Request, _Reply]",
+        request: _Request,
+        timeout: float | None,
+    ) -> Generator[_Reply, None, None]:
+        call = method(request, timeout=self._stream_seconds(timeout), metadata=self._metadata)
+        try:
+            yield from call
+        except grpc.RpcError as failure:
+            raise self._error(failure) from failure
+        finally:
+            call.cancel()
 
     def _call(
         self,

@@ -10,6 +10,8 @@ from apikin.v1 import recommender_pb2 as pb
 Level: TypeAlias = Literal["service", "operation"]
 Values: TypeAlias = str | float | Iterable[str | float]
 """One value, or several."""
+File: TypeAlias = str | PathLike[str] | pb.DescriptionFile
+"""A description: its path, or its name and bytes."""
 
 
 @dataclass(frozen=True, init=False)
@@ -39,7 +41,7 @@ class Options(TypedDict, total=False):
 
     text: str | None
     """What is wanted, in words."""
-    file: str | PathLike[str] | pb.DescriptionFile | None
+    file: File | None
     """The path of a description to find the like of. It need not be in the index."""
     profile: Mapping[str, Values] | None
     """Wishes, by attribute. A near value counts for part of a wish."""

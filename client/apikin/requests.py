@@ -6,7 +6,6 @@ Only types are checked here. Ranges and limits are the daemon's to judge.
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Number
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +13,7 @@ from google.protobuf.message import Message
 
 from apikin.connection import MAX_MESSAGE_BYTES
 from apikin.errors import InvalidArgument
-from apikin.query import NoneOf, Range
+from apikin.query import File, NoneOf, Range
 from apikin.v1 import recommender_pb2 as pb
 
 _Request = TypeVar("_Request", bound=Message)
@@ -44,6 +43,24 @@ def get_item(id: object) -> pb.GetItemRequest:
 def list_items(level: object, service: object, page_size: object) -> pb.ListItemsRequest:
     given = {"level": level, "service": service, "page_size": page_size}
     return _fill(pb.ListItemsRequest(), given, _LOOKUP)
+
+
+def find_overlaps(
+    file: object, exclude: object, min_score: object, limit: object
+) -> pb.FindOverlapsRequest:
+    given = {"file": file, "exclude": exclude, "min_score": min_score, "limit": limit}
+    return _fill(pb.FindOverlapsRequest(), given, _QUERY)
+
+
+def list_values(
+    attribute: object, level: object, search: object, page_size: object
+) -> pb.ListValuesRequest:
+    given = {"attribute": attribute, "level": level, "search": search, "page_size": page_size}
+    return _fill(pb.ListValuesRequest(), given, _LOOKUP)
+
+
+def get_lattice(id: object) -> pb.GetLatticeRequest:
+    return _fill(pb.GetLatticeRequest(), {"id": id}, _LOOKUP)
 
 
 def get_index(pattern_limit: object) -> pb.GetIndexRequest:
@@ -103,9 +120,7 @@ def _put_level(request: Message, name: str, level: str) -> None:
     setattr(request, name, LEVELS[level])
 
 
-def _put_file(
-    request: pb.RecommendRequest, _: str, file: str | PathLike[str] | pb.DescriptionFile
-) -> None:
+def _put_file(request: pb.RecommendRequest | pb.FindOverlapsRequest, _: str, file: File) -> None:
     request.file.CopyFrom(file if isinstance(file, pb.DescriptionFile) else _read(Path(file)))
 
 
@@ -187,6 +202,8 @@ _LOOKUP = {
     "id": _TEXT,
     "level": _LEVEL,
     "service": _TEXT,
+    "attribute": _TEXT,
+    "search": _TEXT,
     "page_size": _INTEGER,
     "pattern_limit": _INTEGER,
 }

@@ -9,7 +9,7 @@ import asyncio
 import gc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
 from typing import TypeVar
 
@@ -23,6 +23,7 @@ _CALM_SECONDS = 0.2  # more of it after a rest that found no backlog, to spare a
 _LULL_SECONDS = 0.003  # with no arrival, which ends a rest
 _IDLE_SECONDS = 0.005  # with no work, which is as good as a rest
 _LONGEST_REST_SECONDS = 0.2
+_UNCOUNTED = nullcontext()
 
 
 class OverloadError(ApikinError):
@@ -140,6 +141,14 @@ class Admission:
         self._resting = asyncio.Lock()
         self._worked_seconds = 0.0
         self._last_worked = 0.0
+
+    def holding_request(self, size_bytes: int) -> AbstractContextManager[None]:
+        large = size_bytes > limits.LARGE_REQUEST_BYTES
+        return self.memory.holding(size_bytes) if large else _UNCOUNTED
+
+    def threads_for(self, size_bytes: int) -> Threads:
+        """Where to parse a document of this size."""
+        return self.large if size_bytes > limits.LARGE_REQUEST_BYTES else self.threads
 
     def note_work(self, seconds: float) -> None:
         """Count work that has just been done on the loop."""

@@ -12,7 +12,7 @@ from apikin_core.errors import ApikinError
 from apikin_server.address import Address
 
 APIKIN = (sys.executable, "-m", "apikin")
-_READY = re.compile(r"Ready: gRPC on ([^\s,]+)(?:, HTTP on (\S+))?")
+_READY = re.compile(r"Ready: gRPC on ([^\s,]+)(?:, HTTP on ([^\s,]+))?")
 _STOP_SECONDS = 10
 
 
@@ -24,9 +24,13 @@ class Daemon(NamedTuple):
     process: subprocess.Popen[str]
 
 
-def announce(grpc: Address, http: Address | None = None) -> None:
+def announce(grpc: Address, http: Address | None = None, *, tls: bool = False) -> None:
     """Print the line that tells a person, or `launched`, that the server is ready."""
-    print(f"Ready: gRPC on {grpc}" + (f", HTTP on {http}" if http else ""), flush=True)  # noqa: T201
+    line = f"Ready: gRPC on {grpc}"
+    if http:
+        page = http._replace(host="localhost") if http.host in ("0.0.0.0", "::") else http
+        line += f", HTTP on {http}, explorer at {'https' if tls else 'http'}://{page}/"
+    print(line, flush=True)  # noqa: T201
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def serve(settings: Settings) -> None:
             running = _turn(slots, reloader, signals)
         if running:
             _log.info("ready", extra={"grpc": str(listen), "http": http and str(http)})
-            announce(listen, http)
+            announce(listen, http, tls=settings.security.certificate is not None)
         while running:
             running = _turn(slots, reloader, signals)
         _log.info("stopping")

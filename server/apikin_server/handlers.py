@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 from functools import partial
 from time import perf_counter_ns
+from typing import TypeVar
 
 from apikin.connection import MAX_MESSAGE_BYTES
 from apikin.v1 import recommender_pb2 as pb
@@ -12,8 +13,10 @@ from apikin_core.rank.query import DEFAULT_LIMIT
 from apikin_server import replies
 from apikin_server.admission import Threads
 from apikin_server.call import Call, CallError
-from apikin_server.limits import LARGE_REQUEST_BYTES, MAX_BATCH, MAX_PAGE_SIZE, MAX_PATTERNS
-from apikin_server.requests import to_level, to_query
+from apikin_server.limits import MAX_BATCH, MAX_PAGE_SIZE, MAX_PATTERNS
+from apikin_server.requests import to_file, to_level, to_query
+
+Reply = TypeVar("Reply")
 
 DEFAULT_PAGE_SIZE = 100
 DEFAULT_PATTERNS = 20
@@ -48,28 +51,37 @@ async def batch_recommend(call: Call, batch: pb.BatchRecommendRequest) -> pb.Bat
         return await _answer_batch(call, batch)
 
 
-async def stream_ranking(
-    call: Call, request: pb.RecommendRequest
-) -> AsyncIterator[pb.RecommendResponse]:
-    next_page = partial(next, _pages(call, request), None)
-    page = await _threads(call, request).run(next_page)
-    while page is not None:
-        paused_ns = perf_counter_ns()
-        yield page
-        call.started_ns += perf_counter_ns() - paused_ns  # a slow reader's time is not ours
-        page = await call.admission.threads.run(next_page, patient=True)
+def stream_ranking(call: Call, request: pb.RecommendRequest) -> AsyncIterator[pb.RecommendResponse]:
+    return _streamed(call, _threads(call, request), _pages(call, request))
+
+
+def find_overlaps(call: Call, request: pb.FindOverlapsRequest) -> AsyncIterator[pb.Overlap]:
+    return _streamed(call, _threads(call, request), _overlaps(call, request))
 
 
 async def get_item(call: Call, request: pb.GetItemRequest) -> pb.Item:
-    if not request.id:
-        raise QueryError("the id is empty: give the id of a service or an operation")
-    return replies.item_message(call.engine.get(request.id))
+    return replies.item_message(call.engine.get(_item_id(request.id)))
+
+
+async def get_lattice(call: Call, request: pb.GetLatticeRequest) -> pb.Lattice:
+    item_id = _item_id(request.id)
+    return await call.admission.threads.run(
+        lambda: pb.Lattice(concepts=call.engine.lattice(item_id))
+    )
+
+
+async def list_values(call: Call, request: pb.ListValuesRequest) -> pb.ListValuesResponse:
+    level, size = to_level(request.level), _page_size(request.page_size)
+
+    def read_values() -> pb.ListValuesResponse:
+        values, total = call.engine.values(level, request.attribute, request.search, size)
+        return pb.ListValuesResponse(values=values, total_size=total)
+
+    return await call.admission.threads.run(read_values)
 
 
 async def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsResponse:
-    if request.page_size < 0:
-        raise QueryError(f"page_size is {request.page_size}: use 1 to {MAX_PAGE_SIZE:,}")
-    size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+    size = _page_size(request.page_size)
 
     def read_page() -> pb.ListItemsResponse:
         # The token is the last id sent, so it stays valid when the index is rebuilt.
@@ -143,9 +155,38 @@ def _is_heavy(request: pb.RecommendRequest) -> bool:
     )
 
 
-def _threads(call: Call, request: pb.RecommendRequest) -> Threads:
-    large = len(request.file.content) > LARGE_REQUEST_BYTES
-    return call.admission.large if large else call.admission.threads
+def _item_id(given: str) -> str:
+    if not given:
+        raise QueryError("the id is empty: give the id of a service or an operation")
+    return given
+
+
+def _page_size(given: int) -> int:
+    if given < 0:
+        raise QueryError(f"page_size is {given}: use 1 to {MAX_PAGE_SIZE:,}")
+    return min(given or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+
+
+def _threads(call: Call, request: pb.RecommendRequest | pb.FindOverlapsRequest) -> Threads:
+    return call.admission.threads_for(len(request.file.content))
+
+
+async def _streamed(call: Call, first: Threads, source: Iterator[Reply]) -> AsyncIterator[Reply]:
+    """Make each reply off the loop, once the reader is ready for it. `first` parses any file."""
+    next_reply = partial(next, source, None)
+    reply = await first.run(next_reply)
+    while reply is not None:
+        paused_ns = perf_counter_ns()
+        yield reply
+        call.started_ns += perf_counter_ns() - paused_ns  # a slow reader's time is not ours
+        reply = await call.admission.threads.run(next_reply, patient=True)
+
+
+def _overlaps(call: Call, request: pb.FindOverlapsRequest) -> Iterator[pb.Overlap]:
+    file = to_file(request.file) if request.HasField("file") else None
+    min_score = request.min_score if request.HasField("min_score") else None
+    for overlap in call.engine.overlaps(file, request.exclude[:], min_score, request.limit):
+        yield replies.overlap_message(overlap, call.engine.generation)
 
 
 def _timed_response(call: Call, request: pb.RecommendRequest) -> pb.RecommendResponse:

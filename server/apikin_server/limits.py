@@ -7,6 +7,7 @@ MAX_PAGE_SIZE = 1_000  # a larger page is cut to this instead
 MAX_PATTERNS = 1_000
 
 # Past these a call is RESOURCE_EXHAUSTED: it may succeed later, or on another replica.
+MAX_BODY_BYTES = 86 << 20  # over HTTP: gRPC's largest message, in base64
 MAX_STREAMS = 2_048
 MAX_WAITING_CALLS = 2_048  # in each of the daemon's queues
 MAX_HELD_BYTES = 256 << 20  # of the large requests in flight

@@ -4,20 +4,37 @@ from collections.abc import Mapping
 from typing import Any
 
 from google.protobuf.duration_pb2 import Duration
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.rank.answer import Answer, Explanation
+from apikin_core.rank.browse import card_fields
 from apikin_server.metrics import BOUNDS_NS, Histogram, Metrics
 
 _LEVELS = {"service": pb.LEVEL_SERVICE, "operation": pb.LEVEL_OPERATION}
 
 
 def fill_response(response: pb.RecommendResponse, answer: Answer, generation: str) -> None:
-    """The hot path. Setting fields in place takes a third less time than passing keywords."""
     response.generation = generation
     response.strategy = answer.strategy
     response.level = _LEVELS[answer.level]
-    results = response.results
+    if answer.unknown_terms:
+        response.unknown_terms.extend(answer.unknown_terms)
+    _fill_results(response.results, answer)
+
+
+def overlap_message(overlap: Any, generation: str) -> pb.Overlap:
+    message = pb.Overlap(
+        operation=pb.Result(**card_fields(overlap.operation)),
+        kind=f"KIND_{overlap.kind.upper() or 'UNSPECIFIED'}",
+        generation=generation,
+    )
+    _fill_results(message.matches, overlap.matches)
+    return message
+
+
+def _fill_results(results: RepeatedCompositeFieldContainer[pb.Result], answer: Answer) -> None:
+    """The hot path. Setting fields in place takes a third less time than passing keywords."""
     add = results.add
     for card, score in zip(answer.cards, answer.scores, strict=True):
         result = add()
@@ -26,8 +43,6 @@ def fill_response(response: pb.RecommendResponse, answer: Answer, generation: st
         if service:
             result.service = service
             result.service_name = service_name
-    if answer.unknown_terms:
-        response.unknown_terms.extend(answer.unknown_terms)
     for position, twins in answer.collapsed.items():
         results[position].collapsed.extend(twins)
     for position, explanation in enumerate(answer.explanations):

@@ -36,7 +36,7 @@ def _to_list(values: list[str]) -> list[str]:
     return values[:]  # list() is several times slower: repeated fields have no iterator
 
 
-def _to_file(file: pb.DescriptionFile) -> DescriptionFile:
+def to_file(file: pb.DescriptionFile) -> DescriptionFile:
     content = file.content  # each read is a copy
     if len(content) > MAX_FILE_BYTES:
         raise QueryError(
@@ -67,7 +67,7 @@ _CONVERTERS: dict[str, Callable[[Any], object]] = {
     "ids": _to_list,
     "unlike": _to_list,
     "exclude": _to_list,
-    "file": _to_file,
+    "file": to_file,
     "profile": _to_profile,
     "weights": dict,
     "level": to_level,

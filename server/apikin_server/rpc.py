@@ -5,8 +5,7 @@ give UNKNOWN and the text of an exception. Each method reads its own request too
 leaves a call that ends without one hanging.
 """
 
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import AsyncIterator
 from typing import Any, TypeVar
 
 import grpc
@@ -20,8 +19,9 @@ from apikin_core.errors import QueryError
 from apikin_server import handlers
 from apikin_server.address import Address
 from apikin_server.admission import OverloadError
-from apikin_server.call import Call, CallError, State
-from apikin_server.limits import LARGE_REQUEST_BYTES, MAX_UNREAD_CALLS
+from apikin_server.call import CallError, State
+from apikin_server.limits import MAX_UNREAD_CALLS
+from apikin_server.methods import STREAMING, UNARY
 from apikin_server.metrics import SERVICE
 from apikin_server.security import OPEN, TOKEN_ADVICE, Security
 
@@ -37,15 +37,6 @@ SERVER_OPTIONS = (
 )
 
 _UNDECODABLE = b"\xff"  # stands for a request that never came
-_UNCOUNTED = nullcontext()
-_UNARY: dict[str, tuple[type[Message], Callable[[Call, Any], Awaitable[Message]]]] = {
-    "Recommend": (pb.RecommendRequest, handlers.recommend),
-    "BatchRecommend": (pb.BatchRecommendRequest, handlers.batch_recommend),
-    "GetItem": (pb.GetItemRequest, handlers.get_item),
-    "ListItems": (pb.ListItemsRequest, handlers.list_items),
-    "GetIndex": (pb.GetIndexRequest, handlers.get_index),
-    "GetMetrics": (pb.GetMetricsRequest, handlers.get_metrics),
-}
 
 
 def add_port(server: grpc.aio.Server, address: Address, security: Security) -> int:
@@ -63,8 +54,8 @@ async def add_services(
     """Add all three services, and return the one that reports health."""
     if security.token_digests:
         server.add_generic_rpc_handlers([_TokenCheck(state, security)])
-    methods = {name: _unary(state, name) for name in _UNARY}
-    methods["StreamRanking"] = _stream_ranking(state)
+    methods = {name: _unary(state, name) for name in UNARY}
+    methods |= {name: _streaming(state, name) for name in STREAMING}
     methods["RecommendMany"] = _recommend_many(state)
     server.add_generic_rpc_handlers(
         [grpc.method_handlers_generic_handler(SERVICE.full_name, methods)]
@@ -98,43 +89,45 @@ class _TokenCheck(grpc.GenericRpcHandler):
 
 
 def _unary(state: State, method: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    request_type, handler = _UNARY[method]
+    request_type, handler = UNARY[method]
 
     async def serve(_requests: object, context: Context) -> bytes:
         data = await _read(context)
         try:
-            with state.begin(method) as call, _held(call, data):
+            with state.begin(method) as call, call.admission.holding_request(len(data)):
                 return (await handler(call, _decode(request_type, data))).SerializeToString()
         except CallError as error:
             status = error.code, error.message
         del data, call  # `abort` keeps this frame alive until the garbage collector runs
-        await context.abort(*status)
+        return await context.abort(*status)
 
     return grpc.stream_unary_rpc_method_handler(serve)
 
 
-def _stream_ranking(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    async def pages(_requests: object, context: Context) -> AsyncIterator[bytes]:
+def _streaming(state: State, method: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    request_type, handler = STREAMING[method]
+
+    async def replies(_requests: object, context: Context) -> AsyncIterator[bytes]:
         data = await _read(context)
         try:
             with (
-                state.begin("StreamRanking") as call,
+                state.begin(method) as call,
                 call.admission.streams.holding(1),
-                _held(call, data),
+                call.admission.holding_request(len(data)),
             ):
-                async for page in handlers.stream_ranking(call, _decode(pb.RecommendRequest, data)):
-                    yield page.SerializeToString()
+                async for reply in handler(call, _decode(request_type, data)):
+                    yield reply.SerializeToString()
         except CallError as error:
             _fail(context, error.code, error.message)
 
-    return grpc.stream_stream_rpc_method_handler(pages)
+    return grpc.stream_stream_rpc_method_handler(replies)
 
 
 def _recommend_many(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
     async def answer(data: bytes) -> pb.RecommendOutcome:
         # Each query is a call of its own, so a stream that stays open holds on to no index.
         try:
-            with state.begin("RecommendMany") as call, _held(call, data):
+            with state.begin("RecommendMany") as call, call.admission.holding_request(len(data)):
                 response = await handlers.recommend(call, _decode(pb.RecommendRequest, data))
                 return pb.RecommendOutcome(response=response)
         except CallError as error:
@@ -161,11 +154,6 @@ def _fail(context: Context, code: grpc.StatusCode, message: str) -> None:
     """End a stream. Unlike `abort`, this leaves nothing for the garbage collector."""
     context.set_code(code)
     context.set_details(message)
-
-
-def _held(call: Call, data: bytes) -> AbstractContextManager[None]:
-    size = len(data)
-    return call.admission.memory.holding(size) if size > LARGE_REQUEST_BYTES else _UNCOUNTED
 
 
 def _decode(request_type: type[Request], data: bytes) -> Request:

@@ -66,7 +66,7 @@ class Security:
         if not (self.client_ca or self.token_digests):
             needs.append("authentication (--token-file or --tls-client-ca)")
         for address in addresses:
-            if address is not None and not _is_loopback(address.host):
+            if address is not None and not is_loopback(address.host):
                 raise SecurityError(
                     f"{address} is not loopback: add {' and '.join(needs)}, or --insecure"
                 )
@@ -170,7 +170,7 @@ def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     """No name is looked up: what it means could change before the port is bound."""
     try:
         return ipaddress.ip_address(host).is_loopback

@@ -1,17 +1,21 @@
-"""The HTTP port."""
+"""The HTTP port: the JSON API, the explorer page and Prometheus metrics."""
 
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from aiohttp import web
-from aiohttp.typedefs import Handler, Middleware
 from prometheus_client.aiohttp import make_aiohttp_handler
 
+from apikin_server import json_api, web_guard
 from apikin_server.address import Address
 from apikin_server.call import State, without_message
+from apikin_server.limits import MAX_BODY_BYTES
 from apikin_server.prometheus import registry_of
-from apikin_server.security import OPEN, TOKEN_ADVICE, Security
+from apikin_server.security import OPEN, Security
+
+_EXPLORER = Path(__file__).with_name("explorer")
 
 
 def _redact(record: logging.LogRecord) -> bool:
@@ -31,9 +35,10 @@ async def serving_http(
     state: State, address: Address, grace: float, security: Security = OPEN
 ) -> AsyncIterator[Address]:
     """Serve within the block, and give running requests `grace` seconds after it."""
-    app = web.Application(middlewares=[_token_check(security)] if security.token_digests else [])
-    app.router.add_get("/metrics", make_aiohttp_handler(registry_of(state.metrics)))
-    runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=grace)
+    app = _application(state, address, security)
+    runner = web.AppRunner(
+        app, access_log=None, logger=_log, shutdown_timeout=grace, handler_cancellation=True
+    )
     with address.listen("--http") as listener:
         await runner.setup()
         try:
@@ -43,11 +48,15 @@ async def serving_http(
             await runner.cleanup()
 
 
-def _token_check(security: Security) -> Middleware:
-    @web.middleware
-    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not security.accepts(request.headers.get("Authorization", "")):
-            raise web.HTTPUnauthorized(text=TOKEN_ADVICE, headers={"WWW-Authenticate": "Bearer"})
-        return await handler(request)
+def _application(state: State, address: Address, security: Security) -> web.Application:
+    app = web.Application(client_max_size=MAX_BODY_BYTES)
+    app.add_routes(json_api.routes(state))
+    app.router.add_get("/metrics", make_aiohttp_handler(registry_of(state.metrics)))
+    public = (app.router.add_get("/", _page).resource, app.router.add_static("/static", _EXPLORER))
+    app.middlewares.append(web_guard.guard(state, address, security, public))
+    app.on_response_prepare.append(web_guard.add_headers)
+    return app
 
-    return check
+
+async def _page(_request: web.Request) -> web.FileResponse:
+    return web.FileResponse(_EXPLORER / "index.html")

@@ -643,6 +643,297 @@ class Status(_message.Message):
 Global___Status: _TypeAlias = Status  # noqa: Y015
 
 @_typing.final
+class FindOverlapsRequest(_message.Message):
+    """Asks which operations do the same job."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILE_FIELD_NUMBER: _builtins.int
+    EXCLUDE_FIELD_NUMBER: _builtins.int
+    MIN_SCORE_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    min_score: _builtins.float
+    """The least score, from 0 to 1, that counts as the same job. Unset means the default."""
+    limit: _builtins.int
+    """Without a draft, the most groups of each kind to return. 0 means all."""
+    @_builtins.property
+    def file(self) -> Global___DescriptionFile:
+        """The draft to check. Unset asks for a report on the catalogue itself."""
+
+    @_builtins.property
+    def exclude(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Services or operations to leave out, such as the draft's own earlier version."""
+
+    def __init__(
+        self,
+        *,
+        file: Global___DescriptionFile | None = ...,
+        exclude: _abc.Iterable[_builtins.str] | None = ...,
+        min_score: _builtins.float | None = ...,
+        limit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_min_score", b"_min_score", "file", b"file", "min_score", b"min_score"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_score", b"_min_score", "exclude", b"exclude", "file", b"file", "limit", b"limit", "min_score", b"min_score"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__min_score: _TypeAlias = _typing.Literal["min_score"]  # noqa: Y015
+    _WhichOneofArgType__min_score: _TypeAlias = _typing.Literal["_min_score", b"_min_score"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_score) -> _WhichOneofReturnType__min_score | None: ...
+
+Global___FindOverlapsRequest: _TypeAlias = FindOverlapsRequest  # noqa: Y015
+
+@_typing.final
+class Overlap(_message.Message):
+    """Operations that do the same job."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Kind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Overlap._Kind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        KIND_UNSPECIFIED: Overlap._Kind.ValueType  # 0
+        """A draft's operation that nothing overlaps."""
+        KIND_DUPLICATE: Overlap._Kind.ValueType  # 1
+        """Different APIs do the same job."""
+        KIND_VERSION: Overlap._Kind.ValueType  # 2
+        """They are versions or mirrors of one API."""
+        KIND_BOILERPLATE: Overlap._Kind.ValueType  # 3
+        """Nearly any API has such an operation, as with a health check."""
+
+    class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+        """Why the operations are alike."""
+
+    KIND_UNSPECIFIED: Overlap.Kind.ValueType  # 0
+    """A draft's operation that nothing overlaps."""
+    KIND_DUPLICATE: Overlap.Kind.ValueType  # 1
+    """Different APIs do the same job."""
+    KIND_VERSION: Overlap.Kind.ValueType  # 2
+    """They are versions or mirrors of one API."""
+    KIND_BOILERPLATE: Overlap.Kind.ValueType  # 3
+    """Nearly any API has such an operation, as with a health check."""
+
+    OPERATION_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    GENERATION_FIELD_NUMBER: _builtins.int
+    kind: Global___Overlap.Kind.ValueType
+    """Why they are alike."""
+    generation: _builtins.str
+    """The build that answered."""
+    @_builtins.property
+    def operation(self) -> Global___Result:
+        """The draft's operation, or the most central one of a group. Its score is not set."""
+
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Result]:
+        """The operations that do its job, the nearest first, each with an explanation."""
+
+    def __init__(
+        self,
+        *,
+        operation: Global___Result | None = ...,
+        matches: _abc.Iterable[Global___Result] | None = ...,
+        kind: Global___Overlap.Kind.ValueType = ...,
+        generation: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["operation", b"operation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "kind", b"kind", "matches", b"matches", "operation", b"operation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Overlap: _TypeAlias = Overlap  # noqa: Y015
+
+@_typing.final
+class ListValuesRequest(_message.Message):
+    """Asks for the values of an attribute."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEVEL_FIELD_NUMBER: _builtins.int
+    ATTRIBUTE_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    level: Global___Level.ValueType
+    """The collection whose attribute is meant."""
+    attribute: _builtins.str
+    """The attribute's name."""
+    search: _builtins.str
+    """If set, only values whose name contains this text, whatever its case."""
+    page_size: _builtins.int
+    """The most values to return. The default is 100; more than 1,000 means 1,000."""
+    def __init__(
+        self,
+        *,
+        level: Global___Level.ValueType = ...,
+        attribute: _builtins.str = ...,
+        search: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "level", b"level", "page_size", b"page_size", "search", b"search"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListValuesRequest: _TypeAlias = ListValuesRequest  # noqa: Y015
+
+@_typing.final
+class ListValuesResponse(_message.Message):
+    """Values of an attribute."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Value(_message.Message):
+        """A value that items hold, or a concept of the taxonomy above such values."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        LABEL_FIELD_NUMBER: _builtins.int
+        ITEM_COUNT_FIELD_NUMBER: _builtins.int
+        PARENT_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        """What to put in a profile or a filter."""
+        label: _builtins.str
+        """A short name to show."""
+        item_count: _builtins.int
+        """The number of items that hold it, or a value below it."""
+        parent: _builtins.str
+        """The `value` of the nearest concept above it. Empty for a root, and without a taxonomy."""
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            label: _builtins.str = ...,
+            item_count: _builtins.int = ...,
+            parent: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["item_count", b"item_count", "label", b"label", "parent", b"parent", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: _builtins.int
+    total_size: _builtins.int
+    """The number of values that match, returned or not."""
+    @_builtins.property
+    def values(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListValuesResponse.Value]:
+        """The values, those with the most items first."""
+
+    def __init__(
+        self,
+        *,
+        values: _abc.Iterable[Global___ListValuesResponse.Value] | None = ...,
+        total_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["total_size", b"total_size", "values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListValuesResponse: _TypeAlias = ListValuesResponse  # noqa: Y015
+
+@_typing.final
+class GetLatticeRequest(_message.Message):
+    """Asks for the lattice around an item."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The id of a service or an operation."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetLatticeRequest: _TypeAlias = GetLatticeRequest  # noqa: Y015
+
+@_typing.final
+class Lattice(_message.Message):
+    """The frequent concepts whose extent holds one item, from the top of the lattice down."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Concept(_message.Message):
+        """A closed set of topics, and the items that have them all."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ID_FIELD_NUMBER: _builtins.int
+        TOPICS_FIELD_NUMBER: _builtins.int
+        ITEM_COUNT_FIELD_NUMBER: _builtins.int
+        PARENTS_FIELD_NUMBER: _builtins.int
+        PATTERN_FIELD_NUMBER: _builtins.int
+        EXAMPLES_FIELD_NUMBER: _builtins.int
+        id: _builtins.int
+        """The concept's number within its collection."""
+        item_count: _builtins.int
+        """The number of items that have them all."""
+        pattern: _builtins.bool
+        """Whether it is a semantic pattern: maximal among frequent concepts."""
+        @_builtins.property
+        def topics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Topic]:
+            """Its topics. Only ids and words are set."""
+
+        @_builtins.property
+        def parents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """The ids of the concepts just above it."""
+
+        @_builtins.property
+        def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Result]:
+            """A few of its other items, the nearest by topics first."""
+
+        def __init__(
+            self,
+            *,
+            id: _builtins.int = ...,
+            topics: _abc.Iterable[Global___Topic] | None = ...,
+            item_count: _builtins.int = ...,
+            parents: _abc.Iterable[_builtins.int] | None = ...,
+            pattern: _builtins.bool = ...,
+            examples: _abc.Iterable[Global___Result] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["examples", b"examples", "id", b"id", "item_count", b"item_count", "parents", b"parents", "pattern", b"pattern", "topics", b"topics"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    CONCEPTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def concepts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Lattice.Concept]:
+        """The concepts, those with the fewest topics first."""
+
+    def __init__(
+        self,
+        *,
+        concepts: _abc.Iterable[Global___Lattice.Concept] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concepts", b"concepts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Lattice: _TypeAlias = Lattice  # noqa: Y015
+
+@_typing.final
 class GetItemRequest(_message.Message):
     """Asks for one item."""
 

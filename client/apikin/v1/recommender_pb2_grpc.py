@@ -30,7 +30,8 @@ class RecommenderStub(object):
 
     Every method only reads, and is safe to retry. Errors use the canonical codes:
     INVALID_ARGUMENT for a malformed query or one past a limit, NOT_FOUND for an unknown id,
-    FAILED_PRECONDITION when the index was built without what the query needs.
+    FAILED_PRECONDITION when the index was built without what the query needs,
+    UNAUTHENTICATED for a wrong or missing token, RESOURCE_EXHAUSTED when the daemon sheds load.
     """
 
     def __init__(self, channel):
@@ -59,6 +60,11 @@ class RecommenderStub(object):
                 request_serializer=apikin_dot_v1_dot_recommender__pb2.RecommendRequest.SerializeToString,
                 response_deserializer=apikin_dot_v1_dot_recommender__pb2.RecommendOutcome.FromString,
                 _registered_method=True)
+        self.FindOverlaps = channel.unary_stream(
+                '/apikin.v1.Recommender/FindOverlaps',
+                request_serializer=apikin_dot_v1_dot_recommender__pb2.FindOverlapsRequest.SerializeToString,
+                response_deserializer=apikin_dot_v1_dot_recommender__pb2.Overlap.FromString,
+                _registered_method=True)
         self.GetItem = channel.unary_unary(
                 '/apikin.v1.Recommender/GetItem',
                 request_serializer=apikin_dot_v1_dot_recommender__pb2.GetItemRequest.SerializeToString,
@@ -68,6 +74,16 @@ class RecommenderStub(object):
                 '/apikin.v1.Recommender/ListItems',
                 request_serializer=apikin_dot_v1_dot_recommender__pb2.ListItemsRequest.SerializeToString,
                 response_deserializer=apikin_dot_v1_dot_recommender__pb2.ListItemsResponse.FromString,
+                _registered_method=True)
+        self.ListValues = channel.unary_unary(
+                '/apikin.v1.Recommender/ListValues',
+                request_serializer=apikin_dot_v1_dot_recommender__pb2.ListValuesRequest.SerializeToString,
+                response_deserializer=apikin_dot_v1_dot_recommender__pb2.ListValuesResponse.FromString,
+                _registered_method=True)
+        self.GetLattice = channel.unary_unary(
+                '/apikin.v1.Recommender/GetLattice',
+                request_serializer=apikin_dot_v1_dot_recommender__pb2.GetLatticeRequest.SerializeToString,
+                response_deserializer=apikin_dot_v1_dot_recommender__pb2.Lattice.FromString,
                 _registered_method=True)
         self.GetIndex = channel.unary_unary(
                 '/apikin.v1.Recommender/GetIndex',
@@ -86,7 +102,8 @@ class RecommenderServicer(object):
 
     Every method only reads, and is safe to retry. Errors use the canonical codes:
     INVALID_ARGUMENT for a malformed query or one past a limit, NOT_FOUND for an unknown id,
-    FAILED_PRECONDITION when the index was built without what the query needs.
+    FAILED_PRECONDITION when the index was built without what the query needs,
+    UNAUTHENTICATED for a wrong or missing token, RESOURCE_EXHAUSTED when the daemon sheds load.
     """
 
     def Recommend(self, request, context):
@@ -119,6 +136,15 @@ class RecommenderServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FindOverlaps(self, request, context):
+        """With a draft, streams one Overlap for each of its operations, in order.
+        Without one, streams the catalogue's groups of near-duplicate operations: those across
+        different APIs first, the strongest first, then versions of one API, then boilerplate.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetItem(self, request, context):
         """Returns one service or operation.
         """
@@ -128,6 +154,20 @@ class RecommenderServicer(object):
 
     def ListItems(self, request, context):
         """Lists services or operations in the order of their ids.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListValues(self, request, context):
+        """Lists the values that a profile or a filter can name for one attribute.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetLattice(self, request, context):
+        """Returns the part of the concept lattice that one item belongs to.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -170,6 +210,11 @@ def add_RecommenderServicer_to_server(servicer, server):
                     request_deserializer=apikin_dot_v1_dot_recommender__pb2.RecommendRequest.FromString,
                     response_serializer=apikin_dot_v1_dot_recommender__pb2.RecommendOutcome.SerializeToString,
             ),
+            'FindOverlaps': grpc.unary_stream_rpc_method_handler(
+                    servicer.FindOverlaps,
+                    request_deserializer=apikin_dot_v1_dot_recommender__pb2.FindOverlapsRequest.FromString,
+                    response_serializer=apikin_dot_v1_dot_recommender__pb2.Overlap.SerializeToString,
+            ),
             'GetItem': grpc.unary_unary_rpc_method_handler(
                     servicer.GetItem,
                     request_deserializer=apikin_dot_v1_dot_recommender__pb2.GetItemRequest.FromString,
@@ -179,6 +224,16 @@ def add_RecommenderServicer_to_server(servicer, server):
                     servicer.ListItems,
                     request_deserializer=apikin_dot_v1_dot_recommender__pb2.ListItemsRequest.FromString,
                     response_serializer=apikin_dot_v1_dot_recommender__pb2.ListItemsResponse.SerializeToString,
+            ),
+            'ListValues': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListValues,
+                    request_deserializer=apikin_dot_v1_dot_recommender__pb2.ListValuesRequest.FromString,
+                    response_serializer=apikin_dot_v1_dot_recommender__pb2.ListValuesResponse.SerializeToString,
+            ),
+            'GetLattice': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLattice,
+                    request_deserializer=apikin_dot_v1_dot_recommender__pb2.GetLatticeRequest.FromString,
+                    response_serializer=apikin_dot_v1_dot_recommender__pb2.Lattice.SerializeToString,
             ),
             'GetIndex': grpc.unary_unary_rpc_method_handler(
                     servicer.GetIndex,
@@ -203,7 +258,8 @@ class Recommender(object):
 
     Every method only reads, and is safe to retry. Errors use the canonical codes:
     INVALID_ARGUMENT for a malformed query or one past a limit, NOT_FOUND for an unknown id,
-    FAILED_PRECONDITION when the index was built without what the query needs.
+    FAILED_PRECONDITION when the index was built without what the query needs,
+    UNAUTHENTICATED for a wrong or missing token, RESOURCE_EXHAUSTED when the daemon sheds load.
     """
 
     @staticmethod
@@ -315,6 +371,33 @@ class Recommender(object):
             _registered_method=True)
 
     @staticmethod
+    def FindOverlaps(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/apikin.v1.Recommender/FindOverlaps',
+            apikin_dot_v1_dot_recommender__pb2.FindOverlapsRequest.SerializeToString,
+            apikin_dot_v1_dot_recommender__pb2.Overlap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetItem(request,
             target,
             options=(),
@@ -358,6 +441,60 @@ class Recommender(object):
             '/apikin.v1.Recommender/ListItems',
             apikin_dot_v1_dot_recommender__pb2.ListItemsRequest.SerializeToString,
             apikin_dot_v1_dot_recommender__pb2.ListItemsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListValues(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/apikin.v1.Recommender/ListValues',
+            apikin_dot_v1_dot_recommender__pb2.ListValuesRequest.SerializeToString,
+            apikin_dot_v1_dot_recommender__pb2.ListValuesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetLattice(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/apikin.v1.Recommender/GetLattice',
+            apikin_dot_v1_dot_recommender__pb2.GetLatticeRequest.SerializeToString,
+            apikin_dot_v1_dot_recommender__pb2.Lattice.FromString,
             options,
             channel_credentials,
             insecure,

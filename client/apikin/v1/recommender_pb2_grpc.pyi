@@ -31,7 +31,8 @@ class RecommenderStub:
 
     Every method only reads, and is safe to retry. Errors use the canonical codes:
     INVALID_ARGUMENT for a malformed query or one past a limit, NOT_FOUND for an unknown id,
-    FAILED_PRECONDITION when the index was built without what the query needs.
+    FAILED_PRECONDITION when the index was built without what the query needs,
+    UNAUTHENTICATED for a wrong or missing token, RESOURCE_EXHAUSTED when the daemon sheds load.
     """
 
     @_typing.overload
@@ -50,10 +51,19 @@ class RecommenderStub:
     """
     RecommendMany: _grpc.StreamStreamMultiCallable[_recommender_pb2.RecommendRequest, _recommender_pb2.RecommendOutcome]
     """Answers a stream of queries, in order. A bad query gets its own error, and the stream goes on."""
+    FindOverlaps: _grpc.UnaryStreamMultiCallable[_recommender_pb2.FindOverlapsRequest, _recommender_pb2.Overlap]
+    """With a draft, streams one Overlap for each of its operations, in order.
+    Without one, streams the catalogue's groups of near-duplicate operations: those across
+    different APIs first, the strongest first, then versions of one API, then boilerplate.
+    """
     GetItem: _grpc.UnaryUnaryMultiCallable[_recommender_pb2.GetItemRequest, _recommender_pb2.Item]
     """Returns one service or operation."""
     ListItems: _grpc.UnaryUnaryMultiCallable[_recommender_pb2.ListItemsRequest, _recommender_pb2.ListItemsResponse]
     """Lists services or operations in the order of their ids."""
+    ListValues: _grpc.UnaryUnaryMultiCallable[_recommender_pb2.ListValuesRequest, _recommender_pb2.ListValuesResponse]
+    """Lists the values that a profile or a filter can name for one attribute."""
+    GetLattice: _grpc.UnaryUnaryMultiCallable[_recommender_pb2.GetLatticeRequest, _recommender_pb2.Lattice]
+    """Returns the part of the concept lattice that one item belongs to."""
     GetIndex: _grpc.UnaryUnaryMultiCallable[_recommender_pb2.GetIndexRequest, _recommender_pb2.Index]
     """Describes the index being served, with its topics and patterns."""
     GetMetrics: _grpc.UnaryUnaryMultiCallable[_recommender_pb2.GetMetricsRequest, _recommender_pb2.Metrics]
@@ -65,7 +75,8 @@ class RecommenderAsyncStub(RecommenderStub):
 
     Every method only reads, and is safe to retry. Errors use the canonical codes:
     INVALID_ARGUMENT for a malformed query or one past a limit, NOT_FOUND for an unknown id,
-    FAILED_PRECONDITION when the index was built without what the query needs.
+    FAILED_PRECONDITION when the index was built without what the query needs,
+    UNAUTHENTICATED for a wrong or missing token, RESOURCE_EXHAUSTED when the daemon sheds load.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -81,10 +92,19 @@ class RecommenderAsyncStub(RecommenderStub):
     """
     RecommendMany: _aio.StreamStreamMultiCallable[_recommender_pb2.RecommendRequest, _recommender_pb2.RecommendOutcome]  # type: ignore[assignment]
     """Answers a stream of queries, in order. A bad query gets its own error, and the stream goes on."""
+    FindOverlaps: _aio.UnaryStreamMultiCallable[_recommender_pb2.FindOverlapsRequest, _recommender_pb2.Overlap]  # type: ignore[assignment]
+    """With a draft, streams one Overlap for each of its operations, in order.
+    Without one, streams the catalogue's groups of near-duplicate operations: those across
+    different APIs first, the strongest first, then versions of one API, then boilerplate.
+    """
     GetItem: _aio.UnaryUnaryMultiCallable[_recommender_pb2.GetItemRequest, _recommender_pb2.Item]  # type: ignore[assignment]
     """Returns one service or operation."""
     ListItems: _aio.UnaryUnaryMultiCallable[_recommender_pb2.ListItemsRequest, _recommender_pb2.ListItemsResponse]  # type: ignore[assignment]
     """Lists services or operations in the order of their ids."""
+    ListValues: _aio.UnaryUnaryMultiCallable[_recommender_pb2.ListValuesRequest, _recommender_pb2.ListValuesResponse]  # type: ignore[assignment]
+    """Lists the values that a profile or a filter can name for one attribute."""
+    GetLattice: _aio.UnaryUnaryMultiCallable[_recommender_pb2.GetLatticeRequest, _recommender_pb2.Lattice]  # type: ignore[assignment]
+    """Returns the part of the concept lattice that one item belongs to."""
     GetIndex: _aio.UnaryUnaryMultiCallable[_recommender_pb2.GetIndexRequest, _recommender_pb2.Index]  # type: ignore[assignment]
     """Describes the index being served, with its topics and patterns."""
     GetMetrics: _aio.UnaryUnaryMultiCallable[_recommender_pb2.GetMetricsRequest, _recommender_pb2.Metrics]  # type: ignore[assignment]
@@ -95,7 +115,8 @@ class RecommenderServicer(metaclass=_abc_1.ABCMeta):
 
     Every method only reads, and is safe to retry. Errors use the canonical codes:
     INVALID_ARGUMENT for a malformed query or one past a limit, NOT_FOUND for an unknown id,
-    FAILED_PRECONDITION when the index was built without what the query needs.
+    FAILED_PRECONDITION when the index was built without what the query needs,
+    UNAUTHENTICATED for a wrong or missing token, RESOURCE_EXHAUSTED when the daemon sheds load.
     """
 
     @_abc_1.abstractmethod
@@ -135,6 +156,17 @@ class RecommenderServicer(metaclass=_abc_1.ABCMeta):
         """Answers a stream of queries, in order. A bad query gets its own error, and the stream goes on."""
 
     @_abc_1.abstractmethod
+    def FindOverlaps(
+        self,
+        request: _recommender_pb2.FindOverlapsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_recommender_pb2.Overlap], _abc.AsyncIterator[_recommender_pb2.Overlap]]:
+        """With a draft, streams one Overlap for each of its operations, in order.
+        Without one, streams the catalogue's groups of near-duplicate operations: those across
+        different APIs first, the strongest first, then versions of one API, then boilerplate.
+        """
+
+    @_abc_1.abstractmethod
     def GetItem(
         self,
         request: _recommender_pb2.GetItemRequest,
@@ -149,6 +181,22 @@ class RecommenderServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_recommender_pb2.ListItemsResponse, _abc.Awaitable[_recommender_pb2.ListItemsResponse]]:
         """Lists services or operations in the order of their ids."""
+
+    @_abc_1.abstractmethod
+    def ListValues(
+        self,
+        request: _recommender_pb2.ListValuesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_recommender_pb2.ListValuesResponse, _abc.Awaitable[_recommender_pb2.ListValuesResponse]]:
+        """Lists the values that a profile or a filter can name for one attribute."""
+
+    @_abc_1.abstractmethod
+    def GetLattice(
+        self,
+        request: _recommender_pb2.GetLatticeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_recommender_pb2.Lattice, _abc.Awaitable[_recommender_pb2.Lattice]]:
+        """Returns the part of the concept lattice that one item belongs to."""
 
     @_abc_1.abstractmethod
     def GetIndex(

@@ -6,21 +6,27 @@ from typing import Any
 
 import numpy as np
 
+from apikin_core.arrays import Ints, best_first, distinct
 from apikin_core.catalog.model import Level, Operation, Service
 from apikin_core.errors import QueryError
+from apikin_core.rank.mfi import concepts_within
 from apikin_core.rank.request import locate
 from apikin_core.store.layout import Attribute, Collection, Index
-from apikin_core.store.records import unpack_record
+from apikin_core.store.records import Card, unpack_record
 from apikin_core.topics import assigned_topics
 
 EXAMPLE_VALUES = 8
+EXAMPLE_ITEMS = 5
+
+
+def card_fields(card: Card) -> dict[str, Any]:
+    return dict(zip(("id", "name", "summary", "service", "service_name"), card, strict=True))
 
 
 def item_details(index: Index, collection: Collection, row: int) -> dict[str, Any]:
     is_service = collection.level == "service"
     item = unpack_record(collection.records[row], Service if is_service else Operation)
     _, _, summary, service, _ = collection.cards[row]
-    vector = collection.topic_vectors[row]
     return {
         "id": item.id,
         "name": item.name,
@@ -33,8 +39,43 @@ def item_details(index: Index, collection: Collection, row: int) -> dict[str, An
         "attributes": item.attributes,
         "service": service,
         "operation_count": len(index.operations_of[row]) if is_service else 0,
-        "topics": assigned_topics(vector, collection.patterns.assign * vector.any()).tolist(),
+        "topics": _topics_of(collection, row).tolist(),
     }
+
+
+def lattice_around(collection: Collection, row: int) -> list[dict[str, Any]]:
+    """The frequent concepts that hold an item, those with the fewest topics first."""
+    lattice, vectors = collection.patterns.lattice, collection.topic_vectors
+    concepts = distinct(np.append(concepts_within(lattice, _topics_of(collection, row)), 0))
+    concepts = concepts[concepts < len(lattice.intents)]
+    cosines = (vectors @ vectors[row]).clip(0, 1)
+    found = []
+    for concept in sorted(concepts.tolist(), key=lambda concept: len(lattice.intents[concept])):
+        extent = lattice.extents[concept]
+        others = extent[extent != row]
+        if len(others) == len(extent):  # the top, for an item with no modelled term
+            continue
+        rows, scores = best_first(others, cosines[others], EXAMPLE_ITEMS)
+        examples = zip(collection.cards.take(rows.tolist()), scores.tolist(), strict=True)
+        found.append(
+            {
+                "id": concept,
+                "topics": [
+                    {"id": topic, "words": collection.topic_summary.words[topic]}
+                    for topic in lattice.intents[concept].tolist()
+                ],
+                "item_count": len(extent),
+                "parents": lattice.parents[concept].tolist(),
+                "pattern": bool(lattice.maximal[concept]),
+                "examples": [card_fields(card) | {"score": score} for card, score in examples],
+            }
+        )
+    return found
+
+
+def _topics_of(collection: Collection, row: int) -> Ints:
+    vector = collection.topic_vectors[row]
+    return assigned_topics(vector, collection.patterns.assign * vector.any())
 
 
 def list_items(

@@ -14,6 +14,7 @@ from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
 from apikin_core.rank import browse
 from apikin_core.rank.answer import Answer
+from apikin_core.rank.browse_values import list_values
 from apikin_core.rank.damask import Damask
 from apikin_core.rank.filters import apply_filters
 from apikin_core.rank.hybrid import Hybrid
@@ -83,6 +84,16 @@ class Engine:
 
     def get(self, item_id: str) -> dict[str, Any]:
         return browse.item_details(self.index, *locate(self.index, item_id))
+
+    def lattice(self, item_id: str) -> list[dict[str, Any]]:
+        return browse.lattice_around(*locate(self.index, item_id))
+
+    def values(
+        self, level: Level | None, attribute: str, search: str, size: int
+    ) -> tuple[list[dict[str, Any]], int]:
+        if (lookup := self._lookups.get(level or "service")) is None:
+            raise QueryError("this index has no operations: ask for the values of services")
+        return list_values(self.index.taxonomy, lookup.attribute(attribute), search, size)
 
     def list(
         self, level: Level | None, service: str, after: str, size: int

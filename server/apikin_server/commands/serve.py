@@ -35,7 +35,7 @@ from apikin_server.settings import Settings
     "--http",
     type=Address.parse,
     metavar="HOST:PORT",
-    help="Where to serve Prometheus metrics, at /metrics.",
+    help="Where to serve the explorer page, the JSON API and Prometheus metrics.",
 )
 @click.option(
     "--workers",
