@@ -1,7 +1,7 @@
 """The engine: every question that an index can answer, in process. It is safe across threads."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,11 @@ from apikin_core.rank.browse_values import list_values
 from apikin_core.rank.damask import Damask
 from apikin_core.rank.filters import apply_filters
 from apikin_core.rank.hybrid import Hybrid
-from apikin_core.rank.query import DEFAULT_LIMIT, DEFAULT_STRATEGY, Query
-from apikin_core.rank.request import Ranking, Request, Strategy, locate, resolve
+from apikin_core.rank.overlap.draft import check_draft
+from apikin_core.rank.overlap.search import Overlap, Search
+from apikin_core.rank.overlap.survey import survey
+from apikin_core.rank.query import DEFAULT_LIMIT, DEFAULT_STRATEGY, DescriptionFile, Query
+from apikin_core.rank.request import Ranking, Request, Strategy, drafts_of, locate, resolve
 from apikin_core.rank.stored import is_stored, stored_answer
 from apikin_core.rank.together import Together
 from apikin_core.rank.topic_mfi import TopicMfi
@@ -81,6 +84,21 @@ class Engine:
                 yield self._answer(request, ranking, rows[page], scores[page])
         if empty:
             yield self._answer(request, ranking, NO_ROWS, NO_SCORES)
+
+    def overlaps(
+        self,
+        file: DescriptionFile | None,
+        exclude: Sequence[str],
+        min_score: float | None,
+        limit: int,
+    ) -> Iterator[Overlap]:
+        """One for each operation of a draft or, without one, up to `limit` groups of each kind."""
+        if limit < 0:
+            raise QueryError(f"limit is {limit}: use 1 or more, or 0 for all")
+        search = Search(self.index, self._rankers, exclude, min_score)
+        if file:
+            return check_draft(search, drafts_of(file, "operation"), self._encoder)
+        return survey(search, self.index.neighbours[search.collection.level], limit)
 
     def get(self, item_id: str) -> dict[str, Any]:
         return browse.item_details(self.index, *locate(self.index, item_id))

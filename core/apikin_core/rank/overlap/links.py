@@ -1,0 +1,57 @@
+"""Pairs of operations in different APIs that are worth judging, from what the index has stored."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from apikin_core.arrays import IntLists, Ints, grouped
+from apikin_core.rank.overlap.search import Search
+from apikin_core.store.layout import Neighbours
+
+_LEAST_LIKENESS = 0.35  # of a stored neighbour
+_NAMESAKE = 0.5  # the likeness assumed of two operations with one name or title
+_MOST_CROWDED = 5_000  # operations searched afresh; those beyond rely on their links
+
+
+class Links(NamedTuple):
+    """Each set of twins is represented by its first admitted row."""
+
+    of: IntLists  # for each row
+    leaders: Ints  # the rows to start groups from, the most strongly linked first
+    crowded: frozenset[int]  # those whose own API fills their stored list, and may hide others
+    first_twin: Ints  # for each admitted row
+
+
+def find_links(search: Search, neighbours: Neighbours) -> Links:
+    collection, api_of, size = search.collection, search.api_of, search.collection.size
+    admitted, group = search.admitted.nonzero()[0], collection.twins.group
+    first = np.full(int(group.max(initial=0)) + 1, size - 1, np.int32)
+    np.minimum.at(first, group[admitted], admitted.astype(np.int32))
+    first_twin = first[group]
+
+    near = neighbours.scores >= _LEAST_LIKENESS
+    owners, listed = neighbours.rows.owners()[near], neighbours.rows.values[near]
+    # Namesakes are linked in a row, not each to each: a group grows along its links.
+    names, named = collection.named.owners(), collection.named.values
+    follows = (names[1:] == names[:-1]).nonzero()[0]
+    one = np.concatenate([owners, named[follows]])
+    other = np.concatenate([listed, named[follows + 1]])
+    likeness = np.concatenate([neighbours.scores[near], np.full(len(follows), _NAMESAKE, "f4")])
+    kept = (api_of[one] != api_of[other]) & search.admitted[one] & search.admitted[other]
+    one, other = first_twin[one[kept]].astype(np.int64), first_twin[other[kept]].astype(np.int64)
+    pairs, places = np.unique([one * size + other, other * size + one], return_index=True)
+    strength = np.bincount(pairs // size, np.tile(likeness[kept], 2)[places], minlength=size)
+
+    siblings = np.bincount(owners[api_of[owners] == api_of[listed]], minlength=size)
+    full = (2 * siblings > neighbours.rows.sizes()) & search.admitted
+    full &= (first_twin == np.arange(size)) & (strength == 0)
+    # Small APIs first: in a large one, an operation's siblings are nearly always its likest.
+    crowded = full.nonzero()[0]
+    crowded = crowded[np.bincount(api_of)[api_of[crowded]].argsort(kind="stable")[:_MOST_CROWDED]]
+    linked = (-strength).argsort(kind="stable")[: np.count_nonzero(strength)]
+    return Links(
+        grouped(pairs // size, pairs % size, size),
+        np.concatenate([linked, crowded]),
+        frozenset(crowded.tolist()),
+        first_twin,
+    )

@@ -1,0 +1,163 @@
+"""Whether two operations do the same job. Likeness is not enough: `delete` is much like `create`.
+
+    sameness = agreement of actions × √(subject × support)
+
+The subject is the cosine of the words that name the two. Support is a weighted mean over whatever
+else both have: inputs, outputs, prose and sentence vectors. Neither can make up for the other.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from apikin_core.arrays import Floats
+from apikin_core.catalog.model import Item, Operation, Parameter
+from apikin_core.rank.answer import Explanation, WishMatch
+from apikin_core.rank.overlap.actions import CLASS_OF, Action, action_of, agreement
+from apikin_core.rank.signals.meaning import stored_vector
+from apikin_core.store.layout import Collection, Vocabulary
+from apikin_core.store.records import unpack_record
+from apikin_core.text.analyzer import chunk_tokens
+
+DEFAULT_MIN_SCORE = 0.6
+SUPPORT = {"inputs": 1.0, "outputs": 1.0, "description": 1.0, "meaning": 1.0}
+_ONE_SIDED = 0.3  # what is left of a part's weight when only one of the two has it
+_NAMES_ALONE = 0.5  # the support of two operations that have nothing but names
+_PRIOR = 0.3  # the weight of that guess
+_NESTED = 0.5  # a nested field, beside a parameter
+_PARENT = 0.4  # a path's earlier segments, beside its last
+_UNRELATED = 0.3  # the cosine of sentence vectors that counts as nothing
+_RARE = 6.0  # rarity counts up to here, so that one brand name does not decide
+_PROSE_CHARACTERS = 300
+_NAMES = 60  # of parameters and fields, on each side
+_CACHED_JOBS = 2_048
+_CACHED_NAMES = 32_768
+_NOT_A_WORD = re.compile(r"\{[^}]*\}|\bv\d[\w.]*|\bapi\b")
+
+Bag = dict[str, float]  # terms, with weights of unit length
+
+
+class Job(NamedTuple):
+    action: Action
+    subject: Bag
+    parts: dict[str, Bag]
+    vector: Floats | None
+
+
+class Verdict(NamedTuple):
+    score: float
+    action: float
+    cosines: dict[str, float]
+
+
+class Jobs:
+    """Reads operations as jobs. It remembers the latest, so each search has its own."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._vocabulary = collection.vocabulary
+        self._weighted = lru_cache(_CACHED_NAMES)(partial(_weighted, collection.vocabulary))
+        self._collection = collection
+        self._stored: dict[int, Job] = {}
+
+    def at(self, row: int) -> Job:
+        if row not in self._stored:
+            if len(self._stored) == _CACHED_JOBS:
+                self._stored.clear()
+            vectors = self._collection.sentence_vectors
+            item = unpack_record(self._collection.records[row], Operation)
+            self._stored[row] = self.of(item, stored_vector(vectors, row) if vectors else None)
+        return self._stored[row]
+
+    def of(self, item: Item, vector: Floats | None) -> Job:
+        method, _, path = item.id.partition("#")[2].partition(" ")
+        *parents, last = _NOT_A_WORD.sub("", path).replace("/", " ").split() or [""]
+        name = "" if path and item.name.endswith(path) else item.name
+        title = item.summary or item.description[:_PROSE_CHARACTERS].partition(". ")[0]
+        subject: Bag = {}
+        for chunks, share in (([name], 1), (title.split(), 1), ([last], 1), (parents, _PARENT)):
+            for term, weight in self._bag(chunks[:_NAMES]).items():
+                subject[term] = subject.get(term, 0) + share * weight
+        parts = {
+            "inputs": self._side(item.inputs),
+            "outputs": self._side(item.outputs),
+            "description": _nouns(self._bag(item.description[:_PROSE_CHARACTERS].split())),
+        }
+        return Job(
+            action_of(item, method, path),
+            _unit(_nouns(subject) or subject),
+            {part: _unit(bag) for part, bag in parts.items()},
+            vector,
+        )
+
+    def explain(self, job: Job, other: Job, verdict: Verdict) -> Explanation:
+        total = sum(verdict.cosines.values()) or 1
+        wishes = [WishMatch("action", str(job.action), str(other.action), verdict.action)]
+        for side in ("inputs", "outputs"):
+            ours, theirs = job.parts[side], other.parts[side]
+            if closeness := verdict.cosines.get(side):
+                wanted, found = (", ".join(self._shared(ours, bag)) for bag in (ours, theirs))
+                wishes.append(WishMatch(side, wanted, found, round(closeness, 4)))
+        return Explanation(
+            signals={part: cosine / total for part, cosine in verdict.cosines.items() if cosine},
+            words=self._shared(job.subject, other.subject),
+            wishes=wishes,
+        )
+
+    def _shared(self, one: Bag, other: Bag, count: int = 5) -> list[str]:
+        shared = sorted(one.keys() & other, key=lambda term: (-one[term] * other[term], term))
+        numbers = {term: self._vocabulary.terms.find(term) for term in shared[:count]}
+        return [term if n is None else self._vocabulary.words[n] for term, n in numbers.items()]
+
+    def _bag(self, chunks: Iterable[str]) -> Bag:
+        bag: Bag = {}
+        for chunk in chunks:
+            bag.update(self._weighted(chunk))
+        return bag
+
+    def _side(self, parameters: Sequence[Parameter]) -> Bag:
+        nested = [name for parameter in parameters for name in parameter.fields][:_NAMES]
+        bag = {term: _NESTED * weight for term, weight in self._bag(nested).items()}
+        return bag | self._bag(parameter.name for parameter in parameters[:_NAMES])
+
+
+def judge(one: Job, other: Job) -> Verdict:
+    cosines, support, total = {}, _PRIOR * _NAMES_ALONE, _PRIOR
+    for part, ours in one.parts.items():
+        theirs = other.parts[part]
+        if ours and theirs:
+            cosines[part] = _cosine(ours, theirs)
+        elif ours or theirs:
+            total += _ONE_SIDED * SUPPORT[part]
+    if one.vector is not None and other.vector is not None:
+        cosines["meaning"] = max(float(one.vector @ other.vector) - _UNRELATED, 0) / (
+            1 - _UNRELATED
+        )
+    support += sum(SUPPORT[part] * cosine for part, cosine in cosines.items())
+    total += sum(SUPPORT[part] for part in cosines)
+    cosines["subject"] = _cosine(one.subject, other.subject)
+    action = agreement(one.action, other.action)
+    return Verdict(action * math.sqrt(cosines["subject"] * support / total), action, cosines)
+
+
+def _weighted(vocabulary: Vocabulary, chunk: str) -> Bag:
+    found = (token.term for token in chunk_tokens(chunk) if not token.compound)
+    numbers = {term: vocabulary.terms.find(term) for term in found}
+    return {
+        term: 1 + (_RARE if n is None else min(float(vocabulary.rarity[n]), _RARE))
+        for term, n in numbers.items()
+    }
+
+
+def _nouns(bag: Bag) -> Bag:
+    return {term: weight for term, weight in bag.items() if term not in CLASS_OF}
+
+
+def _unit(bag: Bag) -> Bag:
+    length = math.hypot(*bag.values())
+    return {term: weight / length for term, weight in bag.items()}
+
+
+def _cosine(one: Bag, other: Bag) -> float:
+    return min(math.fsum([one[term] * other[term] for term in one.keys() & other.keys()]), 1)
