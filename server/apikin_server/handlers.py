@@ -66,7 +66,7 @@ async def get_item(call: Call, request: pb.GetItemRequest) -> pb.Item:
 async def get_lattice(call: Call, request: pb.GetLatticeRequest) -> pb.Lattice:
     item_id = _item_id(request.id)
     return await call.admission.threads.run(
-        lambda: pb.Lattice(concepts=call.engine.lattice(item_id))
+        lambda: replies.lattice_message(call.engine.lattice(item_id))
     )
 
 
@@ -75,7 +75,7 @@ async def list_values(call: Call, request: pb.ListValuesRequest) -> pb.ListValue
 
     def read_values() -> pb.ListValuesResponse:
         values, total = call.engine.values(level, request.attribute, request.search, size)
-        return pb.ListValuesResponse(values=values, total_size=total)
+        return replies.values_message(values, total)
 
     return await call.admission.threads.run(read_values)
 

@@ -1,6 +1,6 @@
 """From the engine's results to reply messages."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from google.protobuf.duration_pb2 import Duration
@@ -9,6 +9,7 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.rank.answer import Answer, Explanation
 from apikin_core.rank.browse import card_fields
+from apikin_core.rank.overlap.search import Overlap
 from apikin_server.metrics import BOUNDS_NS, Histogram, Metrics
 
 _LEVELS = {"service": pb.LEVEL_SERVICE, "operation": pb.LEVEL_OPERATION}
@@ -23,10 +24,10 @@ def fill_response(response: pb.RecommendResponse, answer: Answer, generation: st
     _fill_results(response.results, answer)
 
 
-def overlap_message(overlap: Any, generation: str) -> pb.Overlap:
+def overlap_message(overlap: Overlap, generation: str) -> pb.Overlap:
     message = pb.Overlap(
         operation=pb.Result(**card_fields(overlap.operation)),
-        kind=f"KIND_{overlap.kind.upper() or 'UNSPECIFIED'}",
+        kind=pb.Overlap.Kind.Value(f"KIND_{overlap.kind.upper() or 'UNSPECIFIED'}"),
         generation=generation,
     )
     _fill_results(message.matches, overlap.matches)
@@ -73,6 +74,15 @@ def item_message(item: Mapping[str, Any]) -> pb.Item:
         "attributes": {name: pb.Values(values=v) for name, v in item["attributes"].items()},
     }
     return pb.Item(**fields)
+
+
+def lattice_message(concepts: Iterable[Mapping[str, Any]]) -> pb.Lattice:
+    return pb.Lattice(concepts=[pb.Lattice.Concept(**concept) for concept in concepts])
+
+
+def values_message(values: Iterable[Mapping[str, Any]], total: int) -> pb.ListValuesResponse:
+    page = [pb.ListValuesResponse.Value(**value) for value in values]
+    return pb.ListValuesResponse(values=page, total_size=total)
 
 
 def index_message(index: Mapping[str, Any]) -> pb.Index:

@@ -20,6 +20,9 @@ CALLS = {
     "stream": lambda client: list(client.stream(SEED)),
     "get": lambda client: client.get(SEED),
     "list": lambda client: list(client.list()),
+    "overlaps": lambda client: list(client.overlaps()),
+    "values": lambda client: client.values("inputs"),
+    "lattice": lambda client: client.lattice(SEED),
     "info": lambda client: client.info(),
     "metrics": lambda client: client.metrics(),
 }
@@ -44,6 +47,23 @@ def test_recommends_by_file(client):
 def test_a_stream_is_the_whole_ranking(client):
     assert ids(client.stream(SEED)) == ids(client.recommend(SEED, limit=1000).results)
     assert len(list(client.stream(SEED, limit=2))) == 2
+
+
+def test_overlaps_follow_a_drafts_operations(client):
+    draft = files("apikin_server") / "draft.yaml"
+    first, _, new = client.overlaps(draft)
+    assert (first.operation.name, first.kind) == ("locateAddress", pb.Overlap.KIND_DUPLICATE)
+    assert (ids(new.matches), new.kind) == ([], pb.Overlap.KIND_UNSPECIFIED)
+    service = first.matches[0].service
+    without, *_ = client.overlaps(draft, exclude=service, min_score=0)
+    assert service not in {match.service for match in without.matches}
+
+
+def test_values_and_lattice(client):
+    found = client.values("inputs", search="PERSON", page_size=1)
+    assert [(value.label, value.parent) for value in found.values] == [("Person", "Party")]
+    deepest = client.lattice(SEED).concepts[-1]
+    assert {topic.id for topic in deepest.topics} <= set(client.get(SEED).topics)
 
 
 def test_list_walks_every_page(client):

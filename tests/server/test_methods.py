@@ -156,4 +156,4 @@ def test_health(channel, service):
 def test_reflection_describes_the_service(channel):
     database = ProtoReflectionDescriptorDatabase(channel)
     assert {"apikin.v1.Recommender", "grpc.health.v1.Health"} <= set(database.get_services())
-    assert len(database.FindFileContainingSymbol("apikin.v1.Recommender").service[0].method) == 8
+    assert len(database.FindFileContainingSymbol("apikin.v1.Recommender").service[0].method) == 11

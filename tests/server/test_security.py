@@ -92,7 +92,7 @@ def test_a_wrong_token_gets_only_health(guarded, ours, header):
         assert statuses(channel, header) == {StatusCode.UNAUTHENTICATED}
         health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
         assert health.status == health.SERVING
-    for path in ("/metrics", "/", "/nothing"):
+    for path in ("/metrics", "/v1/index", "/nothing"):
         status, body = get(guarded, path, ours.ca, ours, header)
         assert (status, b"apikin_" in body) == (401, False)
 
