@@ -36,7 +36,7 @@ class Settings:
         return self.minsup or max(1, math.isqrt(items) // 4)
 
     def cluster_count(self, items: int) -> int:
-        return self.clusters or min(256, round(math.sqrt(items)))
+        return self.clusters or min(400, round(math.sqrt(items)))
 
     def as_text(self) -> dict[str, str]:
         """The settings that were given or have a fixed default, by name."""
