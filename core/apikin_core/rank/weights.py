@@ -5,7 +5,7 @@ A score is tanh of the weighted sum, so 1 in these units is a score of 0.76.
 
 # For a text. Topics are absent because they made no judged set better.
 TEXT = {"words": 1.0, "meaning": 2.5, "usage": 2.5, "title": 0.25, "name": 500.0}
-USAGE_BESIDE_MEANING = 1.7  # content then has two voices, so usage needs a louder one
+USAGE_BESIDE_MEANING = 2.3  # content then has two voices, so usage needs a louder one
 CLAUSE_MEANING = 0.9  # the nearness of one clause, beside that of the whole text
 # A long text gathers more evidence by chance, so this power of its terms' weight is divided out.
 LENGTH_DISCOUNT = 0.25
