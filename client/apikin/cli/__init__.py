@@ -11,6 +11,7 @@ from apikin.errors import Error
 _OWN_COMMANDS = {
     "bench": "apikin.cli.bench.command:bench",
     "info": "apikin.cli.info:info",
+    "overlap": "apikin.cli.overlap:overlap",
     "recommend": "apikin.cli.recommend:recommend",
 }
 _FULL_PACKAGE_COMMANDS = ("build", "demo", "evaluate", "serve")

@@ -9,16 +9,16 @@ from apikin_core.text.analyzer import spaced, terms
 # Model-written. A class is named by its first verb. Opposites must fall in different classes.
 _CLASSES = (
     "read get fetch retrieve return show describe view obtain load look lookup display provide "
-    "download list enumerate browse search find query",
-    "create add new make insert register provision submit generate open post place issue",
+    "inspect download list enumerate browse search find query",
+    "create add new make insert register provision submit generate produce establish open post place issue",
     "update modify edit change patch put set replace amend alter revise adjust overwrite save",
-    "delete remove destroy erase drop purge discard clear deregister unregister",
+    "delete remove destroy erase wipe drop purge discard clear deregister unregister",
     "send deliver dispatch transmit notify publish",
     "validate verify check test confirm",
     "calculate compute estimate",
     "convert transform translate",
     "start begin launch run execute trigger initiate invoke",
-    "stop halt cancel abort terminate end void revoke",
+    "stop halt cancel abort terminate end void revoke withdraw",
     "enable activate",
     "disable deactivate suspend",
     "attach associate link assign connect",
@@ -33,7 +33,7 @@ CLASS_OF = {term: verbs.split()[0] for verbs in _CLASSES for term in terms(verbs
 _OF_METHOD = {"GET": "read", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
 _LISTING = frozenset(terms("list enumerate browse search"))
 _QUALIFIER = re.compile(r".*(?:[.:/]|_(?=[A-Z][a-z]))")  # of `Pets_List` and `store.pets.list`
-_LEAD = re.compile(r"(?i)(?:use )?this (?:\w+ ){1,2}?(?:to |will |(?=\w+s ))")  # "This call gets"
+_LEAD = re.compile(r"(?i)(?:use )?this (?:\w+ ){1,2}?(?:to |will |(?=\w+s ))")  # This call gets
 
 UNSURE = 0.8  # the agreement of two verbs of which one is in no class
 OPPOSED = 0.4

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from apikin_core.rank.overlap.sameness import Job
 from apikin_core.rank.overlap.search import Search
+from apikin_core.rank.overlap.synonyms import usual_term
 from apikin_core.text.analyzer import terms
 
 # Model-written. A small catalogue has too few APIs for the data to show these.
@@ -13,7 +14,7 @@ _PLUMBING = frozenset(
         "readiness readyz version metrics openapi swagger"
     )
 )
-_FILLER = frozenset(terms("status service server api application endpoint probe info information"))
+_FILLER = frozenset(terms("status service server api application endpoint probe information"))
 _WIDESPREAD = 10  # other APIs
 _WIDESPREAD_WITHOUT_INPUTS = 4
 _ON_TOPIC = 1 / 3  # of those APIs
@@ -33,5 +34,7 @@ def is_boilerplate(search: Search, job: Job, rows: Iterable[int]) -> bool:
     if len(hosts) < (_WIDESPREAD if has_inputs else _WIDESPREAD_WITHOUT_INPUTS):
         return False
     cards = search.services.cards.take(hosts.values())
-    on_topic = sum(subject in terms(f"{name} {summary}") for _, name, summary, _, _ in cards)
+    on_topic = sum(
+        subject in map(usual_term, terms(f"{name} {summary}")) for _, name, summary, _, _ in cards
+    )
     return on_topic < _ON_TOPIC * len(cards)

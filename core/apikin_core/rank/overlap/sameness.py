@@ -1,9 +1,9 @@
 """Whether two operations do the same job. Likeness is not enough: `delete` is much like `create`.
 
-    sameness = agreement of actions × √(subject × support)
+    sameness = agreement of actions × subject^⅓ × support^⅔
 
-The subject is the cosine of the words that name the two. Support is a weighted mean over whatever
-else both have: inputs, outputs, prose and sentence vectors. Neither can make up for the other.
+The subject is the cosine of the words that name the two. Support is a mean over whatever else
+either has: inputs, outputs, prose and sentence vectors. Neither can make up for the other.
 """
 
 import math
@@ -16,14 +16,14 @@ from apikin_core.arrays import Floats
 from apikin_core.catalog.model import Item, Operation, Parameter
 from apikin_core.rank.answer import Explanation, WishMatch
 from apikin_core.rank.overlap.actions import CLASS_OF, Action, action_of, agreement
+from apikin_core.rank.overlap.synonyms import usual_term
 from apikin_core.rank.signals.meaning import stored_vector
 from apikin_core.store.layout import Collection, Vocabulary
 from apikin_core.store.records import unpack_record
 from apikin_core.text.analyzer import chunk_tokens
 
-DEFAULT_MIN_SCORE = 0.6
-SUPPORT = {"inputs": 1.0, "outputs": 1.0, "description": 1.0, "meaning": 1.0}
-_ONE_SIDED = 0.3  # what is left of a part's weight when only one of the two has it
+DEFAULT_MIN_SCORE = 0.52
+_SUBJECT_POWER = 1 / 3
 _NAMES_ALONE = 0.5  # the support of two operations that have nothing but names
 _PRIOR = 0.3  # the weight of that guess
 _NESTED = 0.5  # a nested field, beside a parameter
@@ -123,27 +123,24 @@ class Jobs:
 
 
 def judge(one: Job, other: Job) -> Verdict:
-    cosines, support, total = {}, _PRIOR * _NAMES_ALONE, _PRIOR
-    for part, ours in one.parts.items():
-        theirs = other.parts[part]
-        if ours and theirs:
-            cosines[part] = _cosine(ours, theirs)
-        elif ours or theirs:
-            total += _ONE_SIDED * SUPPORT[part]
+    cosines = {
+        part: _cosine(ours, other.parts[part])
+        for part, ours in one.parts.items()
+        if ours or other.parts[part]
+    }
     if one.vector is not None and other.vector is not None:
-        cosines["meaning"] = max(float(one.vector @ other.vector) - _UNRELATED, 0) / (
-            1 - _UNRELATED
-        )
-    support += sum(SUPPORT[part] * cosine for part, cosine in cosines.items())
-    total += sum(SUPPORT[part] for part in cosines)
-    cosines["subject"] = _cosine(one.subject, other.subject)
+        nearness = (float(one.vector @ other.vector) - _UNRELATED) / (1 - _UNRELATED)
+        cosines["meaning"] = min(max(nearness, 0), 1)
+    support = (_PRIOR * _NAMES_ALONE + sum(cosines.values())) / (_PRIOR + len(cosines))
+    subject = cosines["subject"] = _cosine(one.subject, other.subject)
     action = agreement(one.action, other.action)
-    return Verdict(action * math.sqrt(cosines["subject"] * support / total), action, cosines)
+    score = action * subject**_SUBJECT_POWER * support ** (1 - _SUBJECT_POWER)
+    return Verdict(score, action, cosines)
 
 
 def _weighted(vocabulary: Vocabulary, chunk: str) -> Bag:
     found = (token.term for token in chunk_tokens(chunk) if not token.compound)
-    numbers = {term: vocabulary.terms.find(term) for term in found}
+    numbers = {term: vocabulary.terms.find(term) for term in map(usual_term, found)}
     return {
         term: 1 + (_RARE if n is None else min(float(vocabulary.rarity[n]), _RARE))
         for term, n in numbers.items()

@@ -1,0 +1,182 @@
+"""`Engine.overlaps`: a draft's duplicates, and the catalogue's own groups."""
+
+import json
+
+import pytest
+
+from apikin_core.errors import DescriptionError, QueryError
+from apikin_core.rank.query import DescriptionFile
+from tests.indexes import built, engine_of
+
+INVOICE = "customer_id amount currency due_date"
+
+
+def operation(key, name, summary, inputs=""):
+    method, path = key.split()
+    parameters = [{"name": name, "in": "query"} for name in inputs.split()]
+    return path, method.lower(), {"operationId": name, "summary": summary, "parameters": parameters}
+
+
+def api(title, *operations, provider=None):
+    paths = {}
+    for path, method, body in operations:
+        paths.setdefault(path, {})[method] = body
+    info = {"title": title, "version": "1", "x-providerName": provider or title}
+    return json.dumps({"openapi": "3.0.3", "info": info, "paths": paths})
+
+
+CREATE = operation("POST /invoices", "createInvoice", "Create an invoice", INVOICE)
+RAISE = operation(
+    "POST /v2/invoice", "add_invoice", "Adds an invoice", "customerId amount currency"
+)
+HEALTH = operation("GET /health", "health", "Health check")
+QUOTA = operation("GET /quota", "getQuota", "Get the remaining quota")
+SMS = operation("POST /sms", "sendSms", "Send an SMS", "phone text")
+TRADES = ["Bakery", "Garage", "Florist", "Laundry", "Tailor"]
+
+
+def catalogue(folder, files, **settings):
+    (folder / "apis").mkdir()
+    for name, text in files.items():
+        (folder / "apis" / name).write_text(text)
+    return built(folder / "apis", folder / "index.lmdb", **settings)
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory):
+    get = operation("GET /invoices/{id}", "getInvoice", "Get an invoice", "id")
+    files = {f"billing-{n}.json": api("Billing", CREATE, get, HEALTH) for n in (1, 2)}
+    files["shop.json"] = api("Shop", RAISE, HEALTH)
+    files |= {f"{trade}.json": api(trade, QUOTA) for trade in TRADES}
+    files |= {f"sms-{n}.json": api(f"SMS gateway {n}", SMS) for n in range(12)}
+    return catalogue(tmp_path_factory.mktemp("overlap"), files)
+
+
+def check(engine, *operations, title="Draft", provider=None, exclude=(), min_score=None):
+    draft = DescriptionFile("draft.json", api(title, *operations, provider=provider).encode())
+    return list(engine.overlaps(draft, exclude, min_score, 0))
+
+
+def groups(engine, kind, exclude=(), limit=0):
+    found = engine.overlaps(None, exclude, None, limit)
+    return [{each.operation[0], *each.matches.ids} for each in found if each.kind == kind]
+
+
+def test_a_reworded_operation_is_a_duplicate_with_reasons(engine):
+    draft = operation(
+        "POST /new-invoice", "issueInvoice", "Issue invoices", "Amount Currency DueDate"
+    )
+    [found] = check(engine, draft)
+    assert found.kind == "duplicate"
+    assert found.matches.ids[0] == "billing-1.json#POST /invoices"
+    assert found.matches.collapsed[0] == ["billing-2.json#POST /invoices"]
+    why = found.matches.explanations[0]
+    assert why.words[0].startswith("invoice")
+    assert why.wishes[0] == ("action", "create", "create", 1)
+    assert "currency" in why.wishes[1].found
+    assert sum(why.signals.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        operation("DELETE /invoices", "deleteInvoice", "Delete an invoice", INVOICE),
+        operation("POST /invoices", "cancelInvoice", "Cancel an invoice", INVOICE),
+        operation("GET /invoices", "listInvoices", "List invoices", "id"),
+        operation("POST /refunds", "createRefund", "Create a refund", INVOICE),
+    ],
+)
+def test_likeness_is_not_sameness(engine, draft):
+    [found] = check(engine, draft)
+    assert (found.kind, found.matches.ids) == ("", [])
+
+
+def test_each_operation_is_answered_in_order(engine):
+    novel = operation("POST /kites", "flyKite", "Fly a kite")
+    kinds = [each.kind for each in check(engine, HEALTH, novel, QUOTA, SMS)]
+    assert kinds == ["boilerplate", "", "boilerplate", "duplicate"]
+
+
+def test_the_drafts_own_api_is_a_version_and_hides_no_duplicate(engine):
+    [found] = check(engine, CREATE, title="Billing")
+    assert (found.kind, found.matches.ids) == ("duplicate", ["shop.json#POST /v2/invoice"])
+    assert check(engine, CREATE, title="Billing", exclude=["shop.json"])[0].kind == "version"
+    [rival] = check(engine, CREATE, title="Billing", provider="rival", exclude=["shop.json"])
+    assert rival.kind == "duplicate"
+
+
+@pytest.mark.parametrize("earlier", ["billing-2.json", "billing-2.json#POST /invoices"])
+def test_an_exclusion_takes_its_twins_along(engine, earlier):
+    [found] = check(engine, CREATE, exclude=[earlier, "not-indexed-yet.json"])
+    assert found.matches.ids == ["shop.json#POST /v2/invoice"]
+
+
+def test_min_score_is_the_threshold(engine):
+    assert check(engine, CREATE, min_score=0.9)[0].matches.ids == ["billing-1.json#POST /invoices"]
+
+
+def test_the_survey_sets_versions_and_boilerplate_apart(engine):
+    kinds = [each.kind for each in engine.overlaps(None, (), None, 0)]
+    assert kinds == ["duplicate"] * 2 + ["version"] * 3 + ["boilerplate"] * 2
+    assert groups(engine, "duplicate") == [
+        {f"sms-{n}.json#POST /sms" for n in range(12)},
+        {"billing-1.json#POST /invoices", "shop.json#POST /v2/invoice"},
+    ]
+    assert groups(engine, "boilerplate")[0] == {f"{trade}.json#GET /quota" for trade in TRADES}
+
+
+def test_the_survey_takes_a_limit_and_exclusions(engine):
+    kinds = [each.kind for each in engine.overlaps(None, (), None, 1)]
+    assert kinds == ["duplicate", "version", "boilerplate"]
+    assert len(groups(engine, "duplicate", ["billing-1.json"])) == 1
+    assert groups(engine, "version", ["billing-1.json"]) == []
+
+
+def test_groups_do_not_chain(tmp_path):
+    words = "amber birch cedar dune elm fern gorse heath iris juniper kelp larch moss".split()  # noqa: SIM905
+    files = {
+        f"{n}.json": api(f"T{n}", operation("POST /x", "add", " ".join(few), " ".join(few)))
+        for n in range(10)
+        for few in [words[n : n + 4]]
+    }
+    found = groups(catalogue(tmp_path, files), "duplicate")
+    assert len(found) > 1
+    for group in found:
+        numbers = [int(item[0]) for item in group]
+        assert max(numbers) - min(numbers) < 4
+
+
+def test_siblings_do_not_hide_a_duplicate(tmp_path):
+    def crowd(verb, shared):
+        return [
+            operation(f"PUT /parcels/{shared}{n}", f"{shared}{n}", f"{shared} parcel", inputs)
+            for n in range(14)
+        ] + [operation("POST /parcels", f"{verb}Parcel", f"{verb} parcel {shared}", inputs)]
+
+    inputs = "weight width height"
+    files = {
+        "a.json": api("Ants", *crowd("create", "x")),
+        "b.json": api("Bees", *crowd("add", "y")),
+    }
+    found = groups(catalogue(tmp_path, files), "duplicate")
+    assert any({"a.json#POST /parcels", "b.json#POST /parcels"} <= group for group in found)
+
+
+def test_records_are_compared_as_services(tmp_path):
+    tools = [
+        {"name": "send_sms", "description": "Send an SMS", "inputs": ["phone", "text"]},
+        {"name": "deliverSms", "description": "Delivers an SMS", "inputs": ["phone", "text"]},
+        {"name": "delete_sms", "description": "Delete an SMS", "inputs": ["phone", "text"]},
+    ]
+    flat = engine_of(tmp_path, tools)
+    assert groups(flat, "duplicate") == [{"send_sms", "deliverSms"}]
+    [found] = check(flat, SMS)
+    assert (found.matches.level, set(found.matches.ids)) == ("service", {"send_sms", "deliverSms"})
+
+
+def test_bad_requests_are_refused_at_once(engine):
+    for min_score, limit in [(1.5, 0), (float("nan"), 0), (None, -1)]:
+        with pytest.raises(QueryError):
+            engine.overlaps(None, (), min_score, limit)
+    with pytest.raises(DescriptionError):
+        engine.overlaps(DescriptionFile("notes.txt", b"hello"), (), None, 0)
