@@ -1,0 +1,44 @@
+// Controls that several views share. Each writes to the address, and `set` reads it back.
+
+import { html } from "./dom.js";
+import { enumName } from "./format.js";
+import { go, linkWith } from "./router.js";
+
+/** The collection that the address names: services unless it says otherwise. */
+export function collectionOf(index, params) {
+  const named = index.collections.find((each) => enumName(each.level) === params.get("level"));
+  return named ?? index.collections[0];
+}
+
+/** `cleared` holds the parameters that mean nothing at another level. */
+export function levelSwitch(index, cleared) {
+  const choices = index.collections.map(({ level }, place) => {
+    const name = enumName(level);
+    const onclick = () => go(linkWith({ ...cleared, level: place ? name : null }));
+    return html("button", { type: "button", value: level, onclick }, `${name}s`);
+  });
+  return {
+    element: html("div.switch", { role: "group", "aria-label": "Level" }, choices),
+    set(level) {
+      for (const choice of choices) choice.ariaPressed = choice.value === level;
+    },
+  };
+}
+
+export function strategyMenu(strategies) {
+  const onchange = () => go(linkWith({ strategy: menu.selectedIndex ? menu.value : null }));
+  const menu = html("select", { onchange }, strategies.map((name) => html("option", name)));
+  return {
+    element: html("label.menu", "Strategy", menu),
+    set: (params) => (menu.value = params.get("strategy") ?? strategies[0]),
+  };
+}
+
+/** A chip that goes to `href`, the address without it. */
+export function removable(href, text) {
+  return html("a.chip.removable", { href, "aria-label": `Remove ${text}` }, text);
+}
+
+export function heading(title, ...advice) {
+  return html("header.heading", html("h1", title), html("p", advice));
+}

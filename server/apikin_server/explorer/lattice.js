@@ -1,0 +1,91 @@
+// The concepts that hold one item, as a Hasse diagram: a row for each number of topics.
+
+import { get } from "./api.js";
+import { fill, html, joined, onWidth, svg } from "./dom.js";
+import { definitions, itemLink, topicLink } from "./explanation.js";
+import { count, enumName, number } from "./format.js";
+import { notice } from "./states.js";
+
+const ROW_SIZE = 7;
+
+export async function lattice(item) {
+  const { concepts } = await get("lattice", { id: item.id });
+  if (!concepts.length) return notice("No concepts", "Too few items share its topics.");
+  const level = enumName(item.level);
+  const rows = arranged(concepts);
+  const shown = rows.flat();
+  const links = covers(shown);
+  const buttons = new Map(shown.map((concept) => [concept, node(concept, () => select(concept))]));
+  const paths = links.map(() => svg("path"));
+  const caption = html("div.caption", { "aria-live": "polite" });
+  const diagram = html(
+    "div.lattice",
+    svg("svg", { "aria-hidden": "true" }, paths),
+    rows.map((row) => html("div", row.map((concept) => buttons.get(concept)))),
+  );
+
+  function select(chosen) {
+    for (const [concept, button] of buttons) button.ariaPressed = concept === chosen;
+    links.forEach(([, below], place) => paths[place].classList.toggle("lit", within(below, chosen)));
+    fill(caption, description(chosen, level));
+  }
+
+  onWidth(diagram, () =>
+    links.forEach((ends, place) => paths[place].setAttribute("d", curve(...ends.map((end) => buttons.get(end))))),
+  );
+  select(rows.at(-1)[0]);
+  const hidden = shown.length < concepts.length && ` These are ${shown.length} of ${number(concepts.length)}.`;
+  return [
+    html("p.status", html("span", `Each concept is a set of its topics, with the number of ${level}s that have them all. The filled ones are its semantic patterns.`, hidden)),
+    html("div.figure", html("div.scroller", diagram), caption),
+  ];
+}
+
+/** Whether `below` has every topic of `above`. */
+function within(above, below) {
+  return above.topics.every(({ id }) => below.topics.some((topic) => topic.id === id));
+}
+
+/** Rows from the top. A crowded row keeps the concepts that lead to most of the row beneath. */
+function arranged(concepts) {
+  const rows = [];
+  for (const row of [...Map.groupBy(concepts, ({ topics }) => topics.length).values()].reverse()) {
+    const places = (concept) => (rows[0] ?? []).flatMap((below, at) => (within(concept, below) ? [at] : []));
+    const middle = (concept) => places(concept).reduce((sum, at, _, all) => sum + at / all.length, 0);
+    row.sort((a, b) => b.pattern - a.pattern || places(b).length - places(a).length || b.item_count - a.item_count);
+    rows.unshift(row.slice(0, ROW_SIZE).sort((a, b) => middle(a) - middle(b)));
+  }
+  return rows;
+}
+
+/** The pairs with nothing shown between them. `parents` would lose those whose link is hidden. */
+function covers(concepts) {
+  return concepts.flatMap((below) => {
+    const above = concepts.filter((other) => other !== below && within(other, below));
+    const nearest = above.filter((one) => !above.some((other) => other !== one && within(one, other)));
+    return nearest.map((parent) => [parent, below]);
+  });
+}
+
+function node({ topics, item_count, pattern }, onclick) {
+  const names = topics.map(({ words }) => words[0]).join(" · ") || "any topic";
+  return html(pattern ? "button.pattern" : "button", { onclick }, html("b", number(item_count)), names);
+}
+
+function curve(above, below) {
+  const [x1, x2] = [above, below].map((box) => box.offsetLeft + box.offsetWidth / 2);
+  const [y1, y2] = [above.offsetTop + above.offsetHeight, below.offsetTop];
+  const middle = (y1 + y2) / 2;
+  return `M${x1} ${y1}C${x1} ${middle} ${x2} ${middle} ${x2} ${y2}`;
+}
+
+function description({ topics, item_count, pattern, examples }, level) {
+  const name = ({ name, service_name }) => (service_name ? `${name} (${service_name})` : name);
+  return [
+    html("h3", `${pattern ? "A pattern" : "A concept"} of ${count(item_count, level)}`),
+    definitions("dl.details", [
+      ["topics", joined(topics.map((topic) => topicLink(topic, level)), " · ")],
+      ["nearest", examples.map((example) => html("div", itemLink(example.id, name(example))))],
+    ]),
+  ];
+}
