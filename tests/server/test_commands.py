@@ -11,6 +11,7 @@ from apikin.connection import CHANNEL_OPTIONS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin_server.address import Address
+from apikin_server.child import announce
 from tests.daemons import run_apikin, running_daemon
 
 
@@ -46,6 +47,11 @@ def test_a_signal_ends_it_quietly(sample_index, number):
         assert daemon.process.stderr.read() == ""
 
 
+def test_the_ready_line_names_the_explorer(capsys):
+    announce(Address("::", 1), Address("::", 2), tls=True)
+    assert capsys.readouterr().out.endswith("HTTP on [::]:2, explorer at https://localhost:2/\n")
+
+
 def test_addresses():
     assert Address.parse("8080") == Address.parse(":8080") == ("127.0.0.1", 8080)
     assert str(Address.parse("[::1]:0")) == "[::1]:0"
@@ -72,5 +78,6 @@ def test_demo_shows_answers_and_leaves_nothing(tmp_path, monkeypatch):
     done = run_apikin("demo", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert all(part in done.stdout for part in ("--id", "--text", "--file", "p50"))
+    assert all(part in done.stdout for part in ("apikin overlap", "GET /geocode", "http://"))
     assert done.stdout.count("3 results") == 5
     assert list(tmp_path.iterdir()) == []

@@ -13,6 +13,7 @@ from rich.console import Console
 
 from apikin.cli.bench.command import bench
 from apikin.cli.output import open_console
+from apikin.cli.overlap import overlap
 from apikin.cli.recommend import recommend
 from apikin_core.errors import ApikinError
 from apikin_server.child import APIKIN, launched, serve_command
@@ -28,12 +29,17 @@ _TOUR = (
         recommend,
         "--want inputs=book --want outputs=price --limit 3",
     ),
+    ("Which of the draft's operations exist already?", overlap, "draft.yaml"),
     ("How fast is it?", bench, "--mode unary --concurrency 1 --duration 1"),
 )
 _NEXT_STEPS = """\
+To explore the sample in a browser, run these (or `make serve`) and open http://127.0.0.1:8080/
+  apikin build --sample --index sample.lmdb
+  apikin serve --index sample.lmdb --http 127.0.0.1:8080
+
 Next, with a folder of your own OpenAPI, WSDL or JSON Lines files:
   apikin build FOLDER --index apis.lmdb
-  apikin serve --index apis.lmdb
+  apikin serve --index apis.lmdb --http 127.0.0.1:8080
   apikin recommend --text 'what you need'"""
 
 
