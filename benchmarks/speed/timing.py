@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from benchmarks.speed.table import Row
 
 ROUNDS = 5
-TURN_CALLS = 50  # enough for a contender to warm the processor's caches
+TURN_CALLS = 250  # shorter turns keep every contender's processor caches cold
 
 Contender = tuple[Callable[[Any], object], Sequence[Any]]  # a call, and its inputs
 
