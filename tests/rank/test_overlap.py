@@ -139,11 +139,12 @@ def test_groups_do_not_chain(tmp_path):
         for n in range(10)
         for few in [words[n : n + 4]]
     }
-    found = groups(catalogue(tmp_path, files), "duplicate")
+    found = list(catalogue(tmp_path, files).overlaps(None, (), None, 0))
     assert len(found) > 1
     for group in found:
-        numbers = [int(item[0]) for item in group]
-        assert max(numbers) - min(numbers) < 4
+        assert all(
+            abs(int(item[0]) - int(group.operation[0][0])) <= 2 for item in group.matches.ids
+        )
 
 
 def test_siblings_do_not_hide_a_duplicate(tmp_path):

@@ -22,7 +22,7 @@ _HEADINGS = {
     pb.Overlap.KIND_BOILERPLATE: "Boilerplate",
 }
 _MATCHES_SHOWN = 5  # to a reader; JSON and CSV have all
-_MARKDOWN = re.compile(r"[!-/:-@\[-`{-~]")  # CommonMark lets any ASCII punctuation be escaped
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$]")
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
 

@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
-from apikin_core.catalog.model import Item
-from apikin_core.text.analyzer import spaced, terms
+from apikin_core.text.analyzer import terms, tokens
 
 # Model-written. A class is named by its first verb. Opposites must fall in different classes.
 _CLASSES = (
     "read get fetch retrieve return show describe view obtain load look lookup display provide "
     "inspect download list enumerate browse search find query",
-    "create add new make insert register provision submit generate produce establish open post place issue",
+    "create add new make insert register provision submit generate produce establish open post "
+    "place issue",
     "update modify edit change patch put set replace amend alter revise adjust overwrite save",
     "delete remove destroy erase wipe drop purge discard clear deregister unregister",
     "send deliver dispatch transmit notify publish",
@@ -35,7 +35,7 @@ _LISTING = frozenset(terms("list enumerate browse search"))
 _QUALIFIER = re.compile(r".*(?:[.:/]|_(?=[A-Z][a-z]))")  # of `Pets_List` and `store.pets.list`
 _LEAD = re.compile(r"(?i)(?:use )?this (?:\w+ ){1,2}?(?:to |will |(?=\w+s ))")  # This call gets
 
-UNSURE = 0.8  # the agreement of two verbs of which one is in no class
+UNSURE = 0.7  # the agreement of two verbs of which one is in no class
 OPPOSED = 0.4
 
 
@@ -48,10 +48,10 @@ class Action(NamedTuple):
         return "list" if self.many else "/".join(sorted(self.classes)) or self.verb
 
 
-def action_of(item: Item, method: str, path: str) -> Action:
-    named = [] if path and item.name.endswith(path) else _terms(_QUALIFIER.sub("", item.name))
-    prose = (item.summary or item.description)[:80]
-    said = _terms(prose[lead.end() :] if (lead := _LEAD.match(prose)) else prose)[:1]
+def action_of(name: str, prose: str, method: str, path: str) -> Action:
+    named = _terms(_QUALIFIER.sub("", name))
+    opening = prose[lead.end() :] if (lead := _LEAD.match(prose)) else prose
+    said = _terms(opening.partition(" ")[0])[:1]
     if named[:1] == ["post"]:  # generated from the method, which says little
         named = named[1:]
     verbs = [term for term in (*named[:1], *said) if term in CLASS_OF]
@@ -73,7 +73,7 @@ def agreement(one: Action, other: Action) -> float:
 
 
 def _terms(text: str) -> list[str]:
-    return terms(spaced(text))
+    return [token.term for token in tokens(text) if not token.compound]
 
 
 def _reads_many(verbs: list[str], path: str) -> bool | None:

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import IntLists, Ints, grouped
+from apikin_core.arrays import Floats, IntLists, Ints, greatest, grouped
+from apikin_core.rank import weights
 from apikin_core.rank.overlap.search import Search
-from apikin_core.store.layout import Neighbours
+from apikin_core.store.layout import Collection, Neighbours
 
 _LEAST_LIKENESS = 0.35  # of a stored neighbour
-_NAMESAKE = 0.5  # the likeness assumed of two operations with one name or title
-_MOST_CROWDED = 5_000  # operations searched afresh; those beyond rely on their links
+_MOST_LINKS = 60_000  # the likest are kept, which bounds the work on a large catalogue
+_MOST_CROWDED = 2_000  # operations searched afresh; those beyond rely on their links
 
 
 class Links(NamedTuple):
@@ -36,8 +37,10 @@ def find_links(search: Search, neighbours: Neighbours) -> Links:
     follows = (names[1:] == names[:-1]).nonzero()[0]
     one = np.concatenate([owners, named[follows]])
     other = np.concatenate([listed, named[follows + 1]])
-    likeness = np.concatenate([neighbours.scores[near], np.full(len(follows), _NAMESAKE, "f4")])
-    kept = (api_of[one] != api_of[other]) & search.admitted[one] & search.admitted[other]
+    namesakes = _topic_likeness(collection, named[follows], named[follows + 1])
+    likeness = np.concatenate([neighbours.scores[near], namesakes])
+    apart = (api_of[one] != api_of[other]) & search.admitted[one] & search.admitted[other]
+    kept = greatest(apart.nonzero()[0], likeness[apart], _MOST_LINKS)
     one, other = first_twin[one[kept]].astype(np.int64), first_twin[other[kept]].astype(np.int64)
     pairs, places = np.unique([one * size + other, other * size + one], return_index=True)
     strength = np.bincount(pairs // size, np.tile(likeness[kept], 2)[places], minlength=size)
@@ -55,3 +58,13 @@ def find_links(search: Search, neighbours: Neighbours) -> Links:
         frozenset(crowded.tolist()),
         first_twin,
     )
+
+
+def _topic_likeness(collection: Collection, one: Ints, other: Ints) -> Floats:
+    """Stands in for the likeness that was not stored. In blocks, to bound the memory."""
+    vectors, cosines = collection.topic_vectors, np.empty(len(one), np.float32)
+    for start in range(0, len(one), 4_096):
+        block = slice(start, start + 4_096)
+        cosines[block] = np.vecdot(vectors[one[block]], vectors[other[block]])
+    likeness: Floats = np.tanh(weights.LIKENESS_TOTAL * cosines)
+    return likeness

@@ -8,8 +8,9 @@ either has: inputs, outputs, prose and sentence vectors. Neither can make up for
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from apikin_core.arrays import Floats
@@ -22,7 +23,7 @@ from apikin_core.store.layout import Collection, Vocabulary
 from apikin_core.store.records import unpack_record
 from apikin_core.text.analyzer import chunk_tokens
 
-DEFAULT_MIN_SCORE = 0.52
+DEFAULT_MIN_SCORE = 0.45
 _SUBJECT_POWER = 1 / 3
 _NAMES_ALONE = 0.5  # the support of two operations that have nothing but names
 _PRIOR = 0.3  # the weight of that guess
@@ -31,8 +32,8 @@ _PARENT = 0.4  # a path's earlier segments, beside its last
 _UNRELATED = 0.3  # the cosine of sentence vectors that counts as nothing
 _RARE = 6.0  # rarity counts up to here, so that one brand name does not decide
 _PROSE_CHARACTERS = 300
-_NAMES = 60  # of parameters and fields, on each side
-_CACHED_JOBS = 2_048
+_NAMES = 40  # of parameters and fields, on each side
+_CACHED_JOBS = 8_192
 _CACHED_NAMES = 32_768
 _NOT_A_WORD = re.compile(r"\{[^}]*\}|\bv\d[\w.]*|\bapi\b")
 
@@ -57,14 +58,15 @@ class Jobs:
 
     def __init__(self, collection: Collection) -> None:
         self._vocabulary = collection.vocabulary
-        self._weighted = lru_cache(_CACHED_NAMES)(partial(_weighted, collection.vocabulary))
+        weight_of = lru_cache(_CACHED_NAMES)(partial(_weight, collection.vocabulary))
+        self._weighted = lru_cache(_CACHED_NAMES)(partial(_weighted, weight_of))
         self._collection = collection
         self._stored: dict[int, Job] = {}
 
     def at(self, row: int) -> Job:
         if row not in self._stored:
             if len(self._stored) == _CACHED_JOBS:
-                self._stored.clear()
+                del self._stored[next(iter(self._stored))]
             vectors = self._collection.sentence_vectors
             item = unpack_record(self._collection.records[row], Operation)
             self._stored[row] = self.of(item, stored_vector(vectors, row) if vectors else None)
@@ -85,7 +87,7 @@ class Jobs:
             "description": _nouns(self._bag(item.description[:_PROSE_CHARACTERS].split())),
         }
         return Job(
-            action_of(item, method, path),
+            action_of(name, title, method, path),
             _unit(_nouns(subject) or subject),
             {part: _unit(bag) for part, bag in parts.items()},
             vector,
@@ -112,12 +114,12 @@ class Jobs:
 
     def _bag(self, chunks: Iterable[str]) -> Bag:
         bag: Bag = {}
-        for chunk in chunks:
-            bag.update(self._weighted(chunk))
+        for weighted in map(self._weighted, chunks):
+            bag |= weighted
         return bag
 
     def _side(self, parameters: Sequence[Parameter]) -> Bag:
-        nested = [name for parameter in parameters for name in parameter.fields][:_NAMES]
+        nested = islice(chain.from_iterable(each.fields for each in parameters), _NAMES)
         bag = {term: _NESTED * weight for term, weight in self._bag(nested).items()}
         return bag | self._bag(parameter.name for parameter in parameters[:_NAMES])
 
@@ -138,13 +140,14 @@ def judge(one: Job, other: Job) -> Verdict:
     return Verdict(score, action, cosines)
 
 
-def _weighted(vocabulary: Vocabulary, chunk: str) -> Bag:
-    found = (token.term for token in chunk_tokens(chunk) if not token.compound)
-    numbers = {term: vocabulary.terms.find(term) for term in map(usual_term, found)}
-    return {
-        term: 1 + (_RARE if n is None else min(float(vocabulary.rarity[n]), _RARE))
-        for term, n in numbers.items()
-    }
+def _weighted(weight_of: Callable[[str], float], chunk: str) -> Bag:
+    found = [usual_term(token.term) for token in chunk_tokens(chunk) if not token.compound]
+    return {term: weight_of(term) for term in found}
+
+
+def _weight(vocabulary: Vocabulary, term: str) -> float:
+    number = vocabulary.terms.find(term)
+    return 1 + (_RARE if number is None else min(float(vocabulary.rarity[number]), _RARE))
 
 
 def _nouns(bag: Bag) -> Bag:

@@ -16,9 +16,9 @@ from apikin_core.rank.overlap.links import find_links
 from apikin_core.rank.overlap.search import Kind, Overlap, Search
 from apikin_core.store.layout import Neighbours
 
-_BATCH = 2_000  # leaders
+_BATCH = 5_000  # verdicts
 _MOST_JUDGED = 1_000  # for one group
-_CANDIDATES = 10
+_CANDIDATES = 4
 
 
 class Group(NamedTuple):
@@ -40,13 +40,18 @@ class _Grouper:
         self._search = search
         self._links = find_links(search, neighbours)
         self._taken: dict[int, bool] = {}  # whether each row's group is boilerplate
+        self._verdicts = 0  # in this batch
         self.boilerplate: list[Group] = []  # set aside while looking for duplicates
 
     def duplicates(self) -> Iterator[Group]:
-        leaders = self._links.leaders
-        for start in range(0, len(leaders), _BATCH):
-            groups = map(self._duplicates_of, leaders[start : start + _BATCH].tolist())
-            yield from _ranked([group for group in groups if group])
+        groups = []
+        for leader in self._links.leaders.tolist():
+            if group := self._duplicates_of(leader):
+                groups.append(group)
+            if self._verdicts >= _BATCH:
+                yield from _ranked(groups)
+                groups, self._verdicts = [], 0
+        yield from _ranked(groups)
 
     def _duplicates_of(self, leader: int) -> Group | None:
         if leader in self._taken:
@@ -83,6 +88,7 @@ class _Grouper:
             scores.update((row, verdict.score) for row, verdict in matches.items())
             free = (row for row in matches if row not in self._taken)
             pending = [linked for row in free for linked in links.of[row].tolist()]
+        self._verdicts += len(judged)
         return scores
 
 
