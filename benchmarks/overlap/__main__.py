@@ -1,6 +1,6 @@
 """Measures `apikin overlap` on APIs.guru: recall on reworded operations, and alarms on strangers.
 
-    python -m benchmarks.overlap CATALOGUE INDEX --seed 2
+    python -m benchmarks.overlap CATALOGUE INDEX
 
 Misses and alarms are printed in full, since only a reader can say which alarms are false.
 """
@@ -27,7 +27,7 @@ SAMPLE = 100
 @click.command(help=__doc__)
 @click.argument("catalogue", type=click.Path(exists=True, path_type=Path))
 @click.argument("index", type=click.Path(path_type=Path))
-@click.option("--seed", default=2, help="The measure was tuned on 1.")
+@click.option("--seed", default=3, help="The measure was tuned on 1 and 2.")
 @click.option("--min-score", type=float)
 def main(catalogue: Path, index: Path, seed: int, min_score: float | None) -> None:
     if not index.exists():

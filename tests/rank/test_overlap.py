@@ -6,6 +6,7 @@ import pytest
 
 from apikin_core.errors import DescriptionError, QueryError
 from apikin_core.rank.query import DescriptionFile
+from tests.encoders import write_encoder
 from tests.indexes import built, engine_of
 
 INVOICE = "customer_id amount currency due_date"
@@ -181,3 +182,24 @@ def test_bad_requests_are_refused_at_once(engine):
             engine.overlaps(None, (), min_score, limit)
     with pytest.raises(DescriptionError):
         engine.overlaps(DescriptionFile("notes.txt", b"hello"), (), None, 0)
+
+
+def test_a_noun_that_can_be_a_verb_is_still_a_subject(tmp_path):
+    files = {
+        f"{noun}.json": api(
+            "Desk", operation(f"POST /{noun}", f"add{noun}", f"Add {noun}", "title")
+        )
+        for noun in ("Issue", "Link")
+    }
+    draft = operation("POST /issues", "createIssue", "Create an issue", "title")
+    [found] = check(catalogue(tmp_path, files), draft)
+    assert found.matches.ids == ["Issue.json#POST /Issue"]
+
+
+def test_sentence_vectors_count_when_the_index_has_them(tmp_path):
+    (tmp_path / "encoder").mkdir()
+    write_encoder(tmp_path / "encoder")
+    files = {"billing.json": api("Billing", CREATE), "texts.json": api("Texts", SMS)}
+    [found] = check(catalogue(tmp_path, files, encoder=str(tmp_path / "encoder")), SMS)
+    assert found.matches.ids == ["texts.json#POST /sms"]
+    assert found.matches.explanations[0].signals["meaning"] > 0

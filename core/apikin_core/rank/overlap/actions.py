@@ -8,7 +8,7 @@ from apikin_core.text.analyzer import terms, tokens
 # Model-written. A class is named by its first verb. Opposites must fall in different classes.
 _CLASSES = (
     "read get fetch retrieve return show describe view obtain load look lookup display provide "
-    "inspect download list enumerate browse search find query",
+    "grab inspect download list enumerate browse search find query",
     "create add new make insert register provision submit generate produce establish open post "
     "place issue",
     "update modify edit change patch put set replace amend alter revise adjust overwrite save",
@@ -31,6 +31,7 @@ _CLASSES = (
 )
 CLASS_OF = {term: verbs.split()[0] for verbs in _CLASSES for term in terms(verbs)}
 _OF_METHOD = {"GET": "read", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
+NEVER_SUBJECTS = frozenset(terms("get list create add update put patch delete remove return"))
 _LISTING = frozenset(terms("list enumerate browse search"))
 _QUALIFIER = re.compile(r".*(?:[.:/]|_(?=[A-Z][a-z]))")  # of `Pets_List` and `store.pets.list`
 _LEAD = re.compile(r"(?i)(?:use )?this (?:\w+ ){1,2}?(?:to |will |(?=\w+s ))")  # This call gets
@@ -41,11 +42,12 @@ OPPOSED = 0.4
 
 class Action(NamedTuple):
     classes: frozenset[str]  # the name and the summary may each give one
-    verb: str  # the leading term, where no class is known
+    verbs: frozenset[str]  # the terms that gave them
+    leading: str  # the first term, which stands in where no class is known
     many: bool | None  # whether it reads a collection or one thing, if that can be told
 
     def __str__(self) -> str:
-        return "list" if self.many else "/".join(sorted(self.classes)) or self.verb
+        return "list" if self.many else "/".join(sorted(self.classes)) or self.leading
 
 
 def action_of(name: str, prose: str, method: str, path: str) -> Action:
@@ -60,13 +62,13 @@ def action_of(name: str, prose: str, method: str, path: str) -> Action:
     if not classes and method in _OF_METHOD:
         classes = {_OF_METHOD[method]}
     many = _reads_many(verbs, path) if classes == {"read"} else None
-    return Action(frozenset(classes), "".join((said or named)[:1]), many)
+    return Action(frozenset(classes), frozenset(verbs), "".join((said or named)[:1]), many)
 
 
 def agreement(one: Action, other: Action) -> float:
     """From OPPOSED to 1."""
     if not (one.classes and other.classes):
-        return 1 if one.verb == other.verb else UNSURE
+        return 1 if one.leading == other.leading else UNSURE
     if one.classes.isdisjoint(other.classes) or {one.many, other.many} == {True, False}:
         return OPPOSED
     return 1

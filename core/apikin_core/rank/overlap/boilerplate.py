@@ -14,7 +14,7 @@ _PLUMBING = frozenset(
         "readiness readyz version metrics openapi swagger"
     )
 )
-_FILLER = frozenset(terms("status service server api application endpoint probe information"))
+_FILLER = frozenset(terms("status service server api application endpoint probe check information"))
 _WIDESPREAD = 10  # other APIs
 _WIDESPREAD_WITHOUT_INPUTS = 4
 _ON_TOPIC = 1 / 3  # of those APIs

@@ -8,7 +8,7 @@ either has: inputs, outputs, prose and sentence vectors. Neither can make up for
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from apikin_core.arrays import Floats
 from apikin_core.catalog.model import Item, Operation, Parameter
 from apikin_core.rank.answer import Explanation, WishMatch
-from apikin_core.rank.overlap.actions import CLASS_OF, Action, action_of, agreement
+from apikin_core.rank.overlap.actions import CLASS_OF, NEVER_SUBJECTS, Action, action_of, agreement
 from apikin_core.rank.overlap.synonyms import usual_term
 from apikin_core.rank.signals.meaning import stored_vector
 from apikin_core.store.layout import Collection, Vocabulary
@@ -81,16 +81,17 @@ class Jobs:
         for chunks, share in (([name], 1), (title.split(), 1), ([last], 1), (parents, _PARENT)):
             for term, weight in self._bag(chunks[:_NAMES]).items():
                 subject[term] = subject.get(term, 0) + share * weight
+        action = action_of(name, title, method, path)
+        # `query` and `issue` are verbs too, so only those that were used as verbs are dropped.
+        subject = _without(subject, action.verbs | NEVER_SUBJECTS) or subject
+        prose = self._bag(item.description[:_PROSE_CHARACTERS].split())
         parts = {
             "inputs": self._side(item.inputs),
             "outputs": self._side(item.outputs),
-            "description": _nouns(self._bag(item.description[:_PROSE_CHARACTERS].split())),
+            "description": _without(prose, CLASS_OF),
         }
         return Job(
-            action_of(name, title, method, path),
-            _unit(_nouns(subject) or subject),
-            {part: _unit(bag) for part, bag in parts.items()},
-            vector,
+            action, _unit(subject), {part: _unit(bag) for part, bag in parts.items()}, vector
         )
 
     def explain(self, job: Job, other: Job, verdict: Verdict) -> Explanation:
@@ -150,8 +151,8 @@ def _weight(vocabulary: Vocabulary, term: str) -> float:
     return 1 + (_RARE if number is None else min(float(vocabulary.rarity[number]), _RARE))
 
 
-def _nouns(bag: Bag) -> Bag:
-    return {term: weight for term, weight in bag.items() if term not in CLASS_OF}
+def _without(bag: Bag, unwanted: Container[str]) -> Bag:
+    return {term: weight for term, weight in bag.items() if term not in unwanted}
 
 
 def _unit(bag: Bag) -> Bag:

@@ -28,6 +28,7 @@ _SYNONYMS = (
     "phone telephone",
     "postcode zip zipcode",
     "quantity qty",
+    "count total",
     "latitude lat",
     "longitude lon lng",
 )
