@@ -27,7 +27,7 @@ SAMPLE = 100
 @click.command(help=__doc__)
 @click.argument("catalogue", type=click.Path(exists=True, path_type=Path))
 @click.argument("index", type=click.Path(path_type=Path))
-@click.option("--seed", default=3, help="The measure was tuned on 1 and 2.")
+@click.option("--seed", default=4, help="The measure was tuned on 1, 2 and 3.")
 @click.option("--min-score", type=float)
 def main(catalogue: Path, index: Path, seed: int, min_score: float | None) -> None:
     if not index.exists():

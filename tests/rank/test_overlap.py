@@ -85,6 +85,7 @@ def test_a_reworded_operation_is_a_duplicate_with_reasons(engine):
         operation("POST /invoices", "cancelInvoice", "Cancel an invoice", INVOICE),
         operation("GET /invoices", "listInvoices", "List invoices", "id"),
         operation("POST /refunds", "createRefund", "Create a refund", INVOICE),
+        operation("POST /invoices/{id}/lines", "addLine", "Add an invoice line", "id amount"),
     ],
 )
 def test_likeness_is_not_sameness(engine, draft):

@@ -27,6 +27,7 @@ DEFAULT_MIN_SCORE = 0.45
 _SUBJECT_POWER = 1 / 3
 _NAMES_ALONE = 0.5  # the support of two operations that have nothing but names
 _PRIOR = 0.3  # the weight of that guess
+_PART_OF = 0.7  # what is left of the score when one acts on a part of the other's subject
 _NESTED = 0.5  # a nested field, beside a parameter
 _PARENT = 0.4  # a path's earlier segments, beside its last
 _UNRELATED = 0.3  # the cosine of sentence vectors that counts as nothing
@@ -43,6 +44,7 @@ Bag = dict[str, float]  # terms, with weights of unit length
 class Job(NamedTuple):
     action: Action
     subject: Bag
+    head: str  # the last term of the path, or else of the name: what is acted on
     parts: dict[str, Bag]
     vector: Floats | None
 
@@ -90,9 +92,9 @@ class Jobs:
             "outputs": self._side(item.outputs),
             "description": _without(prose, CLASS_OF),
         }
-        return Job(
-            action, _unit(subject), {part: _unit(bag) for part, bag in parts.items()}, vector
-        )
+        head = next((term for term in reversed(self._bag([last or name])) if term in subject), "")
+        units = {part: _unit(bag) for part, bag in parts.items()}
+        return Job(action, _unit(subject), head, units, vector)
 
     def explain(self, job: Job, other: Job, verdict: Verdict) -> Explanation:
         total = sum(verdict.cosines.values()) or 1
@@ -138,6 +140,8 @@ def judge(one: Job, other: Job) -> Verdict:
     subject = cosines["subject"] = _cosine(one.subject, other.subject)
     action = agreement(one.action, other.action)
     score = action * subject**_SUBJECT_POWER * support ** (1 - _SUBJECT_POWER)
+    if one.head and other.head and (one.head in other.subject) != (other.head in one.subject):
+        score *= _PART_OF  # a project's file is not the project
     return Verdict(score, action, cosines)
 
 
