@@ -12,6 +12,7 @@ from apikin_core.text import weighting
 
 STRONGEST_POSTINGS = 1_024  # that a common term keeps in its list
 COMMON_SHARE = 1 / 64  # a term is common when more items than this have it, and than its list holds
+_FLOOR_SHARE = 0.75
 _SEVERAL = 4
 
 
@@ -47,9 +48,15 @@ def _lists(by_term: sparse.csc_array) -> tuple[IntLists, Bytes, Bytes, Ints]:
     listed = np.ones(by_term.nnz, np.bool_)
     for residual, term in zip(residuals, common, strict=True):
         start, end = by_term.indptr[term : term + 2]
-        weaker = start + np.argsort(~by_term.data[start:end], kind="stable")[STRONGEST_POSTINGS:]
-        residual[by_term.indices[weaker]] = by_term.data[weaker]
-        listed[weaker] = False
+        rows, impacts = by_term.indices[start:end], by_term.data[start:end]
+        order = np.argsort(~impacts, kind="stable")
+        strong, weak = order[:STRONGEST_POSTINGS], order[STRONGEST_POSTINGS:]
+        # Most of the weakest listed impact moves to the residuals. Sums over the lists alone then
+        # compare fairly with those of items that only just missed a list.
+        floor = int(_FLOOR_SHARE * int(impacts[strong[-1]]))
+        residual[rows[weak]], residual[rows[strong]] = impacts[weak], floor
+        impacts[strong] -= floor
+        listed[start + weak] = False
     residual_row = np.full(len(holders), -1, np.int32)
     residual_row[common] = np.arange(len(common))
     lengths = np.where(residual_row < 0, holders, STRONGEST_POSTINGS)

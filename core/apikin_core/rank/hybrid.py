@@ -27,7 +27,7 @@ from apikin_core.rank.twins import first_of_twins
 from apikin_core.store.layout import Collection, Index
 from apikin_core.text.encoder import Encoder
 
-TIERS = ((10, FIRST_POOL), (100, 640), (1_000, 5_120))  # the rank that each ends at, and its pool
+TIERS = ((10, FIRST_POOL), (100, 768), (1_000, 5_120))  # the rank that each ends at, and its pool
 _SCORED_WHOLE = 1_500  # where a filter leaves no more items than this, all are the pool
 _ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
 _NO_END = 1 << 62
@@ -100,7 +100,7 @@ def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:
     good matches.
     """
     if size < request.collection.size:
-        size //= 4  # no other signal will reorder them, so few need to be spare
+        size //= 6  # no other signal will reorder them, so few need to be spare
     rows, distances = profile.nearest(request.admitted, size)
     return rows, 1 - distances, len(rows) < size or size >= request.collection.size
 
@@ -128,6 +128,8 @@ def _candidates(request: Request, evidence: list[Evidence], size: int) -> tuple[
         found += [each.signal.candidates(size, admitted) for each in evidence if each.reserve]
         whole = max(map(len, found), default=0) < size
     rows = found[0] if len(found) == 1 else distinct(np.concatenate([NO_ROWS, *found]))
+    if found and len(rows) == len(found[0]):
+        rows = found[0]  # the very array, whose scores its signal still has
     return request.results_among(rows) if request.seeds else rows, whole
 
 

@@ -56,8 +56,4 @@ class TextEvidence:
         weight = weights.TEXT
         if "usage" in signals and "meaning" in signals:
             weight = weight | {"usage": weight["usage"] * weights.USAGE_BESIDE_MEANING}
-        evidence = [
-            Evidence(name, scale * weight[name], signal, reserve=name == "title")
-            for name, signal in signals.items()
-        ]
-        return evidence, unknown
+        return [Evidence(name, scale * weight[name], s) for name, s in signals.items()], unknown

@@ -36,7 +36,7 @@ class Postings:
 
     rows: IntLists  # for each term, its holders; for a common term, only the strongest
     impacts: Bytes  # beside `rows.values`
-    residuals: Bytes  # common terms × items: the impacts that the lists leave out
+    residuals: Bytes  # common terms × items: what the lists leave out of each impact
     residual_row: Ints  # for each term, or -1
     specificity: Floats  # for each term
     mean_lengths: Floats  # of each field, in terms

@@ -6,7 +6,7 @@ import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask
 
-FIRST_POOL = 128  # candidates that each signal gives for a first page
+FIRST_POOL = 192  # candidates that each signal gives for a first page
 
 
 class Signal(Protocol):
