@@ -6,13 +6,19 @@ export async function get(path, query, signal) {
   return (await call(`v1/${path}?${new URLSearchParams(query)}`, { signal })).json();
 }
 
+/** Also announces the build that answered, as a `generation` event on the window. */
 export async function recommend(request, signal) {
-  return (await post("v1/recommend", { ...request, explain: true }, signal)).json();
+  const reply = await (await post("v1/recommend", { ...request, explain: true }, signal)).json();
+  dispatchEvent(new CustomEvent("generation", { detail: reply.generation }));
+  return reply;
 }
 
 export async function overlaps(request, signal) {
   const text = await (await post("v1/overlaps", request, signal)).text();
-  const lines = text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const lines = text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
   const failure = lines.find((line) => line.error);
   if (failure) throw new Error(failure.error.message);
   return lines;

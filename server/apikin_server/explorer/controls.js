@@ -1,7 +1,7 @@
 // Controls that several views share. Each writes to the address, and `set` reads it back.
 
-import { html } from "./dom.js";
-import { enumName } from "./format.js";
+import { html, joined } from "./dom.js";
+import { enumName, number } from "./format.js";
 import { go, linkWith } from "./router.js";
 
 /** The collection that the address names: services unless it says otherwise. */
@@ -27,7 +27,11 @@ export function levelSwitch(index, cleared) {
 
 export function strategyMenu(strategies) {
   const onchange = () => go(linkWith({ strategy: menu.selectedIndex ? menu.value : null }));
-  const menu = html("select", { onchange }, strategies.map((name) => html("option", name)));
+  const menu = html(
+    "select",
+    { onchange },
+    strategies.map((name) => html("option", name)),
+  );
   return {
     element: html("label.menu", "Strategy", menu),
     set: (params) => (menu.value = params.get("strategy") ?? strategies[0]),
@@ -37,6 +41,14 @@ export function strategyMenu(strategies) {
 /** A chip that goes to `href`, the address without it. */
 export function removable(href, text) {
   return html("a.chip.removable", { href, "aria-label": `Remove ${text}` }, text);
+}
+
+/** The first few values, and a button for the rest. */
+export function firstOf(values, shown = 10, separator = ", ") {
+  if (values.length <= shown + 1) return joined(values, separator);
+  const onclick = () => button.replaceWith(...joined(values.slice(shown), separator));
+  const button = html("button.plain", { onclick }, `${number(values.length - shown)} more`);
+  return joined([...values.slice(0, shown), button], separator);
 }
 
 export function heading(title, ...advice) {

@@ -37,6 +37,7 @@ function builder(namespace) {
 
 function set(element, name, value) {
   if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-  else if (name.startsWith("--")) element.style.setProperty(name, value); // the CSP bars attributes
+  else if (name.startsWith("--"))
+    element.style.setProperty(name, value); // the CSP bars attributes
   else if (value !== false && value !== undefined) element.setAttribute(name, value);
 }

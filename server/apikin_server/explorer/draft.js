@@ -53,13 +53,21 @@ export function draftView() {
   const report = html("div");
   return {
     element: [
-      heading("Does it exist already?", "See which of a draft’s operations the catalogue offers. The draft goes only to this daemon, which does not keep it."),
+      heading(
+        "Does it exist already?",
+        "See which of a draft’s operations the catalogue offers. The draft goes only to this daemon, which does not keep it.",
+      ),
       zone,
       report,
     ],
     show(params, signal) {
       zone.classList.toggle("holding", Boolean(draft));
-      if (!draft) return fill(prompt, html("b", "Drop a description here"), "or pick a file, in any format that the builder reads");
+      if (!draft)
+        return fill(
+          prompt,
+          html("b", "Drop a description here"),
+          "or pick a file, in any format that the builder reads",
+        );
       fill(prompt, html("b", draft.name), "Drop or pick another");
       return load(report, signal, () => findings(params, signal));
     },
@@ -69,12 +77,19 @@ export function draftView() {
 async function findings(params, signal) {
   const exclude = params.getAll("exclude");
   const request = { file: { name: draft.name, content: await base64(draft) }, exclude };
-  const action = ({ id }) => html("a.action", { href: linkWith({ exclude: [...exclude, id] }) }, "Leave out, as my earlier version");
+  const action = ({ id, collapsed }) =>
+    html(
+      "a.action",
+      { href: linkWith({ exclude: [...exclude, id, ...collapsed] }) },
+      "Leave out, as my earlier version",
+    );
   const advice = "No service shares the draft’s words.";
   const similar = await ranking(request, params, signal, { advice, action });
   const operations = html("div");
   await load(operations, signal, async () => verdicts(await overlaps(request, signal)));
-  const chips = exclude.map((id) => removable(linkWith({ exclude: exclude.filter((other) => other !== id) }), id));
+  const chips = exclude.map((id) =>
+    removable(linkWith({ exclude: exclude.filter((other) => other !== id) }), id),
+  );
   return [
     chips.length && html("p.chips", "Left out", chips),
     html("section", html("header.rule", html("h2", "Its operations")), operations),
@@ -87,7 +102,10 @@ function verdicts(found) {
   const duplicates = found.filter(({ kind }) => kind === "KIND_DUPLICATE");
   const opened = duplicates.slice(0, OPEN_OVERLAPS);
   const tally = `Already offered by other APIs: ${number(duplicates.length)} of ${count(found.length, "operation")}`;
-  return [html("p.status", { role: "status" }, tally), found.map((overlap) => verdict(overlap, opened.includes(overlap)))];
+  return [
+    html("p.status", { role: "status" }, tally),
+    found.map((overlap) => verdict(overlap, opened.includes(overlap))),
+  ];
 }
 
 function verdict({ operation, matches, kind }, open) {
@@ -101,11 +119,13 @@ function verdict({ operation, matches, kind }, open) {
 }
 
 function base64(file) {
-  if (file.size > MOST_MEBIBYTES << 20) throw new Error(`A draft may have at most ${MOST_MEBIBYTES} MiB.`);
+  if (file.size > MOST_MEBIBYTES << 20)
+    throw new Error(`A draft may have at most ${MOST_MEBIBYTES} MiB.`);
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error(`${file.name} is a folder, or has changed. Pick the file again.`));
+    reader.onerror = () =>
+      reject(new Error(`${file.name} is a folder, or has changed. Pick the file again.`));
     reader.readAsDataURL(file);
   });
 }

@@ -1,15 +1,16 @@
 // One service or operation: what it is, what it offers, and what is like it.
 
 import { get } from "./api.js";
-import { strategyMenu } from "./controls.js";
+import { firstOf, strategyMenu } from "./controls.js";
 import { fill, html, joined } from "./dom.js";
 import { definitions, itemLink, topicLink } from "./explanation.js";
-import { count, enumName, number, shortName } from "./format.js";
+import { count, enumName, shortName } from "./format.js";
 import { lattice } from "./lattice.js";
 import { callOf, ranking } from "./results.js";
 import { load } from "./states.js";
 
 const FIRST_OPERATIONS = 8;
+const FIRST_NEIGHBOURS = 5;
 const MORE_OPERATIONS = 100;
 const LONG_DESCRIPTION = 420; // characters
 const ADVICE = "This strategy finds nothing like it. Try another.";
@@ -26,13 +27,16 @@ export function itemView(index) {
     const diagram = html("div");
     load(diagram, null, () => lattice(item));
     drawnId = id;
-    document.title = `${item.name} · apikin`;
     return [
       title(item),
       html(
         "div.columns",
         html("aside", details(item, topics), item.operation_count && operations(item)),
-        html("section", html("header.rule", html("h2", "Akin to it"), strategies.element), neighbours),
+        html(
+          "section",
+          html("header.rule", html("h2", "Akin to it"), strategies.element),
+          neighbours,
+        ),
       ),
       html("section", html("header.rule", html("h2", "The lattice around it")), diagram),
     ];
@@ -48,10 +52,13 @@ export function itemView(index) {
         drawnId = null;
         fill(element);
         fill(neighbours);
+        scrollTo(0, 0);
       }
       return Promise.all([
         isNew && load(element, signal, () => page(id, signal)),
-        load(neighbours, signal, () => ranking(request, params, signal, { advice: ADVICE })),
+        load(neighbours, signal, () =>
+          ranking(request, params, signal, { advice: ADVICE, first: FIRST_NEIGHBOURS }),
+        ),
       ]);
     },
   };
@@ -59,12 +66,19 @@ export function itemView(index) {
 
 function title(item) {
   const { service, name, id, description, summary } = item;
-  const origin = service ? ["Operation of ", itemLink(service, service), " ", callOf(item)] : ["Service ", html("code", id)];
+  const origin = service
+    ? ["Operation of ", itemLink(service, service), " ", callOf(item)]
+    : ["Service ", html("code", id)];
   const text = description || summary;
   const opening = text.slice(0, text.lastIndexOf(" ", LONG_DESCRIPTION) + 1);
   const prose = html("p", text);
   if (text.length > LONG_DESCRIPTION) {
-    fill(prose, opening, "… ", html("button.plain", { onclick: () => fill(prose, text) }, "Read on"));
+    fill(
+      prose,
+      opening,
+      "… ",
+      html("button.plain", { onclick: () => fill(prose, text) }, "Read on"),
+    );
   }
   return html("header.heading", html("div.origin", origin), html("h1", name || id), prose);
 }
@@ -82,7 +96,13 @@ function details(item, topics) {
       ["returns", firstOf(item.outputs.map(parameter))],
       ["tags", firstOf(item.tags)],
       ...attributes.map(([name, { values }]) => [name, firstOf(values.map(shortName))]),
-      ["topics", joined(named.map((topic) => topicLink(topic, level)), " · ")],
+      [
+        "topics",
+        joined(
+          named.map((topic) => topicLink(topic, level)),
+          " · ",
+        ),
+      ],
     ]),
   ];
 }
@@ -90,14 +110,6 @@ function details(item, topics) {
 function parameter({ name, description, fields, concepts }) {
   const title = [description, fields.join(", "), ...concepts].filter(Boolean).join("\n");
   return html("code", { title }, name);
-}
-
-/** The first few values, and a button for the rest. */
-function firstOf(values, shown = 10) {
-  if (values.length <= shown + 2) return joined(values, ", ");
-  const onclick = () => button.replaceWith(...joined(values.slice(shown), ", "));
-  const button = html("button.plain", { onclick }, `${number(values.length - shown)} more`);
-  return joined([...values.slice(0, shown), button], ", ");
 }
 
 function operations({ id, operation_count }) {
@@ -114,9 +126,16 @@ function operationPage(query) {
     const next = { ...query, page_token, page_size: MORE_OPERATIONS };
     const onclick = ({ target }) => target.replaceWith(operationPage(next));
     const rows = items.map((item) =>
-      html("li", itemLink(item.id, item.summary || item.name), callOf({ ...item, name: item.summary || item.name })),
+      html(
+        "li",
+        itemLink(item.id, item.summary || item.name),
+        callOf({ ...item, name: item.summary || item.name }),
+      ),
     );
-    return [html("ul.operations", rows), page_token && html("button.more", { onclick }, "Show more")];
+    return [
+      html("ul.operations", rows),
+      page_token && html("button.more", { onclick }, "Show more"),
+    ];
   });
   return region;
 }

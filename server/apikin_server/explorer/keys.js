@@ -9,7 +9,9 @@ export function startKeys() {
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    const meant = key.startsWith("Arrow") ? target.matches(STOPS) : !target.matches("input, select");
+    const meant = key.startsWith("Arrow")
+      ? target.matches(STOPS)
+      : !target.matches("input, select");
     if (!meant) return;
     if (key === "/") focusSearch();
     else if (key in STEPS) move(target, STEPS[key]);

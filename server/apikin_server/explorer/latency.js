@@ -17,7 +17,8 @@ export function latencyView() {
   async function refresh(signal) {
     try {
       const metrics = await get("metrics", {}, signal);
-      const series = metrics.latencies.filter(({ method }) => method !== "GetMetrics"); // this view's own
+      // This view's own calls would drown the others.
+      const series = metrics.latencies.filter(({ method }) => method !== "GetMetrics");
       const calls = series.reduce((sum, each) => sum + Number(each.count), 0);
       samples.push({ calls, at: performance.now() / 1000 });
       samples.splice(0, samples.length - KEPT_SAMPLES - 1);
@@ -36,24 +37,53 @@ export function latencyView() {
   }
 
   return {
-    element: [heading("Latency", "The daemon’s own time for each call since it started, without transport. Run ", html("code", "apikin bench"), " and watch."), region],
+    element: [
+      heading(
+        "Latency",
+        "The daemon’s own time for each call since it started, without transport. Run ",
+        html("code", "apikin bench"),
+        " and watch.",
+      ),
+      region,
+    ],
     show: (_, signal) => refresh(signal).then(() => poll(signal)),
   };
 }
 
 function overview({ uptime, workers, index_age, reloads, errors }, samples) {
   // A restarted daemon counts from zero again, hence the floor.
-  const rates = samples.slice(1).map(({ calls, at }, last) => Math.max(0, calls - samples[last].calls) / (at - samples[last].at));
+  const rates = samples
+    .slice(1)
+    .map(
+      ({ calls, at }, last) => Math.max(0, calls - samples[last].calls) / (at - samples[last].at),
+    );
   const failed = Object.entries(errors).map(([code, calls]) => `${number(calls)} ${code}`);
-  const facts = [`Up ${duration(uptime)}`, count(workers, "worker"), `index ${duration(index_age)} old`, count(reloads, "reload"), failed.length ? `errors: ${failed.join(", ")}` : "no errors"];
+  const facts = [
+    `Up ${duration(uptime)}`,
+    count(workers, "worker"),
+    `index ${duration(index_age)} old`,
+    count(reloads, "reload"),
+    failed.length ? `errors: ${failed.join(", ")}` : "no errors",
+  ];
   const minute = [...Array(KEPT_SAMPLES - rates.length).fill(0), ...rates];
   return [
     html(
       "div.series",
-      html("div", html("h3", "Calls a second"), html("dl.numbers", figure("now", number(Math.round(minute.at(-1)))), figure("peak", number(Math.round(Math.max(...minute)))))),
+      html(
+        "div",
+        html("h3", "Calls a second"),
+        html(
+          "dl.numbers",
+          figure("now", number(Math.round(minute.at(-1)))),
+          figure("peak", number(Math.round(Math.max(...minute)))),
+        ),
+      ),
       bars(minute, (place) => ({ label: place % 15 ? "" : `${KEPT_SAMPLES - place} s ago` })),
     ),
-    html("p.status", facts.map((fact) => html("span", fact))),
+    html(
+      "p.status",
+      facts.map((fact) => html("span", fact)),
+    ),
   ];
 }
 
@@ -74,10 +104,20 @@ function distribution(latency) {
     "div.series",
     html(
       "div",
-      html("h3", method, html("span.origin", [strategy, count(latency.count, "call")].filter(Boolean).join(" · "))),
-      html("dl.numbers", ["p50", "p90", "p99"].map((name) => figure(name, duration(latency[name])))),
+      html(
+        "h3",
+        method,
+        html("span.origin", [strategy, count(latency.count, "call")].filter(Boolean).join(" · ")),
+      ),
+      html(
+        "dl.numbers",
+        ["p50", "p90", "p99"].map((name) => figure(name, duration(latency[name]))),
+      ),
     ),
-    bars(buckets.map((bucket) => Number(bucket.count)), describe),
+    bars(
+      buckets.map((bucket) => Number(bucket.count)),
+      describe,
+    ),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { fill, html, joined, onWidth, svg } from "./dom.js";
-import { definitions, itemLink, topicLink } from "./explanation.js";
+import { itemLink, topicLink } from "./explanation.js";
 import { count, enumName, number } from "./format.js";
 import { notice } from "./states.js";
 
@@ -21,23 +21,42 @@ export async function lattice(item) {
   const diagram = html(
     "div.lattice",
     svg("svg", { "aria-hidden": "true" }, paths),
-    rows.map((row) => html("div", row.map((concept) => buttons.get(concept)))),
+    rows.map((row) =>
+      html(
+        "div",
+        row.map((concept) => buttons.get(concept)),
+      ),
+    ),
   );
 
   function select(chosen) {
     for (const [concept, button] of buttons) button.ariaPressed = concept === chosen;
-    links.forEach(([, below], place) => paths[place].classList.toggle("lit", within(below, chosen)));
+    links.forEach(([, below], place) =>
+      paths[place].classList.toggle("lit", within(below, chosen)),
+    );
     fill(caption, description(chosen, level));
   }
 
-  onWidth(diagram, () =>
-    links.forEach((ends, place) => paths[place].setAttribute("d", curve(...ends.map((end) => buttons.get(end))))),
-  );
+  const scroller = html("div.scroller", diagram);
+  onWidth(diagram, (width) => {
+    links.forEach((ends, place) =>
+      paths[place].setAttribute("d", curve(...ends.map((end) => buttons.get(end)))),
+    );
+    scroller.scrollLeft = (width - scroller.clientWidth) / 2;
+  });
   select(rows.at(-1)[0]);
-  const hidden = shown.length < concepts.length && ` These are ${shown.length} of ${number(concepts.length)}.`;
+  const hidden =
+    shown.length < concepts.length && ` These are ${shown.length} of ${number(concepts.length)}.`;
   return [
-    html("p.status", html("span", `Each concept is a set of its topics, with the number of ${level}s that have them all. The filled ones are its semantic patterns.`, hidden)),
-    html("div.figure", html("div.scroller", diagram), caption),
+    html(
+      "p.status",
+      html(
+        "span",
+        `Each concept is a set of its topics, with the number of ${level}s that have them all. The filled ones are its semantic patterns.`,
+        hidden,
+      ),
+    ),
+    html("div.figure", scroller, caption),
   ];
 }
 
@@ -50,9 +69,14 @@ function within(above, below) {
 function arranged(concepts) {
   const rows = [];
   for (const row of [...Map.groupBy(concepts, ({ topics }) => topics.length).values()].reverse()) {
-    const places = (concept) => (rows[0] ?? []).flatMap((below, at) => (within(concept, below) ? [at] : []));
-    const middle = (concept) => places(concept).reduce((sum, at, _, all) => sum + at / all.length, 0);
-    row.sort((a, b) => b.pattern - a.pattern || places(b).length - places(a).length || b.item_count - a.item_count);
+    const places = (concept) =>
+      (rows[0] ?? []).flatMap((below, at) => (within(concept, below) ? [at] : []));
+    const middle = (concept) =>
+      places(concept).reduce((sum, at, _, all) => sum + at / all.length, 0);
+    row.sort(
+      (a, b) =>
+        b.pattern - a.pattern || places(b).length - places(a).length || b.item_count - a.item_count,
+    );
     rows.unshift(row.slice(0, ROW_SIZE).sort((a, b) => middle(a) - middle(b)));
   }
   return rows;
@@ -62,14 +86,21 @@ function arranged(concepts) {
 function covers(concepts) {
   return concepts.flatMap((below) => {
     const above = concepts.filter((other) => other !== below && within(other, below));
-    const nearest = above.filter((one) => !above.some((other) => other !== one && within(one, other)));
+    const nearest = above.filter(
+      (one) => !above.some((other) => other !== one && within(one, other)),
+    );
     return nearest.map((parent) => [parent, below]);
   });
 }
 
 function node({ topics, item_count, pattern }, onclick) {
-  const names = topics.map(({ words }) => words[0]).join(" · ") || "any topic";
-  return html(pattern ? "button.pattern" : "button", { onclick }, html("b", number(item_count)), names);
+  const names = topics.map(({ words }) => words[0]).join("\u00a0· ") || "any topic";
+  return html(
+    pattern ? "button.pattern" : "button",
+    { onclick },
+    html("b", number(item_count)),
+    names,
+  );
 }
 
 function curve(above, below) {
@@ -80,12 +111,21 @@ function curve(above, below) {
 }
 
 function description({ topics, item_count, pattern, examples }, level) {
-  const name = ({ name, service_name }) => (service_name ? `${name} (${service_name})` : name);
   return [
     html("h3", `${pattern ? "A pattern" : "A concept"} of ${count(item_count, level)}`),
-    definitions("dl.details", [
-      ["topics", joined(topics.map((topic) => topicLink(topic, level)), " · ")],
-      ["nearest", examples.map((example) => html("div", itemLink(example.id, name(example))))],
-    ]),
+    html(
+      "p",
+      joined(
+        topics.map((topic) => topicLink(topic, level)),
+        " · ",
+      ),
+    ),
+    examples.length && html("h4", "The nearest of them by topics"),
+    html(
+      "ul.operations",
+      examples.map(({ id, name, service }) =>
+        html("li", itemLink(id, name), html("code", service || id)),
+      ),
+    ),
   ];
 }

@@ -26,18 +26,19 @@ const VIEWS = new Map([
 const PATTERNS = 1000; // the most that the daemon returns
 
 const main = document.querySelector("main");
+let index;
 let shown = {};
 let controller;
 
-function render(index, { view: name, params }) {
+function render({ view: name, params }) {
   controller?.abort();
   controller = new AbortController();
   document.title = `${params.get("q") ?? params.get("id") ?? name} · apikin`;
-  if (name !== shown.name) mount(index, name);
+  if (name !== shown.name) mount(name);
   return shown.show?.(params, controller.signal);
 }
 
-function mount(index, name) {
+function mount(name) {
   shown = { name, ...(VIEWS.get(name) ?? missingView)(index) };
   for (const tab of document.querySelectorAll(".masthead nav a")) {
     tab.ariaCurrent = tab.hash === link(name) ? "page" : null;
@@ -59,17 +60,26 @@ function describeBuild({ collections, create_time, generation }) {
   fill(document.getElementById("build"), text);
 }
 
+async function readIndex() {
+  index = await get("index", { pattern_limit: PATTERNS });
+  describeBuild(index);
+}
+
 async function start() {
   fill(main).ariaBusy = "true";
-  const index = await get("index", { pattern_limit: PATTERNS }).catch((error) => {
+  try {
+    await readIndex();
+  } catch (error) {
     fill(main, failure(error, start));
-  });
-  main.ariaBusy = null;
-  if (!index) return;
-  describeBuild(index);
+    return;
+  } finally {
+    main.ariaBusy = null;
+  }
+  // The daemon may switch to a new index file. The next view to open then has its topics.
+  addEventListener("generation", ({ detail }) => detail !== index.generation && readIndex());
   startKeys();
   takeDroppedDrafts();
-  startRouter((route) => render(index, route));
+  startRouter(render);
 }
 
 startTheme();

@@ -20,6 +20,7 @@ export function linkWith(changes) {
 }
 
 export function go(href, { typing = false } = {}) {
+  scrolls.set(location.hash, scrollY);
   const continues = typing && performance.now() - typedAt < TYPING_PAUSE_MS;
   typedAt = typing ? performance.now() : -Infinity;
   history[continues || href === location.hash ? "replaceState" : "pushState"](null, "", href);
@@ -33,10 +34,10 @@ export function startRouter(onRoute) {
   addEventListener("scroll", () => scrolls.set(location.hash, scrollY));
   addEventListener("popstate", async () => {
     const { hash } = location;
-    const top = scrolls.get(hash) ?? 0;
+    const top = scrolls.get(hash);
     typedAt = -Infinity;
     await render(current());
-    if (hash === location.hash) scrollTo(0, top);
+    if (hash === location.hash && top !== undefined) scrollTo(0, top);
   });
   addEventListener("click", (event) => {
     const href = event.target.closest("a")?.getAttribute("href");

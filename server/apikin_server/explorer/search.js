@@ -29,7 +29,9 @@ export function searchView(index) {
     },
   });
   const levels = levelSwitch(index);
-  const strategies = strategyMenu(index.strategies.filter((name) => TEXT_STRATEGIES.includes(name)));
+  const strategies = strategyMenu(
+    index.strategies.filter((name) => TEXT_STRATEGIES.includes(name)),
+  );
   const region = html("div");
   const toolbar = html("div.toolbar", levels.element, strategies.element);
   return {
@@ -41,7 +43,9 @@ export function searchView(index) {
       levels.set(collection.level);
       const request = { text, level: collection.level, strategy: strategies.set(params) };
       return load(region, signal, () =>
-        text.trim() ? ranking(request, params, signal, { advice: ADVICE }) : suggestions(collection),
+        text.trim()
+          ? ranking(request, params, signal, { advice: ADVICE })
+          : suggestions(collection),
       );
     },
   };
@@ -56,7 +60,10 @@ function suggestions({ topics, item_count, level }) {
   });
   const size = count(item_count, enumName(level));
   return [
-    html("p.status", `Describe a job to search ${size}, or start from one of their largest topics.`),
+    html(
+      "p.status",
+      `Describe a job to search ${size}, or start from one of their largest topics.`,
+    ),
     html("div.suggestions", links),
   ];
 }

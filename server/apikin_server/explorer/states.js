@@ -6,7 +6,7 @@ export function notice(title, ...advice) {
   return html("div.notice", html("h3", title), html("p", advice));
 }
 
-/** Fills `region` with what `draw` resolves to. Its old content stays until then, to avoid flicker. */
+/** Fills `region` with what `draw` resolves to. The old content stays until then: no flicker. */
 export async function load(region, signal, draw) {
   region.setAttribute("aria-busy", "true");
   let content;

@@ -3,7 +3,8 @@
 const KEY = "apikin-theme";
 
 export function startTheme() {
-  const apply = () => (document.documentElement.style.colorScheme = localStorage.getItem(KEY) ?? "");
+  const apply = () =>
+    (document.documentElement.style.colorScheme = localStorage.getItem(KEY) ?? "");
   document.getElementById("theme").addEventListener("click", () => {
     const other = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
     if (localStorage.getItem(KEY) === other) localStorage.removeItem(KEY);

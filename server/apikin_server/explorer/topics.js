@@ -2,9 +2,10 @@
 
 import { recommend } from "./api.js";
 import { collectionOf, heading, levelSwitch } from "./controls.js";
+import { correlates } from "./correlations.js";
 import { fill, html, joined } from "./dom.js";
 import { itemLink, topicLink } from "./explanation.js";
-import { count, enumName, number, percent } from "./format.js";
+import { count, enumName, number, percent, signed } from "./format.js";
 import { link } from "./router.js";
 import { load } from "./states.js";
 import { topicMap } from "./topic-map.js";
@@ -17,7 +18,10 @@ export function topicsView(index) {
   let map;
   return {
     element: [
-      heading("Topics", "Themes learned from the catalogue. A dot’s area is its topic’s share, and lines join topics that occur together."),
+      heading(
+        "Topics",
+        "Themes learned from the catalogue. A dot’s area is its topic’s share, and lines go to its two highest correlations, dashed where even those are negative.",
+      ),
       html("header.rule", levels.element, tally),
       html("div.figure", figure, panel),
     ],
@@ -33,37 +37,63 @@ export function topicsView(index) {
       const topic = topics[params.get("topic")];
       map.select(topic);
       panel.classList.toggle("chosen", Boolean(topic));
-      return load(panel, signal, () => (topic ? detail(topic, collection, signal) : overview(collection)));
+      return load(panel, signal, () =>
+        topic ? detail(topic, collection, signal) : overview(collection),
+      );
     },
   };
 }
 
 function overview(collection) {
-  return [html("p.status", "Pick a topic to see what goes with it."), patternList("Largest patterns", collection.patterns, collection)];
+  return [
+    html("p.status", "Pick a topic to see what goes with it."),
+    patternList("Largest patterns", collection.patterns, collection),
+  ];
 }
 
 async function detail(topic, collection, signal) {
   const level = enumName(collection.level);
   const text = topic.words.slice(0, 6).join(" ");
   const { results } = await recommend({ text, level: collection.level, limit: LISTED }, signal);
-  const others = collection.topics.filter((other) => other !== topic && topic.correlations[other.id] > 0);
-  const nearest = others.sort((a, b) => topic.correlations[b.id] - topic.correlations[a.id]);
+  const nearest = correlates(topic).map(({ id, correlation }) => [
+    topicLink(collection.topics[id], level),
+    signed(correlation),
+  ]);
   return [
     html("h2", topic.words.slice(0, 3).join(" ")),
     html("p.muted", topic.words.slice(3).join(" ")),
-    html("p.status", html("span", `${percent(topic.share)} of the mean ${level}`), html("a", { href: link("search", { q: text, level }) }, "Search"), html("a", { href: link("topics", { level }) }, "Close")),
-    table("Correlates with", nearest.map((other) => [topicLink(other, level), topic.correlations[other.id].toFixed(2)])),
-    table("Best matches for its words", results.map(({ id, name, score }) => [itemLink(id, name), score.toFixed(2)])),
-    patternList("In patterns", collection.patterns.filter(({ topics }) => topics.includes(topic.id)), collection),
+    html(
+      "p.status",
+      html("span", `Share ${percent(topic.share)}`),
+      html("a", { href: link("search", { q: text, level }) }, "Search"),
+      html("a", { href: link("topics", { level }) }, "Close"),
+    ),
+    table("Highest correlations", nearest),
+    table(
+      "Best matches for its words",
+      results.map(({ id, name, score }) => [itemLink(id, name), score.toFixed(2)]),
+    ),
+    patternList(
+      "In patterns",
+      collection.patterns.filter(({ topics }) => topics.includes(topic.id)),
+      collection,
+    ),
   ];
 }
 
 function patternList(title, patterns, { topics, level }) {
   const name = (id) => topicLink({ id, words: topics[id].words.slice(0, 1) }, enumName(level));
-  return table(title, patterns.slice(0, LISTED).map((pattern) => [joined(pattern.topics.map(name), " · "), number(pattern.item_count)]));
+  return table(
+    title,
+    patterns
+      .slice(0, LISTED)
+      .map((pattern) => [joined(pattern.topics.map(name), " · "), number(pattern.item_count)]),
+  );
 }
 
 function table(title, rows) {
-  const lines = rows.slice(0, LISTED).map(([name, figure]) => html("li", html("span", name), html("small", figure)));
+  const lines = rows
+    .slice(0, LISTED)
+    .map(([name, figure]) => html("li", html("span", name), html("small", figure)));
   return rows.length && [html("h3", title), html("ul.figures", lines)];
 }

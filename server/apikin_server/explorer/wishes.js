@@ -14,13 +14,18 @@ const ADVICE = "Remove a wish, or try the other strategy.";
 
 export function wishesView(index) {
   const levels = levelSwitch(index, { want: null, attribute: null });
-  const strategies = strategyMenu(index.strategies.filter((name) => PROFILE_STRATEGIES.includes(name)));
+  const strategies = strategyMenu(
+    index.strategies.filter((name) => PROFILE_STRATEGIES.includes(name)),
+  );
   const menu = html("select", { onchange: () => go(linkWith({ attribute: menu.value })) });
   const [values, chips, region] = [html("div"), html("p.chips"), html("div")];
   let picker;
   return {
     element: [
-      heading("Wish for a service", "Pick what it should take, return or be. A near value counts for part of a wish."),
+      heading(
+        "Wish for a service",
+        "Pick what it should take, return or be. A near value counts for part of a wish.",
+      ),
       html(
         "div.columns",
         html("aside", html("header.rule", html("label.menu", "Attribute", menu)), values),
@@ -29,14 +34,20 @@ export function wishesView(index) {
     ],
     show(params, signal) {
       const { level, attributes } = collectionOf(index, params);
-      const usable = KINDS.flatMap((kind) => attributes.filter((each) => enumName(each.kind) === kind));
+      const usable = KINDS.flatMap((kind) =>
+        attributes.filter((each) => enumName(each.kind) === kind),
+      );
       const attribute = usable.find(({ name }) => name === params.get("attribute")) ?? usable[0];
       const wants = params.getAll("want");
       levels.set(level);
       const request = { level, profile: profileOf(wants), strategy: strategies.set(params) };
-      if (!attribute) return fill(region, notice("Nothing to wish for", "These items have no attributes."));
+      if (!attribute)
+        return fill(region, notice("Nothing to wish for", "These items have no attributes."));
       if (picker?.attribute !== attribute) {
-        picker = { attribute, ...valuePicker(level, attribute, (value) => toggle(`${attribute.name}=${value}`)) };
+        picker = {
+          attribute,
+          ...valuePicker(level, attribute, (value) => toggle(`${attribute.name}=${value}`)),
+        };
         fill(values, picker.element);
         fill(menu, options(usable)).value = attribute.name;
       }
@@ -53,7 +64,11 @@ export function wishesView(index) {
 
 function options(attributes) {
   return [...Map.groupBy(attributes, ({ kind }) => enumName(kind))].map(([label, group]) =>
-    html("optgroup", { label }, group.map(({ name }) => html("option", { value: name }, name))),
+    html(
+      "optgroup",
+      { label },
+      group.map(({ name }) => html("option", { value: name }, name)),
+    ),
   );
 }
 
@@ -64,12 +79,16 @@ function parts(want) {
 
 function profileOf(wants) {
   const groups = [...Map.groupBy(wants.map(parts), ({ attribute }) => attribute)];
-  return Object.fromEntries(groups.map(([name, group]) => [name, { values: group.map(({ value }) => value) }]));
+  return Object.fromEntries(
+    groups.map(([name, group]) => [name, { values: group.map(({ value }) => value) }]),
+  );
 }
 
 function toggled(want) {
   const wants = current().params.getAll("want");
-  return linkWith({ want: wants.includes(want) ? wants.filter((other) => other !== want) : [...wants, want] });
+  return linkWith({
+    want: wants.includes(want) ? wants.filter((other) => other !== want) : [...wants, want],
+  });
 }
 
 const toggle = (want) => go(toggled(want));

@@ -1,0 +1,31 @@
+// Which topics go together. Correlations are judged against each other and not against zero:
+// shares compete, so with few topics all are negative, and with many all are small.
+
+const LINKS_EACH = 2;
+
+/** The other topics as `{id, correlation, lift}`, nearest first. Lift is above the median. */
+export function correlates({ id: own, correlations }) {
+  const others = correlations
+    .map((correlation, id) => ({ id, correlation }))
+    .filter(({ id }) => id !== own)
+    .sort((a, b) => b.correlation - a.correlation);
+  const median = others[others.length >> 1]?.correlation;
+  return others.map((other) => ({ ...other, lift: Math.max(0, other.correlation - median) }));
+}
+
+/** Joins each topic to its nearest, as `{a, b, correlation, weight}` with weights up to 1. */
+export function strongestLinks(topics) {
+  const links = new Map();
+  for (const topic of topics) {
+    for (const { id, correlation, lift } of correlates(topic).slice(0, LINKS_EACH)) {
+      const [a, b] = [Math.min(id, topic.id), Math.max(id, topic.id)];
+      if (lift) links.set(`${a} ${b}`, { a, b, correlation, lift });
+    }
+  }
+  const peak = Math.max(...[...links.values()].map(({ lift }) => lift));
+  // The root keeps one outstanding pair from making all the others faint.
+  return [...links.values()].map(({ lift, ...link }) => ({
+    ...link,
+    weight: Math.sqrt(lift / peak),
+  }));
+}
