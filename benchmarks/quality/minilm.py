@@ -13,13 +13,13 @@ from apikin_core.arrays import unit_length
 from apikin_core.text.wordpiece import WordPiece
 from benchmarks.quality.sets import Array
 
-_MODEL_SHA256 = "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e"
+MODEL_SHA256 = "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e"
 _TOKENS = 254  # between the two markers
 
 
 def vectors(texts: Sequence[str], work: Path) -> Array:
     """One of unit length for each text. They are kept in `work` for the next run."""
-    digest = hashlib.sha256(json.dumps([_MODEL_SHA256, texts]).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps([MODEL_SHA256, texts]).encode()).hexdigest()
     path = work / f"minilm-{digest[:16]}.npy"
     if not path.exists():
         np.save(path, _encode(texts))
@@ -32,7 +32,7 @@ def _encode(texts: Sequence[str]) -> Array:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(fetch("onnx/model.onnx", _MODEL_SHA256), options)
+    session = onnxruntime.InferenceSession(fetch("onnx/model.onnx", MODEL_SHA256), options)
     pieces = fetch("vocab.txt", MINILM_SHA256["vocab.txt"]).decode().split("\n")
     tokenizer = WordPiece(pieces, lower_case=True)
     means = []

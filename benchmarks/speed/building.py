@@ -15,7 +15,7 @@ import numpy as np
 from apikin_builder.encoder_files import fetch, load_model
 from apikin_core.arrays import unit_length
 from apikin_core.text.encoder import Encoder
-from benchmarks.quality.minilm import _MODEL_SHA256
+from benchmarks.quality.minilm import MODEL_SHA256
 from benchmarks.speed.corpus import corpus_of
 from benchmarks.speed.peers import Qdrant
 from benchmarks.speed.processes import Cost, build, measure
@@ -24,7 +24,7 @@ from benchmarks.speed.table import Row
 from benchmarks.speed.timing import interleave
 from benchmarks.speed.workload import WITH_ENCODER, Workload
 
-BUILD_ROUNDS = 3
+BUILD_ROUNDS = 2
 CHANGED_SHARE = 0.01
 
 _PARSE = """
@@ -87,7 +87,7 @@ def _in_turns(*runs: Callable[[], Cost]) -> list[tuple[Sequence[float], ...]]:
 
 def _minilm_and_qdrant(workload: Workload) -> Qdrant:
     """Only queries are timed, so Qdrant holds apikin's vectors of the operations."""
-    onnx = np.frombuffer(fetch("onnx/model.onnx", _MODEL_SHA256), np.uint8)
+    onnx = np.frombuffer(fetch("onnx/model.onnx", MODEL_SHA256), np.uint8)
     encoder = Encoder(replace(load_model("minilm"), onnx=onnx))
     operations = workload.encoded_engine.index.collections["operation"]
     row_of = {c[0]: row for row, c in enumerate(operations.cards.take(range(operations.size)))}

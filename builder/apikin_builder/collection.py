@@ -34,7 +34,7 @@ def build_collection(
 ) -> Collection:
     counts = corpus.counts.weighted_sum()
     vocabulary = build_vocabulary(corpus.counts, np.bincount(counts.indices))
-    plain = np.array([term in corpus.counts.words for term in corpus.counts.terms], np.bool_)
+    plain = corpus.counts.plain()
     topics = train_topics(counts, vocabulary.rarity, plain, settings, stages)
     vectors = infer_topics(topics, counts, vocabulary.rarity, stages)
     del counts

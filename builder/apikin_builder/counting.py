@@ -4,16 +4,16 @@ Catalogues repeat themselves, so each distinct text is split once and each disti
 analysed once. Two sparse products then give the counts: fields × texts × chunks × terms.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
 
-from apikin_core.arrays import Floats, Ints, int_lists
+from apikin_core.arrays import Floats, Ints, Mask, int_lists
 from apikin_core.text.analyzer import chunk_tokens
 from apikin_core.text.fields import Fields
 
@@ -26,14 +26,21 @@ _chunk_tokens = lru_cache(1 << 17)(chunk_tokens)  # a build can afford a larger 
 class Counts:
     matrix: sparse.csr_array  # (items × fields) × terms: an item's fields are adjacent rows
     terms: list[str]
-    words: dict[str, str]  # a word to show, for each term that is not only a compound
+    words: Counter[tuple[str, str]]  # how many chunks have each term and word, compounds aside
 
     @property
     def size(self) -> int:
         return int(self.matrix.shape[0]) // FIELD_COUNT
 
     def shown_words(self) -> list[str]:
-        return [self.words.get(term, term) for term in self.terms]
+        """For each term, its commonest word."""
+        word_of = dict(sorted(self.words, key=lambda pair: (self.words[pair], pair)))
+        return [word_of.get(term, term) for term in self.terms]
+
+    def plain(self) -> Mask:
+        """Which terms are words in their own right, and not only compounds."""
+        plain = {term for term, _ in self.words}
+        return np.array([term in plain for term in self.terms], np.bool_)
 
     def weighted_sum(self, weights: Floats | float = 1.0) -> sparse.csr_array:
         """Items × terms: the sum over fields, weighted by items × fields."""
@@ -52,12 +59,12 @@ def count_terms(items: Iterable[Fields]) -> Counts:
     text_chunks = [list(map(chunks.__getitem__, text.split())) for text in texts]
     analysed = list(map(_chunk_tokens, chunks))
     chunk_terms = [[terms[token.term] for token in tokens] for tokens in analysed]
-    plain = {token for tokens in analysed for token in tokens if not token.compound}
+    seen = Counter(chain.from_iterable(analysed))
     text_terms = _ones(text_chunks, len(chunks)) @ _ones(chunk_terms, len(terms))
     return Counts(
         _ones(field_texts, len(texts)) @ text_terms,
         list(terms),
-        _shortest_words((token.term, token.word) for token in plain),
+        Counter({token[:2]: times for token, times in seen.items() if not token.compound}),
     )
 
 
@@ -71,11 +78,14 @@ def merge_counts(parts: Sequence[Counts], order: Ints) -> Counts:
     ]
     rows = (order[:, None] * FIELD_COUNT + np.arange(FIELD_COUNT)).ravel()
     matrix = sparse.vstack(matrices, format="csr")[rows]
+    words: Counter[tuple[str, str]] = Counter()
+    for part in parts:
+        words.update(part.words)
     used = np.bincount(matrix.indices, minlength=len(terms)) > 0
     return Counts(
         _renumbered(matrix, used.cumsum(dtype=np.int32) - 1, int(used.sum())),
         [terms[number] for number in np.flatnonzero(used)],
-        _shortest_words(pair for part in parts for pair in part.words.items()),
+        words,
     )
 
 
@@ -93,12 +103,3 @@ def _ones(rows: list[list[int]], width: int) -> sparse.csr_array:
 def _renumbered(matrix: sparse.csr_array, numbers: Ints, width: int) -> sparse.csr_array:
     columns = numbers.take(matrix.indices)
     return sparse.csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], width))
-
-
-def _shortest_words(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    words: dict[str, str] = {}
-    for term, word in pairs:
-        known = words.setdefault(term, word)
-        if (len(word), word) < (len(known), known):
-            words[term] = word
-    return words

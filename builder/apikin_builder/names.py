@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from apikin_core.arrays import IntLists, int_lists
-from apikin_core.attributes.values import category_key
+from apikin_core.attributes.values import category_key, provider_of
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.layout import Twins
 from apikin_core.store.packed import Packed
@@ -23,11 +23,11 @@ _VERSION_IN_PATH = re.compile(r"/v\d[\w.]*(?=/|$)")
 
 def twin_key(item: Item, service: Service) -> str:
     """Equal for twins, and empty without a declared provider. `/v1/pets` is `/v2/pets`."""
-    provider = next((v for name, v in service.attributes.items() if name.lower() == "provider"), ())
+    provider = provider_of(service)
     if not provider:
         return ""
     operation = "" if item is service else _VERSION_IN_PATH.sub("", item.id[len(service.id) :])
-    return "\n".join([category_key(" ".join(provider)), category_key(service.name), operation])
+    return "\n".join([provider, category_key(service.name), operation])
 
 
 def build_twins(keys: Sequence[str], cards: Sequence[Card]) -> Twins:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from apikin_builder.counting import FIELD_COUNT, Counts
-from apikin_core.arrays import Bytes, IntLists, Ints, Mask, Ragged, offsets, strongest_first
+from apikin_core.arrays import Bytes, Floats, IntLists, Ints, Mask, Ragged, offsets, strongest_first
 from apikin_core.store.layout import Keywords, Postings, Vocabulary
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup
@@ -13,6 +13,7 @@ from apikin_core.text import weighting
 STRONGEST_POSTINGS = 1_024  # that a common term keeps in its list
 COMMON_SHARE = 1 / 64  # a term is common when more items than this have it, and than its list holds
 _FLOOR_SHARE = 0.75
+_ROWS_AT_ONCE = 8_192  # bounds the memory of sorting each item's terms
 _SEVERAL = 4
 
 
@@ -70,17 +71,21 @@ def build_keywords(
     """A term that no other item has cannot find a neighbour, so it is no keyword."""
     shared = (postings.rows.sizes() > 1) / _inseparable(impacts)
     worth = postings.specificity * shared * np.where(plain, 1, weighting.COMPOUND_WEIGHT)
+    size, worth = impacts.shape[0], worth.astype(np.float32)
+    blocks = (impacts[start : start + _ROWS_AT_ONCE] for start in range(0, size, _ROWS_AT_ONCE))
+    parts = [_keywords(block, worth, count) for block in blocks]
+    sizes, terms, weights = map(np.concatenate, zip(*parts, strict=True))
+    return Keywords(Ragged(offsets(sizes), terms.astype(np.int32)), weights.astype(np.float32))
+
+
+def _keywords(impacts: sparse.csr_array, worth: Floats, count: int) -> tuple[Ints, Ints, Floats]:
+    """How many each item has, their terms, and their weights."""
     shares = impacts.data * np.float32(1 / weighting.IMPACT_UNIT)
-    weights = shares * worth.astype(np.float32).take(impacts.indices)
+    weights = shares * worth.take(impacts.indices)
     chosen, owners, _ = strongest_first(Ragged(impacts.indptr, impacts.indices), weights, count)
-    size = impacts.shape[0]
-    own_scores = np.bincount(owners, weights[chosen] * shares[chosen], size)
-    return Keywords(
-        terms=Ragged(
-            offsets(np.bincount(owners, minlength=size)), impacts.indices[chosen].astype(np.int32)
-        ),
-        weights=(weights[chosen] / own_scores[owners]).astype(np.float32),
-    )
+    own_scores = np.bincount(owners, weights[chosen] * shares[chosen])
+    sizes = np.bincount(owners, minlength=impacts.shape[0])
+    return sizes, impacts.indices[chosen], weights[chosen] / own_scores[owners]
 
 
 def _inseparable(matrix: sparse.csr_array) -> Ints:
@@ -90,6 +95,9 @@ def _inseparable(matrix: sparse.csr_array) -> Ints:
     them.
     """
     marks = np.random.default_rng(0).random(matrix.shape[0])
-    fingerprints = np.bincount(matrix.indices, marks.repeat(np.diff(matrix.indptr)))
+    held = sparse.csr_array(
+        (np.ones(matrix.nnz, np.bool_), matrix.indices, matrix.indptr), matrix.shape
+    )
+    fingerprints = marks @ held
     _, kind, alike = np.unique(fingerprints, return_inverse=True, return_counts=True)
     return np.where(np.bincount(matrix.indices) >= _SEVERAL, alike[kind], 1)

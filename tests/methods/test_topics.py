@@ -42,10 +42,11 @@ def test_ctm_recovers_planted_topics_and_correlations(records, tmp_path):
     found = planted(collection)
     assert sorted(map(sorted, found)) == [[0], [1], [2], [3], [4], [5]]
     order = [found.index({topic}) for topic in range(6)]
-    correlations = collection.topic_summary.correlations[np.ix_(order, order)]
-    between = correlations[np.triu_indices(6, 1)]
-    assert correlations[TOGETHER] == between.max() > 0
-    assert correlations[APART] == between.min() < 0
+    for matrix in np.linalg.inv(collection.topics.precision), collection.topic_summary.correlations:
+        relations = matrix[np.ix_(order, order)]
+        between = relations[np.triu_indices(6, 1)]
+        assert relations[TOGETHER] == between.max() > 0
+        assert relations[APART] == between.min() < 0
 
 
 @pytest.mark.parametrize("model", ["ctm", "lda"])

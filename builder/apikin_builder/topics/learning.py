@@ -54,10 +54,8 @@ def summarise_topics(topics: Topics, vectors: Floats, words: list[str]) -> Topic
     probabilities = topics.word_given_topic[: len(modelled)]
     best = np.argsort(-probabilities, axis=0, kind="stable")[:TOP_WORDS].T
     totals = vectors.T @ (1 / np.maximum(vectors.sum(axis=1), 1e-12))
-    if topics.model == "ctm":
-        covariance = np.linalg.inv(topics.precision)
-    else:  # LDA has no covariance of its own
-        covariance = vectors.T @ vectors - np.outer(vectors.sum(axis=0), vectors.mean(axis=0))
+    # Measured on the items: the CTM's own Σ is shrunk towards the identity.
+    covariance = vectors.T @ vectors - np.outer(vectors.sum(axis=0), vectors.mean(axis=0))
     spread = np.sqrt(np.maximum(covariance.diagonal(), 1e-12))
     return TopicSummary(
         words=[[words[term] for term in terms] for terms in modelled[best].tolist()],

@@ -25,6 +25,12 @@ def attributes_of(item: Item) -> Iterator[tuple[str, tuple[str, ...]]]:
         yield name, tuple(value for parameter in side for value in _meanings(parameter))
 
 
+def provider_of(service: Item) -> str:
+    """The key of the provider that a service declares. Empty if it declares none."""
+    declared = (values for name, values in service.attributes.items() if name.lower() == "provider")
+    return category_key(" ".join(next(declared, ())))
+
+
 def _meanings(parameter: Parameter) -> tuple[str, ...]:
     return parameter.concepts or (parameter.name,)
 

@@ -35,7 +35,10 @@ def open_index(path: Path, *, verify: bool = True) -> tuple[Index, int]:
         raise IndexFileError(f"cannot read the index {path}: {error.strerror}") from None
     except lmdb.Error as error:
         raise IndexFileError(f"cannot map the index {path}: {error}") from None
-    return manifest.decode(bytes(mapped.value(manifest.MANIFEST_KEY)), mapped), mapped.size
+    try:
+        return manifest.decode(bytes(mapped.value(manifest.MANIFEST_KEY)), mapped), mapped.size
+    except (KeyError, TypeError, ValueError):
+        raise IndexFileError(f"{path} has an unknown layout: run `apikin build` again") from None
 
 
 class _Map:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from apikin_core.arrays import Mask
-from apikin_core.attributes.values import category_key
-from apikin_core.catalog.model import Item, Service
+from apikin_core.attributes.values import provider_of
+from apikin_core.catalog.model import Service
 from apikin_core.rank.overlap.boilerplate import is_boilerplate
 from apikin_core.rank.overlap.search import Overlap, Search
 from apikin_core.rank.request import Drafts
@@ -44,17 +44,12 @@ def check_draft(
 
 def _versions_of(search: Search, draft: Service) -> Mask:
     """The rows of the services that declare the draft's provider and title."""
-    services, provider = search.services, _provider(draft)
+    services, provider = search.services, provider_of(draft)
     name = services.names.find(name_key(draft.name))
     namesakes = services.named[name].tolist() if provider and name is not None else []
     same = [
         row
         for row in namesakes
-        if _provider(unpack_record(services.records[row], Service)) == provider
+        if provider_of(unpack_record(services.records[row], Service)) == provider
     ]
     return np.isin(search.service_of, same)
-
-
-def _provider(service: Item) -> str:
-    declared = (values for name, values in service.attributes.items() if name.lower() == "provider")
-    return category_key(" ".join(next(declared, ())))
