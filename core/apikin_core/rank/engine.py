@@ -11,7 +11,7 @@ import numpy as np
 from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.catalog.model import Level
-from apikin_core.errors import QueryError
+from apikin_core.errors import NotBuiltError, QueryError
 from apikin_core.rank import browse
 from apikin_core.rank.answer import Answer
 from apikin_core.rank.browse_values import list_values
@@ -98,7 +98,12 @@ class Engine:
         search = Search(self.index, self._rankers, exclude, min_score)
         if file:
             return check_draft(search, drafts_of(file, "operation"), self._encoder)
-        return survey(search, self.index.neighbours[search.collection.level], limit)
+        neighbours = self.index.neighbours.get(search.collection.level)
+        if neighbours is None:
+            raise NotBuiltError(
+                "this index is a table of attributes, with no operations to compare"
+            )
+        return survey(search, neighbours, limit)
 
     def get(self, item_id: str) -> dict[str, Any]:
         return browse.item_details(self.index, *locate(self.index, item_id))
