@@ -59,6 +59,7 @@ def test_together_ranks_by_shared_use_and_not_by_popularity(used):
     assert 1 >= answer.scores[0] > answer.scores[1] > answer.scores[2] > 0
     shares = [why.signals.get("usage", 0) for why in answer.explanations]
     assert shares[0] > shares[1] > shares[2] == 0
+    assert answer.explanations[2].signals == {"popularity": 1}
     assert together(used, "globe", exclude=["pager"]).ids == ["till", "snaps"]
     assert together(used, "globe", offset=1).ids == ["till", "snaps"]
     assert together(used, "globe", "snaps").ids == ["till", "pager"]

@@ -37,6 +37,11 @@ class Together:
 
         def explain(shown: Ints) -> list[Explanation]:
             shares = (held[shown] / (held[shown] + prior[shown])).tolist()
-            return [Explanation({"usage": share, "popularity": 1 - share}) for share in shares]
+            return [
+                Explanation(
+                    {"usage": share, "popularity": 1 - share} if share else {"popularity": 1.0}
+                )
+                for share in shares
+            ]
 
         return Ranking(iter([best_first(rows, scores, request.depth)]), explain)
