@@ -149,3 +149,20 @@ def test_streams_encoded_pointers_and_comments_beside_references(tmp_path):
     (operation,) = only_service(tmp_path, {"a.json": text}).operations
     assert [output.description for output in operation.outputs] == ["Beside", "Joined", "A pet"]
     assert {output.fields[1:] for output in operation.outputs} == {("age",)}
+
+
+def test_references_beside_one_to_another_file_start_from_their_own(tmp_path):
+    beside = [{"$ref": "#/parameters/near"}, {"$ref": "parts/far.json"}]
+    paths = {"/a": {"$ref": "parts/item.json", "parameters": beside}}
+    item = {
+        "get": {"parameters": [{"$ref": "#/own"}]},
+        "own": {"name": "own", "in": "query"},
+        "parameters": {"near": {"name": "wrong", "in": "query"}},
+    }
+    files = {
+        "a 100%.json": openapi(paths, parameters={"near": {"name": "near", "in": "query"}}),
+        "parts/item.json": json.dumps(item),
+        "parts/far.json": json.dumps({"name": "far", "in": "query"}),
+    }
+    (operation,) = only_service(tmp_path, files).operations
+    assert [parameter.name for parameter in operation.inputs] == ["near", "far", "own"]

@@ -1,10 +1,11 @@
 """Follows references between files: inside the catalogue's folders only, never over a network."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.limits import MAX_REFERENCE_EXPANSION, MAX_SCHEMA_PARTS
@@ -30,6 +31,8 @@ class Resolver:
         self._reading = reading
         self._files = {real_path(entry.path): entry} if entry.path else {}
         self._targets: dict[tuple[str, Document], Located] = {}
+        # By id(), so the original is kept alive beside its copy.
+        self._copies: dict[tuple[int, Document], tuple[object, object]] = {}
         self._reported: set[tuple[str, str]] = set()
         self._expansion = 0
 
@@ -78,16 +81,40 @@ class Resolver:
             reference = node.get("$ref")
             if type(reference) is not str:
                 return node, base
-            target, base = self.target(reference, base)
-            self._expansion += len(target)
-            if self._expansion > MAX_REFERENCE_EXPANSION:
-                limit = f"the limit of {MAX_REFERENCE_EXPANSION:,} keys"
-                raise DescriptionError(f"its references expand past {limit}")
+            target, home = self.target(reference, base)
+            self._expand(len(target))
             if len(node) > 1:
-                target = target | {key: node[key] for key in node if key != "$ref"}
-            node = target
+                beside = node if home is base else self._moved(node, base, home)
+                target = target | {key: beside[key] for key in beside if key != "$ref"}
+            node, base = target, home
         self.warn(base, f"cannot follow {reference}: it leads round in a circle")
         return _NOTHING, base
+
+    def _expand(self, keys: int) -> None:
+        self._expansion += keys
+        if self._expansion > MAX_REFERENCE_EXPANSION:
+            limit = f"the limit of {MAX_REFERENCE_EXPANSION:,} keys"
+            raise DescriptionError(f"its references expand past {limit}")
+
+    def _moved(self, node: Node, old: Document, new: Document) -> Node:
+        """A copy of a part of `old`, whose references name the same things from `new`."""
+        pending: list[Any] = []  # not recursion: through YAML's aliases, a node may hold itself
+
+        def copy_of(value: Any) -> Any:
+            if type(value) not in (dict, list):
+                return value
+            if (id(value), new) not in self._copies:
+                self._expand(len(value))
+                pending.append(value.copy())
+                self._copies[id(value), new] = value, pending[-1]
+            return self._copies[id(value), new][1]
+
+        moved: Node = copy_of(node)
+        for copy in pending:  # grows as it is walked
+            for key, value in copy.items() if type(copy) is dict else enumerate(copy):
+                is_reference = key == "$ref" and type(value) is str
+                copy[key] = _rebased(value, old, new) if is_reference else copy_of(value)
+        return moved
 
     def _open(self, location: str, base: Document) -> Document:
         if base.path is None:
@@ -102,6 +129,18 @@ class Resolver:
                 raise DescriptionError("it lies outside the catalogue's folders")
             self._files[path] = Document.load(name, path)
         return self._files[path]
+
+
+def _rebased(reference: str, old: Document, new: Document) -> str:
+    assert old.path and new.path, "only a file can name another"
+    if _URL.match(reference) or reference.startswith("/"):
+        return reference
+    location, mark, pointer = reference.partition("#")
+    file = real_path(old.path)
+    folder = os.path.relpath(file.parent, real_path(new.path).parent)
+    return (
+        f"{quote(os.fsencode(folder))}/{location or quote(os.fsencode(file.name))}{mark}{pointer}"
+    )
 
 
 def _point(node: Any, pointer: str) -> Any:
