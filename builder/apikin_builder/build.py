@@ -24,6 +24,7 @@ from apikin_builder.usage import build_usage, read_usage, unknown_ids
 from apikin_core.arrays import IntLists, grouped
 from apikin_core.catalog.model import Level
 from apikin_core.store.layout import Index, Kind, Taxonomy
+from apikin_core.store.records import CARD_SERVICE
 from apikin_core.store.writer import publishing
 from apikin_core.text.analyzer import name_key
 
@@ -114,7 +115,7 @@ def _kinds_and_taxonomy(
 def _operations_of(corpora: dict[Level, Corpus]) -> IntLists:
     row_of = {service: row for row, service in enumerate(corpora["service"].ids)}
     cards = corpora["operation"].cards if "operation" in corpora else []
-    owners = np.array([row_of[card[3]] for card in cards], np.int32)
+    owners = np.array([row_of[card[CARD_SERVICE]] for card in cards], np.int32)
     return grouped(owners, np.arange(len(owners)), len(row_of))
 
 

@@ -17,6 +17,7 @@ from apikin_builder.topics.learning import infer_topics, summarise_topics, train
 from apikin_core.catalog.model import Level
 from apikin_core.store.layout import Collection, Kind, Taxonomy
 from apikin_core.store.packed import Packed
+from apikin_core.store.records import CARD_SUMMARY
 from apikin_core.store.tables import Lookup, Records
 from apikin_core.text.analyzer import name_key
 from apikin_core.text.weighting import KEYWORDS
@@ -49,7 +50,7 @@ def build_collection(
     patterns = mine_patterns(vectors, settings.assign, settings.least_support(len(corpus)))
     stages.progress("Mining patterns", 1, 1)
 
-    terse = sum(not card[2] for card in corpus.cards) >= TERSE_SHARE * len(corpus)
+    terse = sum(not card[CARD_SUMMARY] for card in corpus.cards) >= TERSE_SHARE * len(corpus)
     attributes = {
         name: build_attribute(
             name, kinds[name_key(name)], column, len(corpus), taxonomy, terse=terse

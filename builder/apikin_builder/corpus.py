@@ -11,7 +11,7 @@ from apikin_builder.columns import Column, columns_of, merge_columns
 from apikin_builder.counting import Counts, count_terms, merge_counts
 from apikin_builder.names import title_key, twin_key
 from apikin_core.catalog.model import Item, Service
-from apikin_core.store.records import Card, card_of, pack_record
+from apikin_core.store.records import CARD_ID, Card, card_of, pack_record
 from apikin_core.text.encoder import passage_of
 from apikin_core.text.fields import fields_of
 
@@ -36,7 +36,7 @@ class Corpus:
 
     @property
     def ids(self) -> list[str]:
-        return [card[0] for card in self.cards]
+        return [card[CARD_ID] for card in self.cards]
 
 
 def corpus_of(items: Sequence[tuple[Item, Service, str]], *, encoded: bool) -> Corpus:
@@ -56,7 +56,7 @@ def corpus_of(items: Sequence[tuple[Item, Service, str]], *, encoded: bool) -> C
 def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
     """The items at positions `kept` among all parts, in the order of their ids."""
     cards = [card for part in parts for card in part.cards]
-    order = sorted(kept, key=lambda position: cards[position][0])
+    order = sorted(kept, key=lambda position: cards[position][CARD_ID])
     rows = np.full(len(cards), -1, np.int32)
     rows[order] = np.arange(len(order))
     rows_by_part = np.split(rows, np.cumsum([len(part) for part in parts[:-1]], dtype=np.intp))

@@ -12,7 +12,7 @@ from apikin_core.attributes.values import category_key, provider_of
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.layout import Twins
 from apikin_core.store.packed import Packed
-from apikin_core.store.records import Card
+from apikin_core.store.records import CARD_ID, CARD_NAME, Card
 from apikin_core.store.tables import Lookup
 from apikin_core.text.analyzer import name_key, phrase_key, tokens
 
@@ -41,7 +41,7 @@ def build_twins(keys: Sequence[str], cards: Sequence[Card]) -> Twins:
     group = np.arange(len(keys), dtype=np.int32) + len(groups)
     members = int_lists(groups)
     group[members.values] = members.owners()
-    return Twins(group, Packed.of((rows, [cards[row][0] for row in rows]) for rows in groups))
+    return Twins(group, Packed.of((rows, [cards[row][CARD_ID] for row in rows]) for rows in groups))
 
 
 def title_key(item: Item) -> str:
@@ -49,7 +49,7 @@ def title_key(item: Item) -> str:
 
 
 def build_names(cards: Sequence[Card], title_keys: Sequence[str]) -> tuple[Lookup, IntLists]:
-    rows_by_name = _rows_by(title_keys) | _rows_by(name_key(card[1]) for card in cards)
+    rows_by_name = _rows_by(title_keys) | _rows_by(name_key(card[CARD_NAME]) for card in cards)
     return Lookup.of(rows_by_name), int_lists(list(rows_by_name.values()))
 
 

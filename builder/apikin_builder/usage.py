@@ -17,6 +17,7 @@ from apikin_core.catalog.syntax import parse_json
 from apikin_core.catalog.values import as_list, as_mapping, as_text, as_words
 from apikin_core.errors import BuildError, DescriptionError
 from apikin_core.store.layout import Usage
+from apikin_core.store.records import CARD_ID, CARD_NAME, CARD_SERVICE
 from apikin_core.text.fields import Fields
 
 MAX_BASKET = 1_000  # ids on one line
@@ -59,14 +60,15 @@ def build_usage(uses: Sequence[Use], corpus: Corpus, operations: Corpus | None) 
     """The use of one of `operations` is a use of its service."""
     row_of = {item: row for row, item in enumerate(corpus.ids)}
     if operations is not None and operations is not corpus:
-        row_of = {card[0]: row_of[card[3]] for card in operations.cards} | row_of
+        row_of = {card[CARD_ID]: row_of[card[CARD_SERVICE]] for card in operations.cards} | row_of
     found = ((sorted({row_of[i] for i in use.ids if i in row_of}), use.text) for use in uses)
     kept = [(rows, text) for rows, text in found if rows]
     if not kept:
         return None
     # A basket is also described by the names of its items, as a purpose often mentions them.
     fields = (
-        Fields([], [text, *(corpus.cards[r][1] for r in rows)], [], [], []) for rows, text in kept
+        Fields([], [text, *(corpus.cards[r][CARD_NAME] for r in rows)], [], [], [])
+        for rows, text in kept
     )
     counts = merge_counts([count_terms(fields)], np.arange(len(kept)))
     postings, impacts = build_postings(counts)

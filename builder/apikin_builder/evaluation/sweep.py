@@ -11,6 +11,7 @@ from apikin_builder.stages import Progress
 from apikin_core.rank.request import resolve
 from apikin_core.rank.topic_mfi import described_vector, rank_by_patterns
 from apikin_core.store.layout import Index
+from apikin_core.store.records import CARD_ID
 
 GRID = tuple(product(range(2, 11), range(1, 7)))  # assign, minsup
 
@@ -32,7 +33,7 @@ def sweep(
     requests = [resolve(index, judged.query, judged.query.limit) for judged in queries]
     vectors = [described_vector(request) for request in requests]
     collection = requests[0].collection
-    ids = [collection.cards[row][0] for row in range(collection.size)]
+    ids = [collection.cards[row][CARD_ID] for row in range(collection.size)]
     results = []
     for done, (assign, minsup) in enumerate(GRID, 1):
         patterns = mine_patterns(collection.topic_vectors, assign, minsup)

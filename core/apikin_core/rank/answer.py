@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from apikin_core.catalog.model import Level
-from apikin_core.store.records import Card
+from apikin_core.store.records import CARD_ID, Card
 
 
 class PatternTopic(NamedTuple):
@@ -49,4 +49,4 @@ class Answer:
 
     @property
     def ids(self) -> list[str]:
-        return [card[0] for card in self.cards]
+        return [card[CARD_ID] for card in self.cards]

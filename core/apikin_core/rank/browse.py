@@ -12,7 +12,7 @@ from apikin_core.errors import QueryError
 from apikin_core.rank.mfi import concepts_within
 from apikin_core.rank.request import locate
 from apikin_core.store.layout import Attribute, Collection, Index
-from apikin_core.store.records import Card, unpack_record
+from apikin_core.store.records import CARD_FIELDS, CARD_ID, Card, unpack_record
 from apikin_core.topics import assigned_topics
 
 EXAMPLE_VALUES = 8
@@ -20,7 +20,7 @@ EXAMPLE_ITEMS = 5
 
 
 def card_fields(card: Card) -> dict[str, Any]:
-    return dict(zip(("id", "name", "summary", "service", "service_name"), card, strict=True))
+    return dict(zip(CARD_FIELDS, card, strict=True))
 
 
 def item_details(index: Index, collection: Collection, row: int) -> dict[str, Any]:
@@ -91,7 +91,7 @@ def list_items(
         rows = index.operations_of[row].tolist()
     if collection is None:
         return [], 0, False
-    start = bisect_right(rows, after, key=lambda row: collection.cards[row][0])
+    start = bisect_right(rows, after, key=lambda row: collection.cards[row][CARD_ID])
     items = [item_details(index, collection, row) for row in rows[start : start + size]]
     return items, len(rows), start + size < len(rows)
 

@@ -15,6 +15,7 @@ from apikin_core.rank.signals.words import Words
 from apikin_core.rank.terms import Term, merged
 from apikin_core.rank.topic_mfi import described_vector, shared_patterns
 from apikin_core.store.layout import Index
+from apikin_core.store.records import CARD_ID, CARD_NAME
 
 _OPERATIONS_SHOWN = 3
 
@@ -84,7 +85,7 @@ def _best_operations(
         rows, best = best_first(operations[place], own, _OPERATIONS_SHOWN)
         cards = collection.cards.take(rows.tolist())
         yield [
-            OperationMatch(card[0], card[1], min(score, 1))
+            OperationMatch(card[CARD_ID], card[CARD_NAME], min(score, 1))
             for card, score in zip(cards, best.tolist(), strict=True)
             if score
         ]

@@ -16,7 +16,7 @@ from apikin_core.rank.signals.words import Words
 from apikin_core.rank.terms import Term, Terms, merged
 from apikin_core.rank.topic_mfi import infer_vector
 from apikin_core.store.layout import Collection, Taxonomy
-from apikin_core.store.records import card_of
+from apikin_core.store.records import CARD_SUMMARY, card_of
 from apikin_core.text.analyzer import name_key, tokens
 from apikin_core.text.encoder import Encoder, passage_of
 from apikin_core.text.fields import fields_of
@@ -83,7 +83,9 @@ class Likeness:
         """
         cards = [card_of(*draft) for draft in drafts] + self._collection.cards.take(seeds)
         sides = []
-        for attribute in self._semantic if any(card[2] for card in cards) else self._named:
+        for attribute in (
+            self._semantic if any(card[CARD_SUMMARY] for card in cards) else self._named
+        ):
             values = [v for seed in seeds for v in attribute.of_items[seed].tolist() if v]
             wanted = attribute.values.take(values)
             for name, texts in chain(*(attributes_of(item) for item, _ in drafts)):

@@ -6,9 +6,10 @@ from apikin_core.catalog.model import Item, Operation, Parameter, Service
 
 SUMMARY_LENGTH = 120  # characters
 
-# id, name, one-line summary, and an operation's service id and name (empty for a service).
-# A plain tuple, since ten are decoded for every reply.
+# A plain tuple, since ten are decoded for every reply. A service's own last two are empty.
 Card = tuple[str, str, str, str, str]
+CARD_FIELDS = ("id", "name", "summary", "service", "service_name")
+CARD_ID, CARD_NAME, CARD_SUMMARY, CARD_SERVICE = range(4)
 
 
 def card_of(item: Item, service: Service) -> Card:
