@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from apikin_builder.corpus import Corpus, corpus_of, merge_corpora
@@ -27,6 +28,7 @@ class _Batch:
     services: Corpus
     operations: Corpus
     lines: list[int | None]  # where each service starts
+    operation_counts: list[int]  # of each service
     errors: list[Problem]
     warnings: list[Problem]
     empty: list[str]  # files with no service and no error
@@ -87,6 +89,7 @@ def _read_batch(sources: list[Source], *, encoded: bool) -> _Batch:
         services=corpus_of(services, encoded=encoded),
         operations=corpus_of(operations, encoded=encoded),
         lines=[line for _, reading in readings for line in reading.lines],
+        operation_counts=[len(service.operations) for service, _, _ in services],
         errors=[error for _, reading in readings for error in reading.errors],
         warnings=[warning for _, reading in readings for warning in reading.warnings],
         empty=[name for name, reading in readings if not (reading.services or reading.errors)],
@@ -97,32 +100,33 @@ def _read_batch(sources: list[Source], *, encoded: bool) -> _Batch:
 def _first_of_each_id(
     batches: list[_Batch], parts: set[str]
 ) -> tuple[list[int], list[int], list[Problem]]:
-    """The positions of the services and operations to keep, and a problem for each repeat."""
-    places = [
-        (card[0], source, line)
-        for batch in batches
-        for card, source, line in zip(
-            batch.services.cards, batch.services.sources, batch.lines, strict=True
-        )
-    ]
-    first: dict[str, int] = {}
-    repeats = []
-    for position, (service, source, line) in enumerate(places):
-        if source not in parts and first.setdefault(service, position) != position:
-            _, path, earlier = places[first[service]]
-            where = f"{path}:{earlier}" if earlier else path
-            repeats.append(Problem(source, line, f"the id {service!r} is already used in {where}"))
-    kept = {places[position][:2] for position in first.values()}
-    operations: dict[str, int] = {}
-    held = (
-        pair
-        for batch in batches
-        for pair in zip(batch.operations.cards, batch.operations.sources, strict=True)
+    """The positions of the services and operations to keep, and a problem for each repeat.
+
+    The two levels share one set of ids. A service that repeats any goes with all its operations.
+    """
+    operation_ids = enumerate(chain.from_iterable(batch.operations.ids for batch in batches))
+    entries = chain.from_iterable(
+        zip(b.services.ids, b.services.sources, b.lines, b.operation_counts, strict=True)
+        for b in batches
     )
-    for position, (card, source) in enumerate(held):
-        if (card[3], source) in kept:
-            operations.setdefault(card[0], position)
-    return list(first.values()), list(operations.values()), repeats
+    services: list[int] = []
+    operations: list[int] = []
+    repeats = []
+    used_in: dict[str, str] = {}
+    for position, (service, source, line, count) in enumerate(entries):
+        own: dict[str, int] = {}
+        for place, operation in islice(operation_ids, count):
+            own.setdefault(operation, place)
+        if source in parts:
+            continue
+        if taken := next(filter(used_in.__contains__, (service, *own)), None):
+            cause = f"the id {taken!r} is already used in {used_in[taken]}"
+            repeats.append(Problem(source, line, cause))
+        else:
+            used_in |= dict.fromkeys((service, *own), f"{source}:{line}" if line else source)
+            services.append(position)
+            operations += own.values()
+    return services, operations, repeats
 
 
 def _place(problem: Problem) -> tuple[str, int]:

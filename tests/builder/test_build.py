@@ -70,3 +70,20 @@ def test_the_summary_accounts_for_what_was_left_out(tmp_path):
     assert "Left out: 3" in done.output and "not descriptions: 1" in done.output
     assert "\x1b" not in failed.output + done.output
     assert Engine.open(tmp_path / "index").list(None, "", "", 10)[1] == 2
+
+
+@pytest.mark.parametrize(
+    "repeat",
+    [
+        {"id": "pay", "operations": [{"name": "refund"}]},
+        {"id": "pay#card#charge"},
+        {"id": "pay#card", "operations": [{"name": "charge"}, {"name": "refund"}]},
+    ],
+)
+def test_a_service_that_repeats_an_id_of_either_level_is_left_out_whole(tmp_path, repeat):
+    records = [{"id": "pay", "operations": [{"name": "card#charge"}]}, repeat]
+    with pytest.raises(BuildError, match=r"records.jsonl:2.*already used in records.jsonl:1"):
+        engine_of(tmp_path, records)
+    engine = engine_of(tmp_path, records, skip_invalid=True)
+    for level, only in (("service", "pay"), ("operation", "pay#card#charge")):
+        assert [item["id"] for item in engine.list(level, "", "", 9)[0]] == [only]
