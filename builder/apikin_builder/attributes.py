@@ -29,7 +29,7 @@ SEMANTIC_SHARE = 0.5  # of an attribute's occurrences that the taxonomy must hol
 # The readers' own attributes: version 1.10 is not 1.1, and the method "post" is not a concept.
 _CATEGORICAL = frozenset({"format", "provider", "version", "method", "deprecated"})
 _CODE = re.compile(r"[+-]?0\d|\+\d|\d{16}")  # postcodes, phone and card numbers
-_NO_NUMBER = frozenset({"n/a", "na", "-", "–", "—", "?", "none", "null", "unknown", "#n/a"})
+_NO_NUMBER = frozenset({"n/a", "na", "nan", "-", "–", "—", "?", "none", "null", "unknown", "#n/a"})
 
 
 def infer_kinds(

@@ -69,7 +69,10 @@ def _start(matrix: sparse.csr_array, count: int, seed: int) -> Floats:
     matrix = matrix[:: math.ceil(matrix.shape[0] / START_DOCUMENTS)]
     start = "nndsvd" if count < min(matrix.shape) else "random"
     model = NMF(count, init=start, max_iter=START_ITERATIONS, random_state=seed)
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+    with (
+        warnings.catch_warnings(category=ConvergenceWarning, action="ignore"),
+        np.errstate(invalid="ignore"),  # an exact fit's error, which is unused, may round below 0
+    ):
         shares = model.fit_transform(normalize(matrix))
     counts: Floats = model.components_.T * shares.sum(axis=0)
     return counts * float(matrix.sum() / max(counts.sum(), 1e-12))

@@ -26,7 +26,8 @@ def service_from_record(record: Mapping[str, object]) -> Service:
     if has_operations:  # otherwise it is an attribute like any other, such as a count
         del fields["operations"]
     service = Service(**_item(fields, limits.MAX_SERVICE_CHARS))
-    service.attributes.setdefault("format", ("record",))
+    if "format" not in map(str.lower, service.attributes):
+        service.attributes["format"] = ("record",)
     if has_operations:
         service.operations = _operations(service.id, entries)
         service.inputs = service.outputs = ()
