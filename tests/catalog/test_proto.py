@@ -2,8 +2,9 @@ import random
 
 import pytest
 
-from apikin_core.catalog import limits, proto_types
+from apikin_core.catalog import limits
 from apikin_core.catalog.files import read_description
+from apikin_core.catalog.formats.proto import types as proto_types
 from apikin_core.catalog.model import Parameter
 from apikin_core.errors import DescriptionError
 from tests.catalog.support import names, only_service, read, write

@@ -1,4 +1,4 @@
-"""One module per format. Each defines `FORMAT`, and is found by being in this folder."""
+"""One module or package per format. Each defines `FORMAT`, and is found by being here."""
 
 import importlib
 import pkgutil

@@ -5,10 +5,10 @@ import re
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format
+from apikin_core.catalog.formats.proto.syntax import Method, Options, ProtoFile, ServiceBlock
+from apikin_core.catalog.formats.proto.tokens import GAP
+from apikin_core.catalog.formats.proto.types import ProtoWalker, parsed
 from apikin_core.catalog.model import Operation, Service
-from apikin_core.catalog.proto_syntax import Method, Options, ProtoFile, ServiceBlock
-from apikin_core.catalog.proto_tokens import GAP
-from apikin_core.catalog.proto_types import ProtoWalker, parsed
 from apikin_core.catalog.reading import Reading
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.syntax import decode

@@ -10,8 +10,15 @@ from pathlib import Path
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats.proto.syntax import (
+    Field,
+    Import,
+    ProtoFile,
+    Type,
+    parse_proto,
+    qualified,
+)
 from apikin_core.catalog.model import Parameter
-from apikin_core.catalog.proto_syntax import Field, Import, ProtoFile, Type, parse_proto, qualified
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.sources import name_within, real_path
 from apikin_core.catalog.syntax import decode

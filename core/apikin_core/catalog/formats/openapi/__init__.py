@@ -3,7 +3,7 @@
 from apikin_core.catalog.api_header import only_tree, service_from_info
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format
-from apikin_core.catalog.openapi_operations import SECTIONS, OperationReader
+from apikin_core.catalog.formats.openapi.operations import SECTIONS, OperationReader
 from apikin_core.catalog.reading import Reading
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.values import (

@@ -10,9 +10,14 @@ from itertools import islice
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.api_header import only_tree, service_from_info
-from apikin_core.catalog.async_messages import Layers, Message, MessageReader, as_parameters
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format
+from apikin_core.catalog.formats.asyncapi.messages import (
+    Layers,
+    Message,
+    MessageReader,
+    as_parameters,
+)
 from apikin_core.catalog.json_schema import JsonSchemaWalker
 from apikin_core.catalog.model import Operation, Parameter, Service
 from apikin_core.catalog.reading import Reading

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from apikin_core.catalog.formats.proto.tokens import Comments, Tokens
 from apikin_core.catalog.limits import MAX_NAME_CHARS, MAX_QUALIFIED_NAME_CHARS
-from apikin_core.catalog.proto_tokens import Comments, Tokens
 from apikin_core.errors import DescriptionError
 
 # Flattened: `(a.b) = {c: 1}` and `(a.b).c = 1` both give {"a.b.c": ["1"]}.

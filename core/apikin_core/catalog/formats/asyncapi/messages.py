@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from apikin_core.catalog import limits
-from apikin_core.catalog.avro import AvroTranslator
 from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats.asyncapi.avro import AvroTranslator
 from apikin_core.catalog.json_schema import JsonSchemaWalker
 from apikin_core.catalog.model import Parameter
 from apikin_core.catalog.references import Located, Resolver

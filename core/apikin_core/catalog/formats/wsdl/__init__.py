@@ -7,13 +7,13 @@ from pathlib import PurePath
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats import Format
+from apikin_core.catalog.formats.wsdl.pool import XmlPool
+from apikin_core.catalog.formats.wsdl.schema import XmlSchemaWalker, model_references
 from apikin_core.catalog.model import Operation, Parameter, Service
 from apikin_core.catalog.reading import Reading, check_operation_count
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.syntax import Element
 from apikin_core.catalog.values import as_name, attributes, distinct
-from apikin_core.catalog.xml_pool import XmlPool
-from apikin_core.catalog.xml_schema import XmlSchemaWalker, model_references
 
 _ROOTS = frozenset(
     {
