@@ -166,3 +166,9 @@ def test_references_beside_one_to_another_file_start_from_their_own(tmp_path):
     }
     (operation,) = only_service(tmp_path, files).operations
     assert [parameter.name for parameter in operation.inputs] == ["near", "far", "own"]
+
+
+def test_a_node_that_holds_itself_may_stand_beside_a_reference_to_another_file(tmp_path):
+    text = "openapi: 3.0.0\npaths:\n  /a: {$ref: item.json, x-loop: &loop {again: *loop}}"
+    files = {"a.yaml": text, "item.json": '{"get": {"summary": "Fetch"}}'}
+    assert [each.summary for each in only_service(tmp_path, files).operations] == ["Fetch"]

@@ -138,9 +138,8 @@ def _rebased(reference: str, old: Document, new: Document) -> str:
     location, mark, pointer = reference.partition("#")
     file = real_path(old.path)
     folder = os.path.relpath(file.parent, real_path(new.path).parent)
-    return (
-        f"{quote(os.fsencode(folder))}/{location or quote(os.fsencode(file.name))}{mark}{pointer}"
-    )
+    location = location or quote(os.fsencode(file.name))
+    return f"{quote(os.fsencode(folder))}/{location}{mark}{pointer}"
 
 
 def _point(node: Any, pointer: str) -> Any:
