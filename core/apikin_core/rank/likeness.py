@@ -82,10 +82,9 @@ class Likeness:
         Bare parameter names are matched only where no prose says what an item is for.
         """
         cards = [card_of(*draft) for draft in drafts] + self._collection.cards.take(seeds)
+        has_prose = any(card[CARD_SUMMARY] for card in cards)
         sides = []
-        for attribute in (
-            self._semantic if any(card[CARD_SUMMARY] for card in cards) else self._named
-        ):
+        for attribute in self._semantic if has_prose else self._named:
             values = [v for seed in seeds for v in attribute.of_items[seed].tolist() if v]
             wanted = attribute.values.take(values)
             for name, texts in chain(*(attributes_of(item) for item, _ in drafts)):
