@@ -5,6 +5,7 @@ MAX_FILE_BYTES = 60 << 20  # the largest description in APIs.guru has 47 MB
 MAX_BATCH = 1_000
 MAX_PAGE_SIZE = 1_000  # a larger page is cut to this instead
 MAX_PATTERNS = 1_000
+MAX_WARNINGS = 10  # about a draft; the rest are left out instead
 
 # Past these a call is RESOURCE_EXHAUSTED: it may succeed later, or on another replica.
 MAX_BODY_BYTES = 86 << 20  # over HTTP: gRPC's largest message, in base64

@@ -10,6 +10,7 @@ from apikin.v1 import recommender_pb2 as pb
 from apikin_core.rank.answer import Answer, Explanation
 from apikin_core.rank.browse import card_fields
 from apikin_core.rank.overlap.search import Overlap
+from apikin_server.limits import MAX_WARNINGS
 from apikin_server.metrics import BOUNDS_NS, Histogram, Metrics
 
 _LEVELS = {"service": pb.LEVEL_SERVICE, "operation": pb.LEVEL_OPERATION}
@@ -29,6 +30,7 @@ def overlap_message(overlap: Overlap, generation: str) -> pb.Overlap:
         operation=pb.Result(**card_fields(overlap.operation)),
         kind=pb.Overlap.Kind.Value(f"KIND_{overlap.kind.upper() or 'UNSPECIFIED'}"),
         generation=generation,
+        warnings=overlap.warnings[:MAX_WARNINGS],
     )
     _fill_results(message.matches, overlap.matches)
     return message

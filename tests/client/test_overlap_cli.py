@@ -3,6 +3,9 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -87,3 +90,14 @@ def test_lost_references_are_named(overlap):
     assert "bodies.json" in overlap(draft=api("Draft", split)).stderr
     whole = path, method, body | {"requestBody": {"$ref": "#/info"}}
     assert overlap(draft=api("Draft", whole)).stderr == ""
+    quoted = path, method, body | {"description": "Write $ref: other.json to share a schema."}
+    assert overlap(draft=api("Draft", quoted)).stderr == ""
+
+
+@pytest.mark.parametrize("form", ["table", "csv"])
+def test_a_closed_pipe_is_not_taken_for_a_duplicate(address, form):
+    command = [sys.executable, "-m", "apikin", "overlap", "--address", address, "--format", form]
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed:
+        assert subprocess.run(command, stdout=closed, env={}).returncode == 2

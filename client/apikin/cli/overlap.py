@@ -1,7 +1,7 @@
 """`apikin overlap`: what already does a draft's job, or what the catalogue does twice."""
 
-import json
-import re
+import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,20 +9,13 @@ import click
 
 from apikin.cli import options
 from apikin.cli.connecting import with_client
-from apikin.cli.output import counted, printable
+from apikin.cli.output import printable
 from apikin.cli.overlap_formats import FORMATS
 from apikin.client import Client
 from apikin.errors import Error
 from apikin.v1 import recommender_pb2 as pb
 
 _GROUPS = 20  # of each kind
-_FILES_NAMED = 5
-# In OpenAPI and AsyncAPI, in WSDL and XML Schema, and in Protocol Buffers.
-_OTHER_FILE = re.compile(
-    r"""\$ref["']?\s{0,99}:\s{0,9}["']?([^\s"'#{}>|,]+)"""
-    r"""|[<:](?:import|include)\s[^<>]{0,999}?ocation=["']([^"']+)"""
-    r"""|\bimport (?:public )?"(?!google/)([^"\n]+\.proto)\""""
-)
 
 
 class _Failure(click.ClickException):
@@ -39,6 +32,9 @@ class _Gate(click.Command):
             raise
         except Error as error:
             raise _Failure(printable(str(error))) from error
+        except (BrokenPipeError, SystemExit) as error:  # rich exits with 1 on a closed pipe
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+            raise _Failure("standard output was closed before the report ended") from error
         except (Exception, KeyboardInterrupt) as error:
             raise _Failure(printable(str(error) or type(error).__name__)) from error
 
@@ -86,22 +82,18 @@ def overlap(
     found = list(client.overlaps(spec, exclude=exclude, min_score=min_score, limit=limit))
     FORMATS["json" if as_json else form](found)
     kinds = [each.kind for each in found]
-    if spec:
-        _warn_of_other_files(spec)
-    elif limit and any(kinds.count(kind) == limit for kind in set(kinds)):
+    if found and found[0].warnings:
+        _warn_of_lost_details(found[0].warnings)
+    if not spec and limit and any(kinds.count(kind) == limit for kind in set(kinds)):
         click.echo(f"There may be more than {limit} of a kind: --limit 0 lists all.", err=True)
     if check and pb.Overlap.KIND_DUPLICATE in kinds:
         raise click.exceptions.Exit(1)
 
 
-def _warn_of_other_files(spec: Path) -> None:
-    content = spec.read_bytes()
-    text = content.decode(json.detect_encoding(content), "replace")
-    if files := list(dict.fromkeys(map("".join, _OTHER_FILE.findall(text)))):
-        click.echo(
-            f"Warning: the draft was sent alone, so its references to "
-            f"{counted(len(files), 'other file')} were lost "
-            f"({printable(', '.join(files[:_FILES_NAMED]))}). Duplicates may have been missed: "
-            "bundle it into one file.",
-            err=True,
-        )
+def _warn_of_lost_details(warnings: Sequence[str]) -> None:
+    lines = [
+        "Warning: parts of the draft were not read, so duplicates may have been missed.",
+        *(f"  {printable(warning)}" for warning in warnings),
+        "If it refers to other files, bundle it into one.",
+    ]
+    click.echo("\n".join(lines), err=True)

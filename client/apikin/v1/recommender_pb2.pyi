@@ -719,6 +719,7 @@ class Overlap(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     GENERATION_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
     kind: Global___Overlap.Kind.ValueType
     """Why they are alike."""
     generation: _builtins.str
@@ -731,6 +732,12 @@ class Overlap(_message.Message):
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Result]:
         """The operations that do its job, the nearest first, each with an explanation."""
 
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In a draft's first message: up to 10 details that could not be read, such as references to
+        other files. Duplicates may have been missed for want of them.
+        """
+
     def __init__(
         self,
         *,
@@ -738,10 +745,11 @@ class Overlap(_message.Message):
         matches: _abc.Iterable[Global___Result] | None = ...,
         kind: Global___Overlap.Kind.ValueType = ...,
         generation: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["operation", b"operation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "kind", b"kind", "matches", b"matches", "operation", b"operation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "kind", b"kind", "matches", b"matches", "operation", b"operation", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

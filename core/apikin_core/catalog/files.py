@@ -66,14 +66,21 @@ def drop_parts(parts: Mapping[str, Set[str]]) -> set[str]:
     }
 
 
-def read_description(name: str, content: bytes) -> list[Service]:
-    """Reads a file that stands alone: nothing outside it is opened, and its name is a hint."""
+def read_description(
+    name: str, content: bytes, warnings: list[Problem] | None = None
+) -> list[Service]:
+    """Reads a file that stands alone: nothing outside it is opened, and its name is a hint.
+
+    The details that were lost are added to `warnings`.
+    """
     reading = _read(Document(as_name(name) or "description", content), roots=())
     if reading.errors:
         raise DescriptionError(reading.errors[0].cause, reading.errors[0].line)
     if not reading.services:
         titles = ", ".join(format_.title for format_ in all_formats())
         raise DescriptionError(f"not a description of a service; send one of: {titles}")
+    if warnings is not None:
+        warnings += reading.warnings
     return reading.services
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.catalog.model import Level
+from apikin_core.catalog.reading import Problem
 from apikin_core.errors import NotBuiltError, QueryError
 from apikin_core.rank import browse
 from apikin_core.rank.answer import Answer
@@ -97,7 +99,9 @@ class Engine:
             raise QueryError(f"limit is {limit}: use 1 or more, or 0 for all")
         search = Search(self.index, self._rankers, exclude, min_score)
         if file:
-            return check_draft(search, drafts_of(file, "operation"), self._encoder)
+            lost: list[Problem] = []
+            found = check_draft(search, drafts_of(file, "operation", lost), self._encoder)
+            return chain([next(found)._replace(warnings=list(map(str, lost)))], found)
         neighbours = self.index.neighbours.get(search.collection.level)
         if neighbours is None:
             raise NotBuiltError(

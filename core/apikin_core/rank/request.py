@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask
-from apikin_core.catalog.files import read_description
+from apikin_core.catalog.files import Problem, read_description
 from apikin_core.catalog.model import Item, Level, Service
 from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
 from apikin_core.rank.answer import Explanation
@@ -126,8 +126,8 @@ def _rows_of(index: Index, collection: Collection, ids: Sequence[str]) -> list[i
     return rows
 
 
-def drafts_of(file: DescriptionFile, level: Level) -> Drafts:
-    services = read_description(file.name, file.content)
+def drafts_of(file: DescriptionFile, level: Level, warnings: list[Problem] | None = None) -> Drafts:
+    services = read_description(file.name, file.content, warnings)
     if level == "service":
         return [(service, service) for service in services]
     return [(item, service) for service in services for item in service.operations or [service]]

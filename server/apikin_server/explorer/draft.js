@@ -104,6 +104,7 @@ function verdicts(found) {
   const tally = `Already offered by other APIs: ${number(duplicates.length)} of ${count(found.length, "operation")}`;
   return [
     html("p.status", { role: "status" }, tally),
+    found[0].warnings.map((warning) => html("p.muted", `Not read: ${warning}`)),
     found.map((overlap) => verdict(overlap, opened.includes(overlap))),
   ];
 }

@@ -24,6 +24,7 @@ class Overlap(NamedTuple):
     operation: Card
     matches: Answer
     kind: Kind
+    warnings: Sequence[str] = ()  # what could not be read of a draft; only in its first overlap
 
 
 class Search:
