@@ -25,6 +25,16 @@ def test_the_thin_distribution_names_the_package_to_install(cli, monkeypatch):
     assert "No such command" in cli("bulid").stderr
 
 
+def test_a_mistyped_command_gets_a_suggestion(cli):
+    assert "Did you mean 'recommend'" in cli("recomend").stderr
+
+
+@pytest.mark.parametrize(("columns", "widest"), [("", 120), ("60", 60)])
+def test_piped_tables_are_narrow(cli, columns, widest):
+    table = cli("recommend", "--text", "refund a card payment", COLUMNS=columns).stdout
+    assert max(map(len, table.splitlines())) <= widest
+
+
 def test_runs_as_a_module(daemon):
     command = [sys.executable, "-m", "apikin", "recommend", "--id", "geocoder"]
     table = subprocess.check_output([*command, "--address", daemon.address], text=True)

@@ -9,7 +9,7 @@ from rich.table import Table
 
 from apikin.cli import options
 from apikin.cli.connecting import with_client
-from apikin.cli.output import counted, new_table, open_console, print_json, printable
+from apikin.cli.output import PROSE_WIDTH, counted, new_table, open_console, print_json, printable
 from apikin.client import Client
 from apikin.v1 import recommender_pb2 as pb
 
@@ -90,6 +90,7 @@ def _patterns(collection: pb.Collection) -> Table:
 
 def _attributes(collection: pb.Collection) -> Table:
     table = new_table("Attribute", "Kind", "Items", "Commonest values", numeric=("Items",))
+    table.columns[-1].max_width = PROSE_WIDTH
     for attribute in collection.attributes:
         table.add_row(
             printable(attribute.name),

@@ -1,8 +1,11 @@
 """Writing to a terminal or a pipe, where a catalogue's text must stay text."""
 
 import io
+import json
+import os
 import re
 import sys
+from collections.abc import Sequence
 
 import click
 from google.protobuf.message import Message
@@ -10,7 +13,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-_PIPE_WIDTH = 240  # so that ids stay on one line for grep
+_PIPE_WIDTH = 240  # reached only by long ids, which stay on one line for grep
+PROSE_WIDTH = 60  # at which a table's other text wraps
 # Control characters, those that reorder or break a line, and lone surrogates.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -25,7 +29,7 @@ def open_console() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     console = Console(markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
+    if not console.is_terminal and not os.environ.get("COLUMNS", "").isdigit():
         console.width = _PIPE_WIDTH
     return console
 
@@ -41,15 +45,17 @@ def new_table(*headers: str, numeric: tuple[str, ...] = ()) -> Table:
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
 
 
-def print_json(message: Message) -> None:
+def print_json(reply: Message | Sequence[Message]) -> None:
     """Prints protobuf's JSON mapping, with the contract's field names and no field left out."""
-    from google.protobuf.json_format import MessageToJson  # a table starts sooner without it
+    from google.protobuf.json_format import MessageToDict  # a table starts sooner without it
 
-    click.echo(
-        MessageToJson(
+    def fields(message: Message) -> object:
+        return MessageToDict(
             message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
         )
-    )
+
+    mapped = fields(reply) if isinstance(reply, Message) else list(map(fields, reply))
+    click.echo(json.dumps(mapped, indent=2))
 
 
 def duration(seconds: float) -> str:

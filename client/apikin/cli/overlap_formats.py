@@ -2,16 +2,16 @@
 
 import csv
 import io
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 import click
-from google.protobuf.json_format import MessageToDict
+from rich.constrain import Constrain
 from rich.text import Text
 
-from apikin.cli.output import counted, new_table, open_console, printable
+from apikin.cli.output import counted, new_table, open_console, print_json, printable
+from apikin.cli.results import identity_cell
 from apikin.v1 import recommender_pb2 as pb
 
 Overlaps = Sequence[pb.Overlap]
@@ -22,6 +22,7 @@ _HEADINGS = {
     pb.Overlap.KIND_BOILERPLATE: "Boilerplate",
 }
 _MATCHES_SHOWN = 5  # to a reader; JSON and CSV have all
+_WHY_WIDTH = 32  # it shares a line with two ids
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$]")
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
@@ -34,7 +35,8 @@ def print_table(overlaps: Overlaps) -> None:
         for each in section:
             for place, match in enumerate(each.matches[:_MATCHES_SHOWN]):
                 first = "" if place else _identity(each.operation)
-                table.add_row(first, f"{match.score:.2f}", _identity(match), Text(_why(match)))
+                why = Constrain(Text(_why(match)), _WHY_WIDTH)
+                table.add_row(first, f"{match.score:.2f}", _identity(match), why)
             if more := _more(each):
                 table.add_row("", "", Text(more, "dim"))
         console.print(heading, style="bold")
@@ -75,16 +77,6 @@ def print_csv(overlaps: Overlaps) -> None:
     click.echo(text.getvalue().encode(), nl=False)
 
 
-def print_json(overlaps: Overlaps) -> None:
-    messages = [
-        MessageToDict(
-            each, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
-        )
-        for each in overlaps
-    ]
-    click.echo(json.dumps(messages, indent=2))
-
-
 FORMATS: dict[str, Callable[[Overlaps], None]] = {
     "table": print_table,
     "json": print_json,
@@ -117,11 +109,9 @@ def _more(overlap: pb.Overlap) -> str:
     return f"and {hidden:,} more" if hidden > 0 else ""
 
 
-def _identity(result: pb.Result) -> Text:
+def _identity(result: pb.Result) -> Constrain:
     lines = [Text(printable(result.id), "cyan"), Text(printable(result.summary or result.name))]
-    if result.collapsed:
-        lines.append(Text(f"and {counted(len(result.collapsed), 'other version')}", "dim"))
-    return Text("\n").join(lines)
+    return identity_cell(result, lines)
 
 
 def _why(match: pb.Result) -> str:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.console import Console
+from rich.constrain import Constrain
 from rich.text import Text
 
-from apikin.cli.output import counted, duration, new_table, printable
+from apikin.cli.output import PROSE_WIDTH, counted, duration, new_table, printable
 from apikin.v1 import recommender_pb2 as pb
 
+_NAME_WIDTH = 36  # at which a name wraps, unless the id beside it is longer
 _WORDS_SHOWN = 6
 _TOPIC_WORDS_SHOWN = 3
 
@@ -32,24 +35,29 @@ def print_results(console: Console, reply: pb.RecommendResponse, offset: int = 0
     )
 
 
-def _identity(result: pb.Result) -> Text:
+def identity_cell(result: pb.Result, lines: list[Text]) -> Constrain:
+    """The lines that name a result, then how many versions it stands for."""
+    if result.collapsed:
+        lines = [*lines, Text(f"and {counted(len(result.collapsed), 'other version')}", "dim")]
+    return Constrain(Text("\n").join(lines), max(_NAME_WIDTH, cell_len(printable(result.id))))
+
+
+def _identity(result: pb.Result) -> Constrain:
     name = f"{result.service_name}: {result.name}" if result.service_name else result.name
     lines = [Text(printable(name), "bold")]
     if result.id != name:
         lines.append(Text(printable(result.id), "cyan"))
-    if result.collapsed:
-        lines.append(Text(f"and {counted(len(result.collapsed), 'other version')}", "dim"))
-    return Text("\n").join(lines)
+    return identity_cell(result, lines)
 
 
-def _about(result: pb.Result) -> Text:
+def _about(result: pb.Result) -> Constrain:
     lines = [Text(printable(result.summary))] if result.summary else []
     lines += [
         Text.assemble((f"{label}: ", "dim"), printable(reason))
         for label, reason in _reasons(result.explanation)
         if reason
     ]
-    return Text("\n").join(lines)
+    return Constrain(Text("\n").join(lines), PROSE_WIDTH)
 
 
 def _reasons(why: pb.Explanation) -> Iterator[tuple[str, str]]:
