@@ -3,7 +3,6 @@
 import asyncio
 import sys
 from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import grpc
@@ -13,7 +12,6 @@ from apikin_server import rpc
 from apikin_server.address import Address, ListenError
 from apikin_server.security import OPEN, Security
 
-_THREADS = 4  # for heavy queries; more would only queue for the interpreter lock
 # How long the loop waits for the lock while a thread holds it. A call takes the lock several
 # times, so Python's 5 ms would add tens of milliseconds to it.
 _SWITCH_SECONDS = 0.0002
@@ -23,7 +21,6 @@ def run(main: Coroutine[Any, Any, None]) -> None:
     """Run a server's main coroutine to its end."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
-        runner.get_loop().set_default_executor(ThreadPoolExecutor(_THREADS, "apikin-query"))
         runner.run(main)
 
 

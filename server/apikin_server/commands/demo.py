@@ -37,7 +37,7 @@ To explore the sample in a browser, run these (or `make serve`) and open http://
   apikin build --sample --index sample.lmdb
   apikin serve --index sample.lmdb --http 127.0.0.1:8080
 
-Next, with a folder of your own OpenAPI, WSDL or JSON Lines files:
+Next, with a folder of your own API descriptions:
   apikin build FOLDER --index apis.lmdb
   apikin serve --index apis.lmdb --http 127.0.0.1:8080
   apikin recommend --text 'what you need'"""
