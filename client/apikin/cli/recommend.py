@@ -1,5 +1,7 @@
 """`apikin recommend`: one query, answered as a table or as JSON."""
 
+import atexit
+import gc
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -76,6 +78,7 @@ def recommend(
     """
     if not (query["ids"] or query["text"] or query["file"] or want):
         raise click.UsageError("say what to look for, with --id, --text, --file or --want")
+    atexit.register(gc.freeze)  # or Python's last collections would outlast the call
     reply = client.recommend(
         profile=_by_attribute(want),
         weights=dict(weight),
