@@ -10,6 +10,7 @@ BIN := $(VENV)/bin
 PROTOC := $(VENV)/protoc
 
 BUILD = $(BIN)/apikin build $(if $(CATALOG),"$(CATALOG)",--sample) --index "$(INDEX)"
+ENSURE_INDEX = $(if $(CATALOG),,test -e "$(INDEX)" ||) $(BUILD)
 SERVE = $(BIN)/apikin serve --index "$(INDEX)" --listen $(ADDRESS)
 IS_UP = $(BIN)/apikin info --address $(ADDRESS) --timeout 2 >/dev/null 2>&1
 
@@ -24,14 +25,14 @@ build-index: install
 	$(BUILD)
 
 serve: install
-	test -e "$(INDEX)" || $(BUILD)
+	$(ENSURE_INDEX)
 	$(SERVE) --http $(HTTP)
 
 # Measures the daemon at ADDRESS, starting one for the length of the run if there is none.
 bench: install
 	@set -e; \
 	if ! $(IS_UP); then \
-		test -e "$(INDEX)" || $(BUILD); \
+		$(ENSURE_INDEX); \
 		$(SERVE) --http 127.0.0.1:0 & daemon=$$!; \
 		trap 'kill $$daemon 2>/dev/null; wait' EXIT; trap 'exit 130' INT TERM; \
 		until $(IS_UP); do kill -0 $$daemon 2>/dev/null; sleep 0.2; done; \
