@@ -42,6 +42,13 @@ def test_runs_as_a_module(daemon):
     assert "topics: " in table
 
 
+def test_only_wishes_are_called_wishes(cli):
+    by_id = cli("recommend", "--id", "daily-forecast").stdout
+    assert "inputs: city, date" in by_id
+    assert "wish" not in by_id
+    assert "wish: inputs=book met" in cli("recommend", "--want", "inputs=book").stdout
+
+
 def test_json_is_the_reply_that_the_client_gets(cli, daemon):
     printed = cli("recommend", "--id", "geocoder", "--explain", "--json").stdout
     with apikin.Client(daemon.address) as client:

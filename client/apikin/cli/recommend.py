@@ -89,7 +89,7 @@ def recommend(
     if as_json:
         print_json(reply)
     else:
-        print_results(open_console(), reply, query["offset"])
+        print_results(open_console(), reply, query["offset"], wished=bool(want))
 
 
 def _by_attribute(pairs: Iterable[options.Clause]) -> dict[str, list[Any]]:

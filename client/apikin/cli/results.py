@@ -1,6 +1,6 @@
 """A ranking as a table, with the reasons for each result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -15,11 +15,15 @@ _WORDS_SHOWN = 6
 _TOPIC_WORDS_SHOWN = 3
 
 
-def print_results(console: Console, reply: pb.RecommendResponse, offset: int = 0) -> None:
+def print_results(
+    console: Console, reply: pb.RecommendResponse, offset: int = 0, *, wished: bool = False
+) -> None:
+    """Unless the query `wished`, the reply's wishes are the parameters of a seed or a draft."""
     if reply.results:
         table = new_table("#", "Score", "Result", "About", numeric=("#", "Score"))
         for rank, result in enumerate(reply.results, offset + 1):
-            table.add_row(str(rank), f"{result.score:.3f}", _identity(result), _about(result))
+            about = _about(result, wished)
+            table.add_row(str(rank), f"{result.score:.3f}", _identity(result), about)
         table.leading = int(any(result.HasField("explanation") for result in reply.results))
         console.print(table)
         console.print()
@@ -50,25 +54,38 @@ def _identity(result: pb.Result) -> Constrain:
     return identity_cell(result, lines)
 
 
-def _about(result: pb.Result) -> Constrain:
+def _about(result: pb.Result, wished: bool) -> Constrain:
     lines = [Text(printable(result.summary))] if result.summary else []
     lines += [
         Text.assemble((f"{label}: ", "dim"), printable(reason))
-        for label, reason in _reasons(result.explanation)
+        for label, reason in _reasons(result.explanation, wished)
         if reason
     ]
     return Constrain(Text("\n").join(lines), PROSE_WIDTH)
 
 
-def _reasons(why: pb.Explanation) -> Iterator[tuple[str, str]]:
+def _reasons(why: pb.Explanation, wished: bool) -> Iterator[tuple[str, str]]:
     yield "words", ", ".join(why.words[:_WORDS_SHOWN])
     yield "topics", " + ".join("/".join(topic.words[:_TOPIC_WORDS_SHOWN]) for topic in why.pattern)
     yield "operations", ", ".join(operation.name for operation in why.operations)
-    for wish in why.wishes:
-        yield "wish", f"{wish.attribute}={wish.wanted} {_fulfilment(wish)}"
+    if wished:
+        for wish in why.wishes:
+            yield "wish", f"{wish.attribute}={wish.wanted} {_fulfilment(wish)}"
+    else:
+        yield from _shared_values(why.wishes)
     if len(why.signals) > 1:
         shares = sorted(why.signals.items(), key=lambda signal: (-signal[1], signal[0]))
         yield "score", ", ".join(f"{share:.0%} {name}" for name, share in shares)
+
+
+def _shared_values(wishes: Iterable[pb.Explanation.WishMatch]) -> Iterator[tuple[str, str]]:
+    shared: dict[str, list[str]] = {}
+    for wish in wishes:
+        if wish.found:
+            pair = wish.wanted if wish.closeness == 1 else f"{wish.wanted} ~ {wish.found}"
+            shared.setdefault(wish.attribute, []).append(pair)
+    for attribute, pairs in shared.items():
+        yield printable(attribute), ", ".join(pairs)
 
 
 def _fulfilment(wish: pb.Explanation.WishMatch) -> str:
