@@ -57,7 +57,8 @@ def read_catalogue(
     }
     if operations:
         corpora["operation"] = merge_corpora([b.operations for b in batches], operations)
-    empty = {name for batch in batches for name in batch.empty}
+    pulled_in = {name for batch in batches for names in batch.parts.values() for name in names}
+    empty = {name for batch in batches for name in batch.empty} - pulled_in
     return corpora, Omissions(
         left_out=errors + [Problem(name, None, "excluded") for name in listing.excluded],
         warnings=list(dict.fromkeys(w for batch in batches for w in batch.warnings)),

@@ -204,3 +204,8 @@ def test_sentence_vectors_count_when_the_index_has_them(tmp_path):
     [found] = check(catalogue(tmp_path, files, encoder=str(tmp_path / "encoder")), SMS)
     assert found.matches.ids == ["texts.json#POST /sms"]
     assert found.matches.explanations[0].signals["meaning"] > 0
+
+
+def test_a_draft_without_parameters_overlaps_its_namesake(engine):
+    (overlap,) = check(engine, operation("GET /invoices/{id}", "getInvoice", "Get an invoice"))
+    assert overlap.kind == "duplicate"

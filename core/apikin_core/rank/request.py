@@ -64,9 +64,7 @@ def locate(index: Index, item_id: str) -> tuple[Collection, int]:
         row = collection.ids.find(item_id)
         if row is not None:
             return collection, row
-    raise UnknownItemError(
-        f"no item has the id {item_id[:200]!r}: search by text, or list the items, to find ids"
-    )
+    raise UnknownItemError(f"no item has the id {item_id[:200]!r}: search by text to find ids")
 
 
 def collection_at(index: Index, level: Level | None) -> Collection:

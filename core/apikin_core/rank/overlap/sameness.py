@@ -27,6 +27,7 @@ DEFAULT_MIN_SCORE = 0.45
 _SUBJECT_POWER = 1 / 3
 _NAMES_ALONE = 0.5  # the support of two operations that have nothing but names
 _PRIOR = 0.3  # the weight of that guess
+_FORGIVING_POWER = 3
 _PART_OF = 0.7  # what is left of the score when one acts on a part of the other's subject
 _NESTED = 0.5  # a nested field, beside a parameter
 _PARENT = 0.4  # a path's earlier segments, beside its last
@@ -136,8 +137,12 @@ def judge(one: Job, other: Job) -> Verdict:
     if one.vector is not None and other.vector is not None:
         nearness = (float(one.vector @ other.vector) - _UNRELATED) / (1 - _UNRELATED)
         cosines["meaning"] = min(max(nearness, 0), 1)
-    support = (_PRIOR * _NAMES_ALONE + sum(cosines.values())) / (_PRIOR + len(cosines))
-    subject = cosines["subject"] = _cosine(one.subject, other.subject)
+    subject = _cosine(one.subject, other.subject)
+    # A draft may leave parts out. Where the names all but agree, that does not count against it.
+    unstated = sum(not one.parts.get(part, True) for part in cosines)
+    counted = len(cosines) - unstated * subject**_FORGIVING_POWER
+    support = (_PRIOR * _NAMES_ALONE + sum(cosines.values())) / (_PRIOR + counted)
+    cosines["subject"] = subject
     action = agreement(one.action, other.action)
     score = action * subject**_SUBJECT_POWER * support ** (1 - _SUBJECT_POWER)
     if one.head and other.head and (one.head in other.subject) != (other.head in one.subject):
