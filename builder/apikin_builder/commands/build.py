@@ -74,7 +74,7 @@ def _print_summary(path: Path, index: dict[str, Any], seconds: float) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     size = filesize.decimal(index["size_bytes"])
     console.print(printable(f"Built {path} ({size}) in {seconds:.1f} s"), soft_wrap=True)
-    table = Table("Level", box=None)
+    table = Table("Level", box=None, pad_edge=False, collapse_padding=True)
     for heading in ("Topics", *_COLUMNS):
         table.add_column(heading, justify="right")
     for collection in index["collections"]:
