@@ -56,7 +56,9 @@ class TermSearch:
         rows = only_admitted(self._rows, admitted)
         listed = count * len(self._lengths)  # a row is listed once for each term that it has
         if self._common:
-            listed = max(listed, _RESIDUAL_READS // len(self._common))
+            # A filter thins the lists, so the best lie deeper in them.
+            reads = _RESIDUAL_READS if admitted is None else 2 * _RESIDUAL_READS
+            listed = max(listed, reads // len(self._common))
         if len(rows) > listed:
             partial = self._totals.take(rows)
             rows = rows.compress(partial >= nth_greatest(partial, listed))
