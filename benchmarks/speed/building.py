@@ -43,14 +43,17 @@ with running_stages(lambda *progress: None) as stages:
 
 
 def plain(workload: Workload) -> Iterator[Row]:
-    (parsing, _), (reading, reading_peak), (whole, peak) = _in_turns(
+    (parsing, _), (bare, bare_peak), (reading, reading_peak), (whole, peak) = _in_turns(
         partial(measure, sys.executable, "-c", _PARSE, workload.catalogue),
+        partial(measure, sys.executable, "-m", "benchmarks.speed.reading", workload.catalogue),
         partial(measure, sys.executable, "-c", _READ, workload.catalogue),
         partial(build, workload.catalogue, workload.index),
     )
     reference = "`json.loads`, one core"
-    yield Row("Reading and analysis alone, two cores", "s", reading, reference, parsing)
-    yield Row("Reading and analysis alone, peak memory", "MB", reading_peak)
+    yield Row("Reading alone, two cores", "s", bare, reference, parsing, at_most=3)
+    yield Row("Reading alone, peak memory", "MB", bare_peak, at_most=1_000)
+    yield Row("Reading and analysis, two cores", "s", reading, reference, parsing)
+    yield Row("Reading and analysis, peak memory", "MB", reading_peak)
     yield Row("Whole build, two cores", "s", whole, reference, parsing, at_most=15)
     yield Row("Whole build, peak memory", "MB", peak, at_most=2_000)
     yield Row("Index file", "MB", [workload.index.stat().st_size / 1e6])
