@@ -14,7 +14,7 @@ from apikin_core.rank.signals.signature import Side, Signature
 from apikin_core.rank.signals.topics import SharedTopics
 from apikin_core.rank.signals.words import Words
 from apikin_core.rank.terms import Term, Terms, merged
-from apikin_core.rank.topic_mfi import infer_vector
+from apikin_core.rank.topic_mfi import combined, infer_vector
 from apikin_core.store.layout import Collection, Taxonomy
 from apikin_core.store.records import CARD_SUMMARY, card_of
 from apikin_core.text.analyzer import name_key, tokens
@@ -81,6 +81,8 @@ class Likeness:
 
         Bare parameter names are matched only where no prose says what an item is for.
         """
+        if not self._named:
+            return None
         cards = [card_of(*draft) for draft in drafts] + self._collection.cards.take(seeds)
         has_prose = any(card[CARD_SUMMARY] for card in cards)
         sides = []
@@ -99,7 +101,7 @@ class Likeness:
         vectors = [collection.topic_vectors[seed] for seed in seeds]
         if drafts:
             vectors.append(infer_vector(collection, tokens(" ".join(draft_texts(drafts)))))
-        vector = vectors[0] if len(vectors) == 1 else unit_length(np.sum(vectors, axis=0))
+        vector = combined(vectors)
         return SharedTopics(collection, vector, seeds) if vector.any() else None
 
     def _meaning(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, Floats, IntLists, Ints, Mask
+from apikin_core.arrays import Floats, IntLists, Ints, Mask
 from apikin_core.attributes.distance import least_distances, set_distances
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.attributes.values import short_name
@@ -114,7 +114,7 @@ class Profile:
 
 def _least(values: Floats, count: int) -> Ints:
     """The positions of the `count` least values, in no order."""
-    return values.argpartition(min(count, len(values)) - 1)[:count] if len(values) else NO_ROWS
+    return values.argpartition(min(count, len(values)) - 1)[:count]
 
 
 def wish_matches(

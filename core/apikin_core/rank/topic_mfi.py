@@ -36,7 +36,7 @@ class TopicMfi:
             vectors.append(described_vector(request))
             found.append(_pattern_members(collection.patterns, vectors[-1]))
         rows = reduce(partial(np.intersect1d, assume_unique=True), found)
-        vector = vectors[0] if len(vectors) == 1 else unit_length(np.sum(vectors, axis=0))
+        vector = combined(vectors)
         find = collection.vocabulary.terms.find
         return Ranking(
             tiers=iter([_by_cosine(collection.topic_vectors, request.results_among(rows), vector)]),
@@ -53,6 +53,11 @@ class TopicMfi:
 def rank_by_patterns(patterns: Patterns, vectors: Floats, vector: Floats) -> tuple[Ints, Floats]:
     """The ranking for a topic vector that is not in the index."""
     return _by_cosine(vectors, _pattern_members(patterns, vector), vector)
+
+
+def combined(vectors: list[Floats]) -> Floats:
+    """One topic vector for several inputs. A lone one stays exactly as it is."""
+    return vectors[0] if len(vectors) == 1 else unit_length(np.sum(vectors, axis=0))
 
 
 def described_vector(request: Request) -> Floats:
