@@ -8,7 +8,7 @@ import numpy as np
 
 from apikin_builder.columns import Column
 from apikin_builder.taxonomy import Concepts
-from apikin_core.arrays import grouped, int_lists, inverted
+from apikin_core.arrays import distinct, grouped, int_lists, inverted
 from apikin_core.attributes.values import (
     SIGNATURE,
     VALUE_KEYS,
@@ -71,7 +71,7 @@ def build_attribute(
     values = np.array([value_of.get(key, 0) for key in keys], np.int64)[column.codes]
     rows, values = column.rows[values > 0].astype(np.int64), values[values > 0]
     lacking = np.flatnonzero(np.bincount(rows, minlength=size) == 0)
-    cells = np.unique(np.concatenate([rows << 32 | values, lacking << 32]))
+    cells = distinct(np.concatenate([rows << 32 | values, lacking << 32]))
     of_items = grouped(cells >> 32, cells, size)  # the cast to 32 bits keeps the value
     meanings = [[0], *(concepts_named(taxonomy, t).tolist() for t in texts if kind == "semantic")]
     matched = kind == "semantic" or (terse and name in SIGNATURE and kind == "categorical")

@@ -15,7 +15,7 @@ from apikin_builder.corpus import Corpus
 from apikin_builder.encoder_files import load_model
 from apikin_builder.encoding import encode_collection, previous_vectors
 from apikin_builder.neighbours import find_neighbours, worth_storing
-from apikin_builder.reading import Omissions, failure, read_catalogue
+from apikin_builder.reading import Omissions, SetAside, failure, read_catalogue
 from apikin_builder.settings import Settings
 from apikin_builder.stages import Progress, Stages, running_stages
 from apikin_builder.taxonomy import Concepts
@@ -42,21 +42,27 @@ def build_index(
         publishing(target.absolute()) as draft,  # a cluster's workers run in other folders
         running_stages(progress, settings.scheduler, [*catalogues, draft.path]) as stages,
     ):
-        index, omissions = _learn(catalogues, target, settings, stages)
+        index, omissions = _learn(catalogues, target, settings, stages, draft.set_aside)
         progress("Writing", 0, 1)
         draft.write(index)
-        neighbours = {
-            level: find_neighbours(draft.path, level, collection.size, stages.of(f"{level}s"))
-            for level, collection in index.collections.items()
-            if worth_storing(collection)
-        }
-        draft.write(replace(index, neighbours=neighbours))
+        sizes = {level: c.size for level, c in index.collections.items() if worth_storing(c)}
+        del index  # the workers are about to map all of it
+        draft.add_neighbours(
+            {
+                level: find_neighbours(draft.path, level, size, stages.of(f"{level}s"))
+                for level, size in sizes.items()
+            }
+        )
     progress("Writing", 1, 1)
     return omissions
 
 
 def _learn(
-    catalogues: Sequence[Path], target: Path, settings: Settings, stages: Stages
+    catalogues: Sequence[Path],
+    target: Path,
+    settings: Settings,
+    stages: Stages,
+    set_aside: SetAside,
 ) -> tuple[Index, Omissions]:
     """Everything but the neighbour lists. The small inputs come first, so that they fail early."""
     model = load_model(settings.encoder) if settings.encoder else None
@@ -64,7 +70,7 @@ def _learn(
     uses, bad_uses = read_usage(settings.usage) if settings.usage else ([], [])
     if bad_uses and not settings.skip_invalid:
         raise failure(bad_uses)
-    corpora, omissions = read_catalogue(catalogues, settings, stages)
+    corpora, omissions = read_catalogue(catalogues, settings, stages, set_aside)
     omissions.left_out += bad_uses
     omissions.warnings += graph.warnings
     if settings.usage:

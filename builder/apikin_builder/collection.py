@@ -43,6 +43,7 @@ def build_collection(
     stages.progress("Indexing words", 0, 1)
     postings, impacts = build_postings(corpus.counts)
     keywords = build_keywords(impacts, postings, plain, KEYWORDS[level])
+    del impacts
     names, named = build_names(corpus.cards, corpus.title_keys)
     stages.progress("Indexing words", 1, 1)
 
@@ -71,7 +72,7 @@ def build_collection(
         postings=postings,
         keywords=keywords,
         topics=topics,
-        topic_summary=summarise_topics(topics, vectors, corpus.counts.shown_words()),
+        topic_summary=summarise_topics(topics, vectors, vocabulary.words),
         topic_vectors=vectors,
         patterns=patterns,
         attributes=attributes,

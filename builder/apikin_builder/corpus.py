@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TypeVar
+from typing import SupportsBytes, TypeVar
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class Corpus:
     """Parallel lists, one entry an item."""
 
     cards: list[Card]
-    records: list[bytes]
+    records: list[SupportsBytes]
     sources: list[str]  # the file that each item came from
     title_keys: list[str]
     twin_keys: list[str]

@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import chain, count
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from apikin_core.arrays import Floats, Ints, Mask, int_lists
@@ -72,18 +73,17 @@ def merge_counts(parts: Sequence[Counts], order: Ints) -> Counts:
     """The items at `order` among all parts, with only their terms, in alphabetical order."""
     terms = sorted({term for part in parts for term in part.terms})
     number_of = {term: number for number, term in enumerate(terms)}
-    matrices = [
-        _renumbered(part.matrix, np.array([number_of[t] for t in part.terms], np.int32), len(terms))
-        for part in parts
-    ]
     rows = (order[:, None] * FIELD_COUNT + np.arange(FIELD_COUNT)).ravel()
-    matrix = sparse.vstack(matrices, format="csr")[rows]
+    matrix = sparse.vstack(
+        [_renumbered(p.matrix, [number_of[t] for t in p.terms], len(terms)) for p in parts], "csr"
+    )[rows]
     words: Counter[tuple[str, str]] = Counter()
     for part in parts:
         words.update(part.words)
-    used = np.bincount(matrix.indices, minlength=len(terms)) > 0
+    used = np.zeros(len(terms), np.bool_)
+    used[matrix.indices] = True
     return Counts(
-        _renumbered(matrix, used.cumsum(dtype=np.int32) - 1, int(used.sum())),
+        _renumbered(matrix, used.cumsum() - 1, int(used.sum())),
         [terms[number] for number in np.flatnonzero(used)],
         words,
     )
@@ -100,6 +100,6 @@ def _ones(rows: list[list[int]], width: int) -> sparse.csr_array:
     return sparse.csr_array((ones, lists.values, lists.starts.astype(np.int32)), (len(rows), width))
 
 
-def _renumbered(matrix: sparse.csr_array, numbers: Ints, width: int) -> sparse.csr_array:
-    columns = numbers.take(matrix.indices)
+def _renumbered(matrix: sparse.csr_array, numbers: ArrayLike, width: int) -> sparse.csr_array:
+    columns = np.asarray(numbers, np.int32)[matrix.indices]  # `take` would widen every index
     return sparse.csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], width))

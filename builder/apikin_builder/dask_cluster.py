@@ -51,6 +51,9 @@ class DaskCluster:
         while pending:
             yield self._result(pending.popleft())
 
+    def release(self) -> None:
+        """The workers are not ours to restart."""
+
     def _submit_once(self, value: object) -> Any:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from apikin_builder.stages import Stages
-from apikin_core.arrays import int_lists
+from apikin_core.arrays import Floats, Ints, Ragged, offsets
 from apikin_core.attributes.values import SIGNATURE
 from apikin_core.catalog.model import Level
 from apikin_core.rank.engine import Engine
@@ -31,13 +31,16 @@ def find_neighbours(draft: Path, level: Level, size: int, stages: Stages) -> Nei
         range(size)[start : start + ITEMS_PER_TASK] for start in range(0, size, ITEMS_PER_TASK)
     ]
     parts = stages.map("Finding neighbours", partial(_first_pages, draft, level), tasks)
-    pages = [page for part in parts for page in part]
-    rows = int_lists([rows for rows, _ in pages])
-    scores = np.array([score for _, scores in pages for score in scores], np.float32)
-    return Neighbours(rows, scores)
+    sizes, rows, scores = map(np.concatenate, zip(*parts, strict=True))
+    return Neighbours(Ragged(offsets(sizes), rows), scores)
 
 
-def _first_pages(draft: Path, level: Level, seeds: range) -> list[tuple[list[int], list[float]]]:
+def _first_pages(draft: Path, level: Level, seeds: range) -> tuple[Ints, Ints, Floats]:
+    """The size of each page, then all their rows and scores."""
     engine = Engine(*open_index(draft, verify=False))
-    pages = (engine.first_page(level, seed) for seed in seeds)
-    return [(rows.tolist(), scores.tolist()) for rows, scores in pages]
+    rows, scores = zip(*(engine.first_page(level, seed) for seed in seeds), strict=True)
+    return (
+        np.array(list(map(len, rows))),
+        np.concatenate(rows, dtype=np.int32),
+        np.concatenate(scores, dtype=np.float32),
+    )

@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import TypeVar
@@ -20,11 +20,16 @@ BREAK_EVEN_SECONDS = 1.5  # of work: on two cores, half of it is what a process 
 
 
 class Pool:
-    def __init__(self, processes: Executor, cores: int) -> None:
-        self._processes = processes
+    def __init__(self, cores: int) -> None:
         self._cores = cores
-        self._started = False
-        self._seconds_here = 0.0  # spent on tasks that processes could have taken
+        self._begin()
+
+    def release(self) -> None:
+        self._processes.shutdown(wait=False)
+        self._begin()
+
+    def close(self) -> None:
+        self._processes.shutdown(cancel_futures=True)
 
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         if self._cores == 1:
@@ -32,6 +37,12 @@ class Pool:
         if self._started:
             return self._processes.map(work, tasks)
         return self._try_here(work, tasks)
+
+    def _begin(self) -> None:
+        context = multiprocessing.get_context("spawn")  # LMDB and BLAS do not survive a fork
+        self._processes = ProcessPoolExecutor(self._cores, context, initializer=_follow_parent)
+        self._started = False
+        self._seconds_here = 0.0  # spent on tasks that processes could have taken
 
     def _try_here(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """Run the first task here. Hand over the rest as soon as it shows that they are slow."""
@@ -60,15 +71,13 @@ class Pool:
 def local_pool() -> Iterator[Pool]:
     from joblib import cpu_count  # heeds affinity and a container's quota; workers never need it
 
-    cores = cpu_count()
-    context = multiprocessing.get_context("spawn")  # LMDB and BLAS do not survive a fork
-    processes = ProcessPoolExecutor(cores, context, initializer=_follow_parent)
+    pool = Pool(cpu_count())
     try:
-        yield Pool(processes, cores)
+        yield pool
     except BrokenProcessPool:
         raise BuildError("a build process was killed: is the machine out of memory?") from None
     finally:
-        processes.shutdown(cancel_futures=True)
+        pool.close()
 
 
 def _follow_parent() -> None:

@@ -1,10 +1,11 @@
 """Reads a catalogue in parallel into one corpus for each level, and accounts for every file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import SupportsBytes
 
 from apikin_builder.corpus import Corpus, corpus_of, merge_corpora
 from apikin_builder.settings import Settings
@@ -14,6 +15,8 @@ from apikin_core.catalog.model import Item, Level, Service
 from apikin_core.errors import BuildError
 
 BATCH_BYTES = 12 << 20  # of files that one task reads; their raw documents go one by one
+
+SetAside = Callable[[Sequence[SupportsBytes]], list[SupportsBytes]]  # takes records out of memory
 
 
 @dataclass(slots=True)
@@ -36,11 +39,16 @@ class _Batch:
 
 
 def read_catalogue(
-    catalogues: Sequence[Path], settings: Settings, stages: Stages
+    catalogues: Sequence[Path], settings: Settings, stages: Stages, set_aside: SetAside = list
 ) -> tuple[dict[Level, Corpus], Omissions]:
     listing = find_sources(catalogues, settings.exclude)
     read = partial(_read_batch, encoded=settings.encoder is not None)
-    batches = list(stages.map("Reading", read, list(_batches(listing.sources))))
+    batches = []
+    for batch in stages.map("Reading", read, list(_batches(listing.sources))):
+        for corpus in batch.services, batch.operations:
+            corpus.records = set_aside(corpus.records)
+        batches.append(batch)
+    stages.release()  # a worker keeps the memory of its largest document
     parts = drop_parts({name: pulled for batch in batches for name, pulled in batch.parts.items()})
     services, operations, repeats = _first_of_each_id(batches, parts)
 

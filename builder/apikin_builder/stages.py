@@ -21,11 +21,15 @@ class Executor(Protocol):
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """The results of two tasks or more, in order."""
 
+    def release(self) -> None:
+        """Give back the memory that earlier tasks left in the workers."""
+
 
 class Stages:
     def __init__(self, executor: Executor, progress: Progress) -> None:
         self._executor = executor
         self.progress = progress
+        self.release = executor.release
 
     def of(self, subject: str) -> "Stages":
         """The same stages, with `subject` after each one's name."""

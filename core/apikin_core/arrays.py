@@ -88,7 +88,7 @@ def compacted(lists: IntLists) -> tuple[Ints, IntLists]:
 
 
 def distinct(rows: Ints) -> Ints:
-    """Sorted, without repeats. On short arrays this is several times faster than np.unique."""
+    """Sorted, without repeats. This is several times faster than np.unique."""
     rows = rows.copy()
     rows.sort()
     first = np.empty(len(rows), np.bool_)

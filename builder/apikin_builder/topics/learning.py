@@ -10,6 +10,7 @@ from apikin_builder.stages import Stages
 from apikin_builder.topics.ctm import train_ctm
 from apikin_core.arrays import Floats, Ints, Mask, Ragged
 from apikin_core.store.layout import Topics, TopicSummary
+from apikin_core.store.packed import Packed
 from apikin_core.topics import Documents, documents_of, topic_vectors
 
 MAX_TRAINING_DOCUMENTS = 12_288  # a sample trains as good a model as the whole
@@ -49,7 +50,7 @@ def infer_topics(
     return np.concatenate(list(vectors))
 
 
-def summarise_topics(topics: Topics, vectors: Floats, words: list[str]) -> TopicSummary:
+def summarise_topics(topics: Topics, vectors: Floats, words: Packed) -> TopicSummary:
     modelled = np.flatnonzero(topics.slots >= 0)
     probabilities = topics.word_given_topic[: len(modelled)]
     best = np.argsort(-probabilities, axis=0, kind="stable")[:TOP_WORDS].T
@@ -58,7 +59,7 @@ def summarise_topics(topics: Topics, vectors: Floats, words: list[str]) -> Topic
     covariance = vectors.T @ vectors - np.outer(vectors.sum(axis=0), vectors.mean(axis=0))
     spread = np.sqrt(np.maximum(covariance.diagonal(), 1e-12))
     return TopicSummary(
-        words=[[words[term] for term in terms] for terms in modelled[best].tolist()],
+        words=list(map(words.take, modelled[best].tolist())),
         shares=totals / max(totals.sum(), 1e-12),
         correlations=(covariance / np.outer(spread, spread)).astype(np.float32),
     )

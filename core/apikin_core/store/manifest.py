@@ -27,7 +27,8 @@ _STRUCTURES: dict[str, type] = {
     if isinstance(value, type) and dataclasses.is_dataclass(value)
 }
 
-Part = NDArray[Any] | tables.NewTable
+Part = NDArray[Any] | tables.NewTable | tables.NewRecords
+Store = Callable[[Part], bytes]  # writes an array or a table, and returns its key prefix
 
 
 class Parts(Protocol):
@@ -38,23 +39,28 @@ class Parts(Protocol):
     def table(self, prefix: bytes) -> tables.Table: ...
 
 
-def encode(value: object, store: Callable[[Part], bytes]) -> bytes:
-    """`store` writes an array or a table, and returns its key prefix."""
+def encode(value: object, store: Store) -> bytes:
     packed: bytes = msgpack.packb(value, default=partial(_encode_other, store), strict_types=True)
     return packed
+
+
+def amended(manifest: bytes, changes: dict[str, object], store: Store) -> bytes:
+    """A structure's manifest with some fields replaced. The others stay encoded as they are."""
+    name, fields = msgpack.unpackb(msgpack.unpackb(manifest).data)
+    return encode(msgpack.ExtType(_STRUCTURE, encode([name, fields | changes], store)), store)
 
 
 def decode(manifest: bytes, parts: Parts) -> Any:
     return msgpack.unpackb(manifest, ext_hook=partial(_decode_other, parts))
 
 
-def _encode_other(store: Callable[[Part], bytes], value: Any) -> Any:
+def _encode_other(store: Store, value: Any) -> Any:
     if isinstance(value, tuple):
         return list(value)
     content: object
     if isinstance(value, np.ndarray):
         code, content = _ARRAY, [store(value), value.dtype.str, value.shape]
-    elif isinstance(value, tables.NewTable):
+    elif isinstance(value, tables.NewTable | tables.NewRecords):
         code, content = _TABLE, store(value)
     else:
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}

@@ -1,9 +1,9 @@
 """The parts of an index that live in LMDB's B-tree, so that no worker holds them in memory."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, SupportsBytes
 
 _MAX_KEY_BYTES = 480  # LMDB allows 511, and the store adds a prefix
 
@@ -14,6 +14,23 @@ class Table(Protocol):
 
 class NewTable(dict[bytes, bytes]):
     """A table that has not been written yet."""
+
+    def entries(self) -> Iterator[tuple[bytes, bytes]]:
+        """In the order of keys."""
+        return ((key, self[key]) for key in sorted(self))
+
+
+class NewRecords:
+    """The same for records, which need not be in memory."""
+
+    def __init__(self, records: Sequence[SupportsBytes]) -> None:
+        self._records = records
+
+    def get(self, key: bytes, /) -> bytes | None:
+        return bytes(self._records[int.from_bytes(key)])
+
+    def entries(self) -> Iterator[tuple[bytes, bytes]]:
+        return ((_number(row), bytes(record)) for row, record in enumerate(self._records))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +56,8 @@ class Records:
     table: Table
 
     @classmethod
-    def of(cls, records: Iterable[bytes]) -> "Records":
-        return cls(NewTable((_number(row), record) for row, record in enumerate(records)))
+    def of(cls, records: Sequence[SupportsBytes]) -> "Records":
+        return cls(NewRecords(records))
 
     def __getitem__(self, row: int) -> bytes:
         record = self.table.get(_number(row))

@@ -5,57 +5,73 @@ Until that rename the previous index is untouched, whatever happens to the build
 
 import fcntl
 import glob
+import itertools
 import os
 import secrets
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, SupportsBytes
 
 import lmdb
 import numpy as np
 
+from apikin_core.catalog.model import Level
 from apikin_core.errors import BuildError
 from apikin_core.store import manifest
-from apikin_core.store.layout import Index
+from apikin_core.store.layout import Index, Neighbours
 from apikin_core.store.seal import append_seal
+from apikin_core.store.spool import spooled
 
 _MAP_BYTES = 1 << 40  # address space only: it costs no disk
-_ROWS_PER_TRANSACTION = 50_000  # bounds the dirty pages that LMDB holds in memory
+_ROWS_PER_TRANSACTION = 20_000  # bounds the dirty pages that LMDB holds in memory
 
 
 class Draft:
-    """An unpublished index file. `write` may be called again with an index that has more."""
+    """An unpublished index file."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, spool: BinaryIO) -> None:
         self.path = path
-        self._written: dict[int, tuple[bytes, manifest.Part]] = {}
+        self._spool = spool
+        self._numbers = itertools.count(1)  # of parts
+        self._manifest = b""
+
+    def set_aside(self, records: Sequence[SupportsBytes]) -> list[SupportsBytes]:
+        """Stand-ins that take little memory, for the index that is given to `write`."""
+        with _disk_errors(self.path.parent):
+            return spooled(self._spool, records)
 
     def write(self, index: Index) -> None:
+        """The draft then opens as an index, and holds no reference to this one."""
+        self._write(partial(manifest.encode, index))
+        self._spool.close()
+
+    def add_neighbours(self, neighbours: dict[Level, Neighbours]) -> None:
+        self._write(partial(manifest.amended, self._manifest, {"neighbours": neighbours}))
+
+    def _write(self, encode: Callable[[manifest.Store], bytes]) -> None:
         with (
             _disk_errors(self.path.parent),
             lmdb.open(
                 str(self.path), _MAP_BYTES, subdir=False, lock=False, sync=False, lib_version=0
             ) as environment,
         ):
-            encoded = manifest.encode(index, lambda part: self._store(environment, part))
+            self._manifest = encode(partial(self._store, environment))
             with environment.begin(write=True) as transaction:
-                transaction.put(manifest.MANIFEST_KEY, encoded)
+                transaction.put(manifest.MANIFEST_KEY, self._manifest)
 
     def _store(self, environment: lmdb.Environment, part: manifest.Part) -> bytes:
-        if id(part) in self._written:
-            return self._written[id(part)][0]
-        prefix = (len(self._written) + 1).to_bytes(4)
-        self._written[id(part)] = prefix, part  # holding the part keeps its id its own
+        prefix = next(self._numbers).to_bytes(4)
         if isinstance(part, np.ndarray):
             with environment.begin(write=True) as transaction:
                 transaction.put(prefix, part.ravel().view(np.uint8).data, append=True)
             return prefix
-        keys = sorted(part)
-        for start in range(0, len(keys), _ROWS_PER_TRANSACTION):
-            batch = keys[start : start + _ROWS_PER_TRANSACTION]
+        entries = ((prefix + key, value) for key, value in part.entries())
+        while batch := list(itertools.islice(entries, _ROWS_PER_TRANSACTION)):
             with environment.begin(write=True) as transaction:
-                transaction.cursor().putmulti([(prefix + k, part[k]) for k in batch], append=True)
+                transaction.cursor().putmulti(batch, append=True)
         return prefix
 
 
@@ -67,17 +83,20 @@ def publishing(target: Path) -> Iterator[Draft]:
     path = target.with_name(f".{target.name}.{secrets.token_hex(4)}.draft")
     with _disk_errors(target.parent):
         target.parent.mkdir(parents=True, exist_ok=True)
+        spool = tempfile.TemporaryFile(dir=target.parent)  # noqa: SIM115  (closed below)
         with _folder_lock(target.parent):
             _remove_abandoned_drafts(target)
             file = path.open("x+b", buffering=0)
             fcntl.flock(file, fcntl.LOCK_EX)  # says that this draft's build is alive
     try:
-        yield Draft(path)
+        yield Draft(path, spool)
         with _disk_errors(target.parent):
             _publish(file, path, target)
     finally:
         path.unlink(missing_ok=True)
         file.close()
+        with suppress(OSError):  # it would try a failed write again
+            spool.close()
 
 
 def _publish(file: BinaryIO, path: Path, target: Path) -> None:
