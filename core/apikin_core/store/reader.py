@@ -47,6 +47,7 @@ class _Map:
     def __init__(self, environment: lmdb.Environment, size: int) -> None:
         self.environment = environment
         self._transaction = environment.begin(buffers=True)
+        self.reader = _Reader(environment)
         self.size = size
 
     def value(self, key: bytes) -> memoryview:
@@ -73,14 +74,19 @@ class _Owner:
 class _MappedTable:
     def __init__(self, mapped: _Map, prefix: bytes) -> None:
         self._mapped = mapped
-        self._begin = mapped.environment.begin
+        self._reader = mapped.reader
         self._prefix = prefix
 
     def get(self, key: bytes, /) -> bytes | None:
-        # A transaction each time, because threads may not share one.
-        with self._begin() as transaction:
-            value: bytes | None = transaction.get(self._prefix + key)
-            return value
+        value: bytes | None = self._reader.transaction.get(self._prefix + key)
+        return value
+
+
+class _Reader(threading.local):
+    """A transaction for each thread, because threads may not share one."""
+
+    def __init__(self, environment: lmdb.Environment) -> None:
+        self.transaction = environment.begin()
 
 
 # LMDB refuses to open one file twice in a process, so threads open and close under one lock.
@@ -105,9 +111,7 @@ def _map(descriptor: int) -> _Map:
 def _open(descriptor: int) -> lmdb.Environment:
     # By descriptor, so that the file mapped is the one checked, even if its path is replaced.
     # The file never changes, so it needs no lock.
-    return lmdb.open(
-        f"/dev/fd/{descriptor}", subdir=False, readonly=True, lock=False, max_spare_txns=8
-    )
+    return lmdb.open(f"/dev/fd/{descriptor}", subdir=False, readonly=True, lock=False)
 
 
 def _close(identity: tuple[int, ...]) -> None:

@@ -50,6 +50,8 @@ class _Shapes(dict[int, str]):
 _SHAPES = _Shapes({ord(c): " " for c in map(chr, range(128)) if not c.isalnum() and c not in "_-/"})
 _IDENTIFIER = re.compile(r"C+|[Ulsd]+(?:-+[Ulsd]+)*")
 _PART = re.compile(r"UU+s(?![ls])|U+(?![ls])|U?[ls]+|d+")  # URLs, HTTP, Response, 2
+_LONE_PART = re.compile(r" *(U?[ls]+) *")
+_SPACING = re.compile(r"[\s_-]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufe00-\ufe0f]")  # and invisible marks
 
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -71,7 +73,7 @@ def chunk_tokens(chunk: str) -> tuple[Token, ...]:
 
 def name_key(name: str) -> str:
     """A name without its case, accents and spacing: `Golf_Course` is `golfcourse`."""
-    return re.sub(r"[\s_-]+", "", _unaccented(name)).casefold()
+    return _SPACING.sub("", _unaccented(name)).casefold()
 
 
 def phrase_key(found: Iterable[Token]) -> str:
@@ -95,6 +97,8 @@ def _analyze(chunk: str) -> tuple[Token, ...]:
     chunk = _unaccented(chunk)
     shape = chunk.translate(_SHAPES)
     token_of = _word_cached if len(chunk) <= MAX_CHUNK_LENGTH else _token
+    if part := _LONE_PART.fullmatch(shape):  # most words
+        return tuple(filter(None, [token_of(chunk[part.start(1) : part.end(1)])]))
     found: list[Token] = []
     for match in _IDENTIFIER.finditer(shape):
         if match[0][0] == "C":

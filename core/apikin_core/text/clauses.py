@@ -5,7 +5,8 @@ import re
 MAX_CLAUSES = 12
 
 _BREAK = re.compile(
-    r"(?<=[.!?;。])\s|\n|\s(?:and then|then|and also|after that)\s|,\sand\s", re.IGNORECASE
+    r"[\s,](?:"  # one class first, so that the search skips other characters
+    r"(?<=[.!?;。]\s)|(?<=\n)|(?<=\s)(?i:and then|then|and also|after that)\s|(?<=,)\s(?i:and)\s)"
 )
 
 
