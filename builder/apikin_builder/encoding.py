@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from apikin_builder.stages import Stages
-from apikin_core.arrays import Floats, IntLists, grouped, unit_length
+from apikin_core.arrays import Floats, IntLists, grouped, sign_bits, unit_length
 from apikin_core.catalog.model import Level
 from apikin_core.errors import IndexFileError
 from apikin_core.store.layout import EncoderModel, SentenceVectors
@@ -68,7 +68,9 @@ def encode_collection(
     parts += stages.map("Encoding", partial(_encode, model), tasks)
     codes = np.concatenate(parts).take([place_of[key] for key in fingerprints.tolist()], axis=0)
     lengths = np.sqrt(np.einsum("id,id->i", codes, codes, dtype=np.float32))
-    return SentenceVectors(codes, 1 / np.maximum(lengths, 1), fingerprints, *_lists(codes, seed))
+    centroids, lists = _lists(codes, seed)
+    signs = sign_bits(codes).take(lists.values, axis=1)
+    return SentenceVectors(codes, 1 / np.maximum(lengths, 1), fingerprints, centroids, lists, signs)
 
 
 def _encode(model: EncoderModel, passages: list[str]) -> Codes:

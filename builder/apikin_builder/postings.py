@@ -10,9 +10,12 @@ from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup
 from apikin_core.text import weighting
 
-STRONGEST_POSTINGS = 1_024  # that a common term keeps in its list
-COMMON_SHARE = 1 / 64  # a term is common when more items than this have it, and than its list holds
-_FLOOR_SHARE = 0.75
+# A term is common when more items have it than both of these.
+COMMON_HOLDERS = 1_024
+COMMON_SHARE = 1 / 128
+# Its list then keeps the strongest, as many as the greater of these.
+LISTED_HOLDERS = 4_096
+LISTED_SHARE = 1 / 64
 _ROWS_AT_ONCE = 8_192  # bounds the memory of sorting each item's terms
 _SEVERAL = 4
 
@@ -44,25 +47,22 @@ def build_postings(counts: Counts) -> tuple[Postings, sparse.csr_array]:
 def _lists(by_term: sparse.csc_array) -> tuple[IntLists, Bytes, Bytes, Ints]:
     """The first four fields of `Postings`."""
     size, holders = by_term.shape[0], np.diff(by_term.indptr)
-    common = np.flatnonzero(holders > max(STRONGEST_POSTINGS, size * COMMON_SHARE))
-    residuals = np.zeros((len(common), size), np.uint8)
+    common = np.flatnonzero(holders > max(COMMON_HOLDERS, size * COMMON_SHARE))
+    longest = max(LISTED_HOLDERS, int(size * LISTED_SHARE))
+    table = np.zeros((len(common), size), np.uint8)
     listed = np.ones(by_term.nnz, np.bool_)
-    for residual, term in zip(residuals, common, strict=True):
+    for table_of_term, term in zip(table, common, strict=True):
         start, end = by_term.indptr[term : term + 2]
         rows, impacts = by_term.indices[start:end], by_term.data[start:end]
+        table_of_term[rows] = impacts
         order = np.argsort(~impacts, kind="stable")
-        strong, weak = order[:STRONGEST_POSTINGS], order[STRONGEST_POSTINGS:]
-        # Most of the weakest listed impact moves to the residuals. Sums over the lists alone then
-        # compare fairly with those of items that only just missed a list.
-        floor = int(_FLOOR_SHARE * int(impacts[strong[-1]]))
-        residual[rows[weak]], residual[rows[strong]] = impacts[weak], floor
-        impacts[strong] -= floor
-        listed[start + weak] = False
-    residual_row = np.full(len(holders), -1, np.int32)
-    residual_row[common] = np.arange(len(common))
-    lengths = np.where(residual_row < 0, holders, STRONGEST_POSTINGS)
+        rows[:], impacts[:] = rows[order], impacts[order]
+        listed[start + longest : end] = False
+    table_row = np.full(len(holders), -1, np.int32)
+    table_row[common] = np.arange(len(common))
+    lengths = np.where(table_row < 0, holders, np.minimum(holders, longest))
     rows = Ragged(offsets(lengths), by_term.indices[listed].astype(np.int32))
-    return rows, by_term.data[listed], residuals, residual_row
+    return rows, by_term.data[listed], table, table_row
 
 
 def build_keywords(

@@ -41,12 +41,17 @@ class Ragged(Generic[Value]):
 
     def take(self, rows: Ints) -> "Ragged[Value]":
         """The given lists, in that order."""
+        found = self.positions(rows)
+        return Ragged(found.starts, self.values.take(found.values))
+
+    def positions(self, rows: Ints) -> "Ragged[Any]":
+        """Where in `values` the given lists are."""
         first = self.starts.take(rows)
         sizes = self.starts[1:].take(rows) - first
         starts = offsets(sizes)
         positions = (first - starts[:-1]).repeat(sizes)
         positions += np.arange(len(positions))
-        return Ragged(starts, self.values.take(positions))
+        return Ragged(starts, positions)
 
 
 IntLists = Ragged[np.int32]
@@ -97,6 +102,14 @@ def distinct(rows: Ints) -> Ints:
     return rows.compress(first)
 
 
+def union(rows: Ints, others: Ints) -> Ints:
+    """Of two ascending arrays. It is `rows` itself if that has them all."""
+    if not (len(rows) and len(others)):
+        return rows if len(rows) else others
+    new = others[rows.take(rows.searchsorted(others), mode="clip") != others]
+    return np.sort(np.concatenate([rows, new])) if len(new) else rows
+
+
 def best_first(rows: Ints, scores: Floats, count: int | None = None) -> tuple[Ints, Floats]:
     """The `count` best of ascending `rows`. Rows are in id order, so ties break by id."""
     if count and len(rows) > 4 * count + 256:
@@ -106,23 +119,19 @@ def best_first(rows: Ints, scores: Floats, count: int | None = None) -> tuple[In
     return rows.take(order), scores.take(order)
 
 
-def nth_greatest(scores: Floats, n: int) -> np.floating[Any]:
-    partitioned = scores.copy()
-    partitioned.partition(-n)
-    value: np.floating[Any] = partitioned[-n]
-    return value
-
-
 def greatest_places(scores: Floats, count: int) -> Ints:
     """The places of the `count` greatest scores, ascending. Earlier places win ties."""
     if len(scores) <= count:
         return np.arange(len(scores))
-    least = nth_greatest(scores, count)
-    places: Ints = (scores >= least).nonzero()[0]
+    partitioned = scores.copy()
+    partitioned.partition(-count)
+    least = partitioned[-count]
+    reached: Mask = scores >= least
+    places = reached.nonzero()[0]
     if surplus := len(places) - count:
-        kept = scores.take(places) != least
-        kept[(~kept).nonzero()[0][:-surplus]] = True
-        places = places.compress(kept)
+        tied = (scores == least).nonzero()[0]
+        reached[tied[-surplus:]] = False
+        return reached.nonzero()[0]
     return places
 
 
@@ -147,3 +156,11 @@ def unit_length(vectors: Floats) -> Floats:
     lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
     scaled: Floats = vectors / np.maximum(lengths, 1e-12)
     return scaled
+
+
+def sign_bits(vectors: NDArray[Any]) -> NDArray[np.uint64]:
+    """Words × vectors, with a bit for each positive component."""
+    packed = np.zeros((len(vectors), -(-vectors.shape[1] // 64) * 8), np.uint8)
+    bits = np.packbits(vectors > 0, axis=1)
+    packed[:, : bits.shape[1]] = bits
+    return packed.view(np.uint64).T

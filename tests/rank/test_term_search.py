@@ -1,4 +1,4 @@
-"""Postings and their residuals, against BM25F written out plainly."""
+"""Postings and the table of common terms, against BM25F written out plainly."""
 
 import math
 import random
@@ -49,14 +49,15 @@ def naive_impacts(items):
     ]
 
 
-@pytest.fixture(params=[8, 1_024], ids=["residuals", "whole lists"])
+@pytest.fixture(params=[8, 1_024], ids=["common terms", "whole lists"])
 def searches(request, monkeypatch):
     """Random searches, each with the reference's gains as terms × items."""
-    monkeypatch.setattr(building, "STRONGEST_POSTINGS", request.param)
+    monkeypatch.setattr(building, "COMMON_HOLDERS", request.param)
+    monkeypatch.setattr(building, "LISTED_HOLDERS", 5 * request.param)
     items, rng = generated(), random.Random(1)
     counts = count_terms(Fields(*([" ".join(words)] for words in item)) for item in items)
     postings, impacts = building.build_postings(counts)[0], naive_impacts(items)
-    assert bool(len(postings.residuals)) == (request.param == 8)
+    assert bool(len(postings.table)) == (request.param == 8)
     found = []
     for _ in range(40):
         words = rng.sample(counts.terms, rng.randint(1, 10))
@@ -74,17 +75,21 @@ def test_scores_are_bm25f_to_within_a_byte(searches):
             gains = found.gains(some)
             np.testing.assert_allclose(gains, expected[:, some], atol=1.01 / weighting.IMPACT_UNIT)
             np.testing.assert_array_equal(gains > 0, expected[:, some] > 0)
-            np.testing.assert_allclose(found.scores(some), gains.sum(axis=0), atol=1e-5)
+            for order in gains, gains[::-1]:  # sums are exact, so that equal items tie
+                np.testing.assert_array_equal(found.scores(some), order.sum(axis=0))
 
 
 @pytest.mark.parametrize("share", [0, 0.05, 0.5, 1])
 def test_fewer_candidates_than_asked_means_that_no_other_has_a_term(searches, share, monkeypatch):
-    monkeypatch.setattr(search, "_RESIDUAL_READS", 20)
+    for limit in "_READ_PER_TERM", "_LEAST_READ", "_SPARE_CONTENDERS":
+        monkeypatch.setattr(search, limit, 2)
     admitted = np.random.default_rng(0).random(SIZE) < share
     for found, expected in searches:
         holders = set(np.flatnonzero(expected.any(axis=0) & admitted))
         for count in (1, 10, 100, SIZE):
-            best = found.best(count, admitted)[0].tolist()
+            rows, scores = found.best(count, admitted)
+            np.testing.assert_array_equal(scores, found.scores(rows))
+            best = rows.tolist()
             assert best == sorted(set(best)) and set(best) <= holders
             assert len(best) == min(count, len(holders))
 
@@ -93,3 +98,18 @@ def test_the_best_item_is_among_the_candidates(searches):
     for found, _ in searches:
         best, _ = found.best(100, None)
         assert found.scores(best).max() == found.scores(np.arange(SIZE)).max()
+
+
+def test_a_larger_catalogue_reads_deeper_and_finds_more_of_the_best(searches, monkeypatch):
+    def share_found():
+        found = [each.best(3, None)[1].sum() for each, _ in searches]
+        return sum(found) / sum(
+            np.sort(each.scores(np.arange(SIZE)))[-3:].sum() for each, _ in searches
+        )
+
+    for limit in "_READ_PER_TERM", "_LEAST_READ", "_SPARE_CONTENDERS":
+        monkeypatch.setattr(search, limit, 2)
+    shallow = share_found()
+    monkeypatch.setattr(search, "_BUDGETED_ITEMS", 2)
+    assert share_found() >= 0.999
+    assert shallow < 0.999 or building.COMMON_HOLDERS > SIZE

@@ -1,6 +1,7 @@
 """An index of each released format still opens, whole, and answers. Never rebuild these files.
 
-Each is the sample, with its taxonomy, three uses and the tests' tiny encoder.
+One is the sample, with its taxonomy and three uses, and the other is `crowded.py`'s records. Both
+have the tests' tiny encoder.
 """
 
 import lzma
@@ -11,15 +12,32 @@ import pytest
 from apikin_core.rank.engine import Engine
 from apikin_core.rank.query import DescriptionFile, Filter
 from apikin_core.store.layout import FORMAT_VERSION
-from tests.indexes import ask
+from tests.encoders import write_encoder
+from tests.indexes import ask, engine_of
+from tests.store import crowded
 
 
 @pytest.fixture(scope="module", params=range(1, FORMAT_VERSION + 1))
-def frozen(request, tmp_path_factory):
-    packed = Path(__file__).parent / "frozen" / f"format-{request.param}.lmdb.xz"
-    path = tmp_path_factory.mktemp("frozen") / "index"
-    path.write_bytes(lzma.decompress(packed.read_bytes()))
-    return Engine.open(path)
+def thaw(request, tmp_path_factory):
+    def opened(suffix):
+        packed = Path(__file__).parent / "frozen" / f"format-{request.param}{suffix}.lmdb.xz"
+        path = tmp_path_factory.mktemp("frozen") / "index"
+        path.write_bytes(lzma.decompress(packed.read_bytes()))
+        return Engine.open(path)
+
+    return opened
+
+
+@pytest.fixture(scope="module")
+def frozen(thaw):
+    return thaw("")
+
+
+@pytest.fixture(scope="module")
+def rebuilt(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rebuilt")
+    encoder = str(write_encoder(folder / "encoder"))
+    return engine_of(folder, crowded.records(), topics=2, encoder=encoder)
 
 
 def test_every_item_is_there(frozen):
@@ -55,3 +73,13 @@ def test_every_part_is_read(frozen):
     for strategy in "hybrid", "topic-mfi", "damask":
         found = ask(frozen, ids=["daily-forecast"], strategy=strategy).ids
         assert {"hourly-forecast", "marine-forecast", "snow-report"} & set(found), strategy
+
+
+@pytest.mark.parametrize("text", ["weather", "forecast harbour", "harbour money", "automobile"])
+def test_common_terms_and_vector_lists_answer_as_a_new_build_does(thaw, rebuilt, text):
+    old = thaw("-crowded")
+    assert len(old.index.collections["service"].postings.table) >= 3
+    for limit in 10, 1_000:
+        found, expected = (ask(each, text=text, limit=limit) for each in (old, rebuilt))
+        assert found.ids == expected.ids and len(found.ids) >= 10
+        assert found.scores == pytest.approx(expected.scores, abs=1e-6)

@@ -35,11 +35,15 @@ from apikin_core.text.encoder import Encoder
 
 STRATEGY_NAMES = (DEFAULT_STRATEGY, "topic-mfi", "damask", "together")
 STREAM_PAGE = 200  # results
+_SCRATCH_BYTES = 6 << 20
 _DEFAULTS = Query()
 
 
 class Engine:
     def __init__(self, index: Index, size_bytes: int) -> None:
+        # Having freed one block this large, glibc keeps the memory of smaller ones. Otherwise it
+        # would return a long query's arrays to the system, and the next would fault them in again.
+        np.empty(_SCRATCH_BYTES, np.uint8)
         self.index = index
         self.generation = index.generation
         used = any(collection.usage for collection in index.collections.values())

@@ -6,11 +6,11 @@ depend on which page was asked for, and a first page costs little.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, Floats, Ints, best_first, distinct
+from apikin_core.arrays import NO_ROWS, Floats, Ints, union
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.errors import QueryError
 from apikin_core.rank import weights
@@ -19,7 +19,7 @@ from apikin_core.rank.explain import explain
 from apikin_core.rank.likeness import Likeness
 from apikin_core.rank.profile import Profile
 from apikin_core.rank.request import Ranking, Request
-from apikin_core.rank.signals import FIRST_POOL, Evidence
+from apikin_core.rank.signals import FIRST_POOL, Evidence, only_admitted
 from apikin_core.rank.signals.profile import Wishes
 from apikin_core.rank.terms import Terms
 from apikin_core.rank.text_evidence import TextEvidence
@@ -74,23 +74,29 @@ class Hybrid:
 
 def _tiers(request: Request, pool_of: Callable[[int], Pool]) -> Iterator[tuple[Ints, Floats]]:
     query, collection = request.query, request.collection
-    twins = collection.twins if query.collapse and len(collection.twins.members) else None
+    twins = collection.twins if query.collapse else None
     spreader = Spreader(collection, query.diversity) if query.diversity else None
-    shown, ceiling = NO_ROWS, 1.0
+    shown: list[int] = []
+    ceiling = None
     for end, size in (*TIERS, (_NO_END, collection.size)):
         rows, scores, whole = pool_of(size)
         spreading = spreader is not None and end <= SPREAD_RESULTS
         last = whole and not spreading
-        count = None if last else (end - len(shown)) * (CONSIDERED if spreading else 1)
-        fresh = first_of_twins(twins, shown, rows, count)
+        if spreading:
+            count = (end - len(shown)) * CONSIDERED
+        else:
+            count = (request.depth if last else min(end, request.depth)) - len(shown)
+        fresh = np.array(first_of_twins(twins, shown, rows, count), np.intp)
         rows, scores = rows.take(fresh), scores.take(fresh)
         if spreader and spreading:
             rows, scores = spreader.spread(rows, scores, end - len(shown))
-        yield rows, np.minimum(scores, ceiling)
+        if ceiling is not None:
+            scores = np.minimum(scores, ceiling)
+        yield rows, scores
         if last:
             return
-        shown = np.concatenate([shown, rows])
-        ceiling = scores.min(initial=ceiling)
+        shown += rows.tolist()
+        ceiling = scores.min() if len(scores) else ceiling
 
 
 def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:
@@ -113,31 +119,29 @@ def _fused_pool(
     if unlike:
         likest = np.max([_totals(each, rows) for each in unlike], axis=0) / weights.LIKENESS_TOTAL
         totals *= 1 - weights.UNLIKE * np.minimum(likest, 1)
-    rows, totals = best_first(rows, totals, int(np.count_nonzero(totals)))
-    return rows, np.tanh(totals), whole
+    if request.seeds:
+        totals *= request.other_than_seeds(rows)
+    order = (-totals).argsort(kind="stable")[: np.count_nonzero(totals)]
+    return rows.take(order), np.tanh(totals.take(order)), whole
 
 
 def _candidates(request: Request, evidence: list[Evidence], size: int) -> tuple[Ints, bool]:
     admitted = request.admitted
     if request.collection.size <= 2 * size:
-        return request.results_among(np.arange(request.collection.size)), True
+        return only_admitted(np.arange(request.collection.size), admitted), True
     if admitted is not None and np.count_nonzero(admitted) <= _SCORED_WHOLE:
-        return request.results_among(admitted.nonzero()[0]), True
+        return admitted.nonzero()[0], True
     found = [each.signal.candidates(size, admitted) for each in evidence if not each.reserve]
-    if whole := max(map(len, found), default=0) < size:
+    if whole := max([0, *map(len, found)]) < size:
         found += [each.signal.candidates(size, admitted) for each in evidence if each.reserve]
-        whole = max(map(len, found), default=0) < size
-    rows = found[0] if len(found) == 1 else distinct(np.concatenate([NO_ROWS, *found]))
-    if found and len(rows) == len(found[0]):
-        rows = found[0]  # the very array, whose scores its signal still has
-    return request.results_among(rows) if request.seeds else rows, whole
+        whole = max([0, *map(len, found)]) < size
+    # Where one signal's candidates are all there are, it still has their scores.
+    return reduce(union, found, NO_ROWS), whole
 
 
 def _totals(evidence: Sequence[Evidence], rows: Ints) -> Floats:
     if len(rows) > _ROWS_AT_ONCE:
         blocks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
         return np.concatenate([_totals(evidence, block) for block in blocks])
-    totals = np.zeros(len(rows), np.float32)
-    for _, weight, signal, _ in evidence:
-        totals += weight * signal.scores(rows)
-    return totals
+    parts = [weight * signal.scores(rows) for _, weight, signal, _ in evidence]
+    return reduce(np.add, parts) if parts else np.zeros(len(rows), np.float32)

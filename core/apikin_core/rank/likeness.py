@@ -23,6 +23,7 @@ from apikin_core.text.fields import fields_of
 from apikin_core.text.weighting import KEYWORDS
 
 _DRAFTS_ENCODED = 16  # of a file's operations
+_ITEMS_WORTH_OF_KEYWORDS = 2  # that are searched for, however many items there are
 
 
 class Likeness:
@@ -70,10 +71,10 @@ class Likeness:
         for seed in seeds:
             span = slice(*keywords.terms.starts[seed : seed + 2].tolist())
             numbers, shares = keywords.terms.values[span].tolist(), keywords.weights[span].tolist()
-            lists.append([Term(*pair, "") for pair in zip(numbers, shares, strict=True)])
+            lists.append(list(map(Term, numbers, shares)))
         count = KEYWORDS[self._collection.level]
         lists += [self._terms.of_fields(fields_of(*draft), count) for draft in drafts]
-        terms = merged(lists)
+        terms = merged(lists, _ITEMS_WORTH_OF_KEYWORDS * count)
         return Words(self._collection.postings, terms) if terms else None
 
     def _signature(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:

@@ -39,9 +39,13 @@ class Request:
     def results_among(self, rows: Ints) -> Ints:
         """Those that may be results: admitted, and not seeds."""
         rows = only_admitted(rows, self.admitted)
-        if len(self.seeds) == 1:
-            return rows.compress(rows != self.seeds[0])
-        return rows.compress((rows[:, None] != self.seeds).all(axis=1)) if self.seeds else rows
+        return rows.compress(self.other_than_seeds(rows)) if self.seeds else rows
+
+    def other_than_seeds(self, rows: Ints) -> Mask:
+        others: Mask = rows != self.seeds[0]
+        for seed in self.seeds[1:]:
+            others &= rows != seed
+        return others
 
 
 class Ranking(NamedTuple):

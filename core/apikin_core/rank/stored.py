@@ -29,13 +29,8 @@ def stored_answer(index: Index, query: Query) -> Answer | None:
     neighbours = index.neighbours.get(collection.level)
     if neighbours is None:
         return None
-    start, end = neighbours.rows.starts[seed : seed + 2].tolist()
-    page = slice(start, min(end, start + query.limit))
-    rows = neighbours.rows.values[page].tolist()
+    rows, scores = neighbours.page(seed, query.limit)
+    collapsed = collapsed_into(collection.twins, rows, None, (seed,))
     return Answer(
-        collection.level,
-        DEFAULT_STRATEGY,
-        collection.cards.take(rows),
-        neighbours.scores[page].tolist(),
-        collapsed=collapsed_into(collection.twins, rows, None, (seed,)),
+        collection.level, DEFAULT_STRATEGY, collection.cards.take(rows), scores, (), collapsed
     )

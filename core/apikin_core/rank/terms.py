@@ -1,9 +1,10 @@
 """From a query's text, or from an item, to weighted terms of one vocabulary."""
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +22,13 @@ _CACHED_TERMS = 4_096
 _STEM = 5  # letters that a variant must share
 _ENDING = 3  # letters by which it may differ
 _VARIANTS = 3
+_IS_COMPOUND = attrgetter("compound")
 
 
 class Term(NamedTuple):
     number: int
     weight: float
-    word: str  # as the query has it
+    word: str = ""  # as the query has it
 
 
 class Terms:
@@ -36,6 +38,7 @@ class Terms:
         self.postings = postings
         self.vocabulary = vocabulary
         self._matches = lru_cache(_CACHED_TERMS)(partial(_matches, vocabulary, postings))
+        self._number_of = lru_cache(_CACHED_TERMS)(vocabulary.terms.find)
 
     def of_tokens(self, found: Iterable[Token]) -> tuple[list[Term], tuple[str, ...]]:
         """The terms, each once, and the words that no item has (though some may have a variant)."""
@@ -48,7 +51,10 @@ class Terms:
             for term in matches:
                 if term.number not in terms or terms[term.number].weight < term.weight:
                     terms[term.number] = term
-        return _weightiest(terms.values()), tuple(unknown)
+        kept = list(terms.values())
+        if len(kept) > MAX_QUERY_TERMS:
+            kept = sorted(kept, key=lambda term: -term.weight)[:MAX_QUERY_TERMS]
+        return kept, tuple(unknown)
 
     def of_fields(self, fields: Fields, count: int) -> list[Term]:
         """An outside item's keywords, weighted so that it would score 1 itself.
@@ -61,46 +67,40 @@ class Terms:
         for field, scale in zip(
             found, weighting.field_scales(lengths, self.postings.mean_lengths).tolist(), strict=True
         ):
-            for term, times in Counter(token.term for token in field).items():
-                counts[term] = counts.get(term, 0) + scale * times
-        token_of = {t.term: t for field in found for t in sorted(field, key=lambda t: -t.compound)}
+            for term, _, _ in field:
+                counts[term] = counts.get(term, 0) + scale
+        token_of = {
+            t.term: t for field in found for t in sorted(field, key=_IS_COMPOUND, reverse=True)
+        }
+        held = list(map(token_of.__getitem__, counts))
+        numbers = np.array([-1 if n is None else n for n in map(self._number_of, counts)], np.intp)
+        known, compound = numbers >= 0, np.array(list(map(_IS_COMPOUND, held)), np.bool_)
+        specificity = np.ones(len(numbers))
+        specificity[known] = self.postings.specificity[numbers[known]]
         strengths = weighting.saturated(np.array(list(counts.values())))
-        numbers = list(map(self.vocabulary.terms.find, counts))
-        specificity = np.array([1 if n is None else self.postings.specificity[n] for n in numbers])
         strengths *= weighting.focus(
             np.hypot.reduce(strengths * specificity, initial=0) / self.postings.mean_norm
         )
-        weighted = []
-        for term, number, strength in zip(counts, numbers, strengths.tolist(), strict=True):
-            token = token_of[term]
-            if number is not None:
-                weight = _weight(self.postings, number, token)
-                weighted.append((Term(number, strength * weight, token.word), strength))
-            elif not token.compound:
-                weighted.append((Term(-1, strength * _UNKNOWN_WEIGHT, token.word), strength))
-        weighted.sort(key=lambda pair: -pair[0].weight)
-        known = [pair for pair in weighted if pair[0].number >= 0][:count]
-        unknown = [pair for pair in weighted[:count] if pair[0].number < 0]
-        own_score = sum(term.weight * share for term, share in known + unknown)
-        return [term._replace(weight=term.weight / own_score) for term, _ in known]
+        weights = strengths * np.where(known, specificity, _UNKNOWN_WEIGHT)
+        weights[compound] *= weighting.COMPOUND_WEIGHT * known[compound]
+        order = (-weights).argsort(kind="stable")
+        kept, unknown = order[known[order]][:count], order[:count][~known[order[:count]]]
+        own_score = weights[kept] @ strengths[kept] + weights[unknown] @ strengths[unknown]
+        words = [held[place].word for place in kept.tolist()]
+        return list(map(Term, numbers[kept].tolist(), (weights[kept] / own_score).tolist(), words))
 
 
-def merged(lists: Sequence[Sequence[Term]]) -> Sequence[Term]:
+def merged(lists: Sequence[Sequence[Term]], count: int = MAX_QUERY_TERMS) -> Sequence[Term]:
     """The mean of several items' keywords: what they share weighs most."""
     if len(lists) == 1:
         return lists[0]
-    totals: dict[int, Term] = {}
-    for terms in lists:
-        for number, weight, word in terms:
-            earlier = totals[number].weight if number in totals else 0
-            totals[number] = Term(number, earlier + weight / len(lists), word)
-    return _weightiest(totals.values())
-
-
-def _weightiest(terms: Collection[Term]) -> list[Term]:
-    if len(terms) <= MAX_QUERY_TERMS:
-        return list(terms)
-    return sorted(terms, key=lambda term: -term.weight)[:MAX_QUERY_TERMS]
+    totals: dict[int, float] = {}
+    words = {}
+    for number, weight, word in chain(*lists):
+        totals[number] = totals.get(number, 0) + weight
+        words[number] = word
+    kept = sorted(totals, key=totals.__getitem__, reverse=True)[: min(count, MAX_QUERY_TERMS)]
+    return [Term(number, totals[number] / len(lists), words[number]) for number in kept]
 
 
 def _matches(

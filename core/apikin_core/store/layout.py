@@ -5,6 +5,7 @@ changing one. A *row* is an item's position in its collection, which is in the o
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from apikin_core.catalog.model import Level
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Kind = Literal["numeric", "categorical", "semantic"]
 
@@ -34,10 +35,10 @@ class Vocabulary:
 class Postings:
     """Who has each term, and how strongly (BM25F, in one byte)."""
 
-    rows: IntLists  # for each term, its holders; for a common term, only the strongest
+    rows: IntLists  # for each term, its holders; for a common term, the strongest, in that order
     impacts: Bytes  # beside `rows.values`
-    residuals: Bytes  # common terms × items: what the lists leave out of each impact
-    residual_row: Ints  # for each term, or -1
+    table: Bytes  # common terms × items: every impact
+    table_row: Ints  # for each term, or -1 if it is rare
     specificity: Floats  # for each term
     mean_lengths: Floats  # of each field, in terms
     mean_norm: float  # of an item's vector of saturated counts times specificity
@@ -51,12 +52,17 @@ class Keywords:
     weights: Floats  # beside `terms.values`
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Twins:
     """Items that declare the same provider and title. Groups of two or more are numbered first."""
 
     group: Ints  # for each item
     members: Packed  # for each group of two or more, its rows and its ids
+
+    @cached_property
+    def cells(self) -> tuple[memoryview, int]:
+        """`group`, in the form that is quickest to read a few of, and the number of groups."""
+        return self.group.data, len(self.members)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +80,7 @@ class SentenceVectors:
     fingerprints: NDArray[np.uint64]  # of the text that was encoded, so a rebuild can reuse it
     centroids: Floats
     lists: IntLists  # for each centroid, the items nearest to it
+    signs: NDArray[np.uint64]  # the `sign_bits` of the codes, in the order of `lists.values`
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,15 +207,24 @@ class Collection:
 
     @property
     def size(self) -> int:
-        return len(self.cards)
+        return len(self.topic_vectors)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Neighbours:
     """For each item, the first page of the default ranking with that item as the seed."""
 
     rows: IntLists
     scores: Floats  # beside `rows.values`
+
+    def page(self, seed: int, limit: int) -> tuple[list[int], list[float]]:
+        starts, rows, scores = self._views
+        span = slice(starts[seed], min(starts[seed + 1], starts[seed] + limit))
+        return rows[span].tolist(), scores[span].tolist()
+
+    @cached_property
+    def _views(self) -> tuple[Any, Any, Any]:
+        return self.rows.starts.data, self.rows.values.data, self.scores.data
 
 
 @dataclass(frozen=True, slots=True)

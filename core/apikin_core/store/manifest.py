@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from apikin_core import arrays
-from apikin_core.store import layout, packed, tables
+from apikin_core.store import layout, migration, packed, tables
 
 MANIFEST_KEY = b"\0\0\0\0manifest"  # parts are numbered from 1
 
@@ -75,4 +75,4 @@ def _decode_other(parts: Parts, code: int, data: bytes) -> Any:
     if code == _TABLE:
         return parts.table(content)
     name, fields = content
-    return _STRUCTURES[name](**fields)
+    return _STRUCTURES[name](**migration.current_fields(name, fields))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import msgpack
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from apikin_core.arrays import Ints, offsets
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Packed:
     """A list of msgpack values. Lists come back as tuples."""
 
@@ -31,7 +32,11 @@ class Packed:
 
     def take(self, rows: Collection[int]) -> list[Any]:
         # One call to msgpack decodes them all, behind the header of an "array 32".
-        starts, data = self.starts.data, self.data.data
+        starts, data = self._views
         pieces: list[bytes | memoryview] = [b"\xdd" + len(rows).to_bytes(4)]
         pieces += [data[starts[row] : starts[row + 1]] for row in rows]
         return list(msgpack.unpackb(b"".join(pieces), use_list=False))
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        return self.starts.data, self.data.data  # quicker than NumPy to read a few cells from

@@ -1,13 +1,15 @@
 """The cosine of sentence vectors, with candidates from the nearest k-means lists."""
 
+from functools import reduce
+
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, Mask, distinct, greatest
-from apikin_core.rank.signals import only_admitted, to_visit
+from apikin_core.arrays import Floats, Ints, Mask, greatest, sign_bits
+from apikin_core.rank.signals import to_visit
 from apikin_core.store.layout import SentenceVectors
 
 GIBBERISH = 0.45  # the cosine that a text with no known word may reach by chance
-_COMPARED = 24  # members of lists looked at for each candidate wanted
+_COMPARED = 36  # members of lists looked at for each candidate wanted
 
 
 class Meaning:
@@ -18,13 +20,21 @@ class Meaning:
         self._least = least
 
     def candidates(self, count: int, admitted: Mask | None) -> Ints:
-        lists = self._stored.lists
-        nearest = (-(self._stored.centroids @ self._vectors.T).max(axis=1)).argsort()
+        """The share of signs that two vectors agree on estimates their angle (Charikar, 2002)."""
+        stored, lists = self._stored, self._stored.lists
+        nearest = (-np.maximum.reduce(self._vectors @ stored.centroids.T)).argsort()
         budget = to_visit(_COMPARED * count, admitted)
         probed = lists.sizes().take(nearest).cumsum().searchsorted(budget) + 1
-        rows: Ints = lists.take(nearest[:probed]).values
-        rows = distinct(only_admitted(rows, admitted))
-        return greatest(rows, self.scores(rows), count)
+        places = lists.positions(nearest[:probed]).values
+        if admitted is not None:
+            places = places.compress(admitted.take(lists.values.take(places)))
+        signs = stored.signs.take(places, axis=1)
+        agreements = [
+            np.add.reduce(np.bitwise_count(signs ^ opposite[:, None]), dtype=np.float32)
+            for opposite in ~sign_bits(self._vectors).T
+        ]
+        rows = lists.values.take(greatest(places, reduce(np.maximum, agreements), count))
+        return np.sort(rows).astype(np.intp)
 
     def scores(self, rows: Ints) -> Floats:
         cosines = np.empty(len(rows), np.float32)

@@ -1,0 +1,31 @@
+"""Turns the structures of earlier formats into today's, in memory, as they are decoded."""
+
+from typing import Any
+
+import numpy as np
+
+from apikin_core.arrays import Ragged, sign_bits
+
+Fields = dict[str, Any]
+
+
+def current_fields(structure: str, fields: Fields) -> Fields:
+    if structure == "Postings" and "residuals" in fields:
+        return _postings_of_format_1(**fields)
+    if structure == "SentenceVectors" and "signs" not in fields:
+        return fields | {"signs": sign_bits(fields["codes"]).take(fields["lists"].values, axis=1)}
+    return fields
+
+
+def _postings_of_format_1(
+    rows: Any, impacts: Any, residuals: Any, residual_row: Any, **others: Any
+) -> Fields:
+    """A common term's impacts were split between its list, in the order of rows, and residuals."""
+    holders, impacts, table = rows.values.copy(), impacts.copy(), residuals.copy()
+    for term in np.flatnonzero(residual_row >= 0):
+        span, whole = slice(*rows.starts[term : term + 2]), table[residual_row[term]]
+        whole[holders[span]] += impacts[span]
+        holders[span] = holders[span][np.argsort(~whole[holders[span]], kind="stable")]
+        impacts[span] = whole[holders[span]]
+    lists = {"rows": Ragged(rows.starts, holders), "impacts": impacts}
+    return lists | {"table": table, "table_row": residual_row} | others
