@@ -125,7 +125,8 @@ def collection_details(collection: Collection, pattern_limit: int) -> dict[str, 
 
 def _attribute_details(attribute: Attribute) -> dict[str, Any]:
     holders = attribute.holders.sizes()
-    commonest = np.argsort(-holders[1:], kind="stable")[:EXAMPLE_VALUES] + 1
+    values = np.arange(1, len(holders))
+    commonest = best_first(values, holders[1:].astype(float), EXAMPLE_VALUES)[0]
     return {
         "name": attribute.name,
         "kind": attribute.kind,
