@@ -11,22 +11,25 @@ readers or the analyzer.
 import argparse
 import json
 import os
+import sys
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
 from apikin_builder import sample
-from benchmarks.speed import building, engine, others, plot, recall, scale, wire
+from benchmarks.speed import building, engine, interfaces, others, plot, recall, scale, wire
 from benchmarks.speed.table import Row, cells, comparisons
 from benchmarks.speed.timing import ROUNDS
 from benchmarks.speed.workload import Workload, note
 
 CORES = 2
+FEWEST_OPERATIONS = 600
 GROUPS = {
     "build": building.plain,
     "engine": engine.beside_peers,
     "options": engine.options,
     "wire": wire.calls,
+    "interfaces": interfaces.rows,
     "cli": wire.command,
     "recall": recall.rows,
     "encoder": building.with_encoder,
@@ -58,7 +61,7 @@ def parse_options() -> argparse.Namespace:
 
 
 def other_tables(workload: Workload, folders: list[Path]) -> dict[str, others.Figures]:
-    at_hand = [workload]
+    at_hand = [Workload(sample.CATALOG, workload.folder), workload]
     if (workload.folder / scale.FOLDER).exists() and scale.tenfold(workload).index.exists():
         at_hand.append(scale.tenfold(workload))
     tables = {f"Call, on {each.size:,} operations": others.calls(each) for each in at_hand}
@@ -71,6 +74,8 @@ def main() -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
     threadpool_limits(1)
     workload = Workload(options.catalogue.resolve(), options.work.resolve())
+    if workload.size < FEWEST_OPERATIONS:
+        sys.exit(f"{options.catalogue} has too few operations: give {FEWEST_OPERATIONS} or more")
     rows: list[Row] = []
     tables = {}
 

@@ -4,6 +4,7 @@ import random
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from benchmarks.speed.timing import Contender, timed
 from benchmarks.speed.workload import Workload
 
 SECONDS = 1.5  # for one kind of call
+FEWEST_CALLS = 200  # that time allows: a small catalogue's queries are repeated
 FILES = 200
 LARGEST_QUERY_BYTES = 1 << 20
 WISHES = ("category", "method", "provider")
@@ -27,7 +29,7 @@ def calls(workload: Workload) -> Figures:
     for name, (call, inputs) in _calls(workload).items():
         call(inputs[0])
         deadline, times = time.monotonic() + SECONDS, []
-        for each in inputs[1:]:
+        for each in islice(cycle(inputs), 1, max(len(inputs), FEWEST_CALLS)):
             times.append(timed(call, each))
             if time.monotonic() > deadline:
                 break
@@ -70,7 +72,8 @@ def table(title: str, figures: Figures) -> str:
 def _calls(workload: Workload) -> dict[str, Contender]:
     engine, ids, texts = workload.engine, workload.ids, workload.texts
     services = list(dict.fromkeys(item["service"] for item in workload.items))
-    small = [source for source in workload.sources if source.size <= LARGEST_QUERY_BYTES]
+    named = {service.partition(":")[0] for service in services}
+    small = [s for s in workload.sources if s.name in named and s.size <= LARGEST_QUERY_BYTES]
     files = [
         DescriptionFile(source.name, Path(source.path).read_bytes())
         for source in random.Random(0).sample(small, min(FILES, len(small)))
@@ -78,6 +81,7 @@ def _calls(workload: Workload) -> dict[str, Contender]:
     profiles = [
         {name: values for name, values in item["attributes"].items() if name in WISHES}
         for item in workload.items
+        if item["attributes"].keys() & WISHES
     ]
 
     def asking(field: str, values: Sequence[object], **options: object) -> Contender:
@@ -90,12 +94,15 @@ def _calls(workload: Workload) -> dict[str, Contender]:
         "get": (engine.get, ids),
         "list, 100 operations": (lambda after: engine.list("operation", "", after, 100), ids),
         "list, a service's operations": (lambda s: engine.list(None, s, "", 100), services),
+        "an attribute's values": (lambda name: engine.values("operation", name, "", 100), WISHES),
+        "an item's lattice": (engine.lattice, ids),
         "info": (engine.describe, [20] * FILES),
         "services, by id": asking("ids", [[service] for service in services]),
         "services, text": asking("text", texts),
         "services, text with `explain`": asking("text", texts, explain=True),
         "services, file": asking("file", files),
         "operations, file": asking("file", files, level="operation"),
+        "overlap, file": (lambda file: list(engine.overlaps(file, (), None, 0)), files),
         "operations, profile": asking("profile", profiles, level="operation"),
         "`damask`, profile": asking("profile", profiles, level="operation", strategy="damask"),
         "`topic-mfi`, by id": workload.by_id(strategy="topic-mfi"),

@@ -27,14 +27,14 @@ def rows(workload: Workload) -> Iterator[Row]:
     filtered = [Query(text=text, level="operation", filters=[half]) for text in texts]
     same = fmean(_equal(engine.recommend(query), _live(engine, query)) for query in by_id)
     yield Row("Stored lists that equal the live answer", "%", [100 * same], at_least=100)
-    yield _recall("text", engine, by_text)
-    yield _recall("by id", engine, by_id[:QUERIES])
-    yield _recall(f"text with {label}", engine, filtered)
-    yield _recall("text with the encoder", workload.encoded_engine, by_text)
-    yield _recall("by id with the encoder", workload.encoded_engine, by_id[:QUERIES])
+    yield recall("text", engine, by_text)
+    yield recall("by id", engine, by_id[:QUERIES])
+    yield recall(f"text with {label}", engine, filtered)
+    yield recall("text with the encoder", workload.encoded_engine, by_text)
+    yield recall("by id with the encoder", workload.encoded_engine, by_id[:QUERIES])
 
 
-def _recall(kind: str, engine: Engine, queries: list[Query]) -> Row:
+def recall(kind: str, engine: Engine, queries: list[Query]) -> Row:
     answers = list(map(engine.recommend, queries))
     with patch.object(hybrid, "TIERS", ()):
         exact = [_live(engine, query) for query in queries]

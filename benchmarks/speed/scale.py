@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
+from apikin_core.rank.query import Query
 from benchmarks.speed.processes import build
+from benchmarks.speed.recall import recall
 from benchmarks.speed.replicas import write_replicas
 from benchmarks.speed.table import Row
 from benchmarks.speed.timing import interleave
@@ -11,6 +13,7 @@ from benchmarks.speed.wire import worker_megabytes
 from benchmarks.speed.workload import Workload
 
 FOLDER = "tenfold"
+RECALL_TEXTS, RECALL_IDS = 500, 200  # an exact ranking takes up to a third of a second
 _ORIGINAL = "the catalogue itself"
 
 
@@ -30,4 +33,8 @@ def rows(workload: Workload) -> Iterator[Row]:
         timings = interleave({"large": contender(large), _ORIGINAL: contender(workload)})
         yield timings.row(f"Tenfold, engine, {kind}", "large", _ORIGINAL, at_most)
         yield timings.row(f"Tenfold, engine, {kind}", "large", _ORIGINAL, percent=99)
+    by_text = [Query(text=text, level="operation") for text in large.texts[:RECALL_TEXTS]]
+    yield recall("tenfold, text", large.engine, by_text)
+    yield recall("tenfold, by id", large.engine, [Query(ids=[i]) for i in large.ids[:RECALL_IDS]])
+    yield Row("Tenfold, index file", "MB", [large.index.stat().st_size / 1e6])
     yield Row("Tenfold, a worker's private memory", "MB", [worker_megabytes(large)], at_most=150)

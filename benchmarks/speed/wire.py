@@ -32,9 +32,9 @@ Entry = TypeVar("Entry")
 
 
 def calls(workload: Workload) -> Iterator[Row]:
-    by_id, by_text = _requests(workload)
-    with _daemon(workload) as daemon, empty_server() as nothing:
-        with _stub(daemon) as ours, _stub(nothing) as empty:
+    by_id, by_text = requests_of(workload)
+    with daemon_on(workload) as daemon, empty_server() as nothing:
+        with stub_of(daemon) as ours, stub_of(nothing) as empty:
             for kind, requests, at_most in ("by id", by_id, 1.25), ("text", by_text, 1.75):
                 stubs = {"apikin": ours, "empty call": empty}
                 timings = interleave({n: (s.Recommend, requests) for n, s in stubs.items()}, 20)
@@ -42,23 +42,23 @@ def calls(workload: Workload) -> Iterator[Row]:
             yield _stream(ours, empty, by_id)
             yield _batch(ours, by_id, workload)
         yield Row("A worker's private memory", "MB", [_largest_process(daemon)])
-    ready = [(_ready(_daemon(workload)), _ready(empty_server())) for _ in range(ROUNDS)]
+    ready = [(_ready(daemon_on(workload)), _ready(empty_server())) for _ in range(ROUNDS)]
     mine, theirs = zip(*ready, strict=True)
     yield Row("Time to ready", "s", mine, "empty server", theirs)
 
 
 def worker_megabytes(workload: Workload) -> float:
     """After it has answered every query of the workload."""
-    with _daemon(workload) as daemon, _stub(daemon) as stub:
-        for requests in _requests(workload):
-            _drain(stub.RecommendMany(iter(requests)))
+    with daemon_on(workload) as daemon, stub_of(daemon) as stub:
+        for requests in requests_of(workload):
+            drain(stub.RecommendMany(iter(requests)))
         return _largest_process(daemon)
 
 
 def command(workload: Workload) -> Iterator[Row]:
     run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
     script = Path(sysconfig.get_path("scripts"), "apikin")
-    with _daemon(workload) as daemon:
+    with daemon_on(workload) as daemon:
         start = [script, "recommend", "--address", daemon.address, "--id"]
         ours = [[*start, seed] for seed in workload.ids[:COMMANDS]]
         bare = [[sys.executable, "-c", IMPORTS]] * COMMANDS
@@ -68,10 +68,10 @@ def command(workload: Workload) -> Iterator[Row]:
 
 
 def _stream(ours: RecommenderStub, empty: RecommenderStub, by_id: list[pb.RecommendRequest]) -> Row:
-    streams = _chunks(by_id, len(by_id))
+    streams = chunks(by_id, len(by_id))
     contenders = {
-        "ours": (lambda requests: _drain(ours.RecommendMany(iter(requests))), streams),
-        "empty": (lambda requests: _drain(empty.RecommendMany(iter(requests))), streams),
+        "ours": (lambda requests: drain(ours.RecommendMany(iter(requests))), streams),
+        "empty": (lambda requests: drain(empty.RecommendMany(iter(requests))), streams),
     }
     timings = interleave(contenders, turn=1)
     mine, theirs = (timings.rate(name, len(streams[0])) for name in contenders)
@@ -79,42 +79,42 @@ def _stream(ours: RecommenderStub, empty: RecommenderStub, by_id: list[pb.Recomm
 
 
 def _batch(ours: RecommenderStub, by_id: list[pb.RecommendRequest], workload: Workload) -> Row:
-    batches = [pb.BatchRecommendRequest(requests=chunk) for chunk in _chunks(by_id, BATCH_SIZE)]
+    batches = [pb.BatchRecommendRequest(requests=chunk) for chunk in chunks(by_id, BATCH_SIZE)]
     like = Tantivy(workload).by_id
     contenders = {
-        "ours": (lambda batch: _drain(ours.BatchRecommend(batch).outcomes[-1:]), batches),
-        "tantivy": (lambda seeds: list(map(like, seeds)), _chunks(workload.ids, BATCH_SIZE)),
+        "ours": (lambda batch: drain(ours.BatchRecommend(batch).outcomes[-1:]), batches),
+        "tantivy": (lambda seeds: list(map(like, seeds)), chunks(workload.ids, BATCH_SIZE)),
     }
     timings, size = interleave(contenders, turn=1), len(batches[0].requests)
     mine, theirs = (timings.rate(name, size) for name in contenders)
     return Row(f"Batches of {size}, by id", "/s", mine, MORE_LIKE_THIS, theirs, at_least=10)
 
 
-def _requests(workload: Workload) -> tuple[list[pb.RecommendRequest], list[pb.RecommendRequest]]:
+def requests_of(workload: Workload) -> tuple[list[pb.RecommendRequest], list[pb.RecommendRequest]]:
     return (
         [pb.RecommendRequest(ids=[seed]) for seed in workload.ids],
         [pb.RecommendRequest(text=text, level=pb.LEVEL_OPERATION) for text in workload.texts],
     )
 
 
-def _chunks(entries: Sequence[Entry], most: int) -> list[Sequence[Entry]]:
+def chunks(entries: Sequence[Entry], most: int) -> list[Sequence[Entry]]:
     """Of one size, and at least one for each round."""
     size = min(most, len(entries) // (ROUNDS + 1))
     return [entries[end - size : end] for end in range(size, len(entries) + 1, size)]
 
 
-def _drain(outcomes: Iterable[pb.RecommendOutcome]) -> None:
+def drain(outcomes: Iterable[pb.RecommendOutcome]) -> None:
     (last,) = deque(outcomes, maxlen=1)
     assert not last.HasField("error"), last.error.message
 
 
-def _daemon(workload: Workload) -> AbstractContextManager[Daemon]:
+def daemon_on(workload: Workload, *options: str) -> AbstractContextManager[Daemon]:
     assert workload.engine, "opening it builds the index"
-    return launched(*serve_command(workload.index, "--workers", "1"))
+    return launched(*serve_command(workload.index, "--workers", "1", *options))
 
 
 @contextmanager
-def _stub(daemon: Daemon) -> Iterator[RecommenderStub]:
+def stub_of(daemon: Daemon) -> Iterator[RecommenderStub]:
     with grpc.insecure_channel(daemon.address, CHANNEL_OPTIONS) as channel:
         yield RecommenderStub(channel)
 

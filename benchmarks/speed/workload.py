@@ -19,7 +19,6 @@ from benchmarks.speed.processes import Cost, build
 from benchmarks.speed.timing import ROUNDS, Contender
 
 QUERIES = 1_000 * (ROUNDS + 1)
-FEWEST_QUERIES = 600
 WITH_ENCODER = ("--encoder", "minilm")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
@@ -51,8 +50,6 @@ class Workload:
     @cached_property
     def items(self) -> list[dict[str, Any]]:
         """Random operations: twice as many as queries, since texts repeat and some have none."""
-        if self.size < FEWEST_QUERIES:
-            sys.exit(f"{self.catalogue} has {self.size} operations: give {FEWEST_QUERIES} or more")
         rows = random.Random(0).sample(range(self.size), min(self.size, 2 * QUERIES))
         cards = self.engine.index.collections["operation"].cards.take(rows)
         return [self.engine.get(card[0]) for card in cards]
