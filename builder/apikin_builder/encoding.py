@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from apikin_builder.stages import Stages
-from apikin_core.arrays import Floats, IntLists, grouped, sign_bits, unit_length
+from apikin_core.arrays import Floats, IntLists, grouped, unit_length
 from apikin_core.catalog.model import Level
 from apikin_core.errors import IndexFileError
 from apikin_core.store.layout import EncoderModel, SentenceVectors
 from apikin_core.store.reader import open_index
+from apikin_core.store.signs import centre_and_signs
 from apikin_core.text.encoder import Encoder
 
 PASSAGES_PER_TASK = 1_024
@@ -69,8 +70,9 @@ def encode_collection(
     codes = np.concatenate(parts).take([place_of[key] for key in fingerprints.tolist()], axis=0)
     lengths = np.sqrt(np.einsum("id,id->i", codes, codes, dtype=np.float32))
     centroids, lists = _lists(codes, seed)
-    signs = sign_bits(codes).take(lists.values, axis=1)
-    return SentenceVectors(codes, 1 / np.maximum(lengths, 1), fingerprints, centroids, lists, signs)
+    scales = 1 / np.maximum(lengths, 1)
+    centre, signs = centre_and_signs(codes, scales, lists.values)
+    return SentenceVectors(codes, scales, fingerprints, centroids, lists, centre, signs)
 
 
 def _encode(model: EncoderModel, passages: list[str]) -> Codes:

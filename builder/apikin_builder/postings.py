@@ -45,7 +45,7 @@ def build_postings(counts: Counts) -> tuple[Postings, sparse.csr_array]:
 
 
 def _lists(by_term: sparse.csc_array) -> tuple[IntLists, Bytes, Bytes, Ints]:
-    """The first four fields of `Postings`."""
+    """The first four fields of `Postings`. Common terms' columns are reordered in place."""
     size, holders = by_term.shape[0], np.diff(by_term.indptr)
     common = np.flatnonzero(holders > max(COMMON_HOLDERS, size * COMMON_SHARE))
     longest = max(LISTED_HOLDERS, int(size * LISTED_SHARE))

@@ -156,11 +156,3 @@ def unit_length(vectors: Floats) -> Floats:
     lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
     scaled: Floats = vectors / np.maximum(lengths, 1e-12)
     return scaled
-
-
-def sign_bits(vectors: NDArray[Any]) -> NDArray[np.uint64]:
-    """Words × vectors, with a bit for each positive component."""
-    packed = np.zeros((len(vectors), -(-vectors.shape[1] // 64) * 8), np.uint8)
-    bits = np.packbits(vectors > 0, axis=1)
-    packed[:, : bits.shape[1]] = bits
-    return packed.view(np.uint64).T

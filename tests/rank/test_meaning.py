@@ -3,37 +3,33 @@
 import numpy as np
 import pytest
 
-from apikin_core.arrays import grouped, sign_bits, unit_length
+from apikin_core.arrays import grouped, unit_length
 from apikin_core.rank.signals.meaning import Meaning
 from apikin_core.store.layout import SentenceVectors
+from apikin_core.store.signs import centre_and_signs
 
 SIZE, LISTS = 3_000, 30
 
 
-def stored_vectors(dimensions):
+def stored_vectors(dimensions, bias):
     rng = np.random.default_rng(0)
-    centroids = rng.normal(size=(LISTS, dimensions))
+    centroids = rng.normal(bias, size=(LISTS, dimensions))
     nearest = rng.integers(LISTS, size=SIZE)
-    codes = (20 * (centroids[nearest] + rng.normal(size=(SIZE, dimensions)))).astype(np.int8)
+    codes = (10 * (centroids[nearest] + rng.normal(size=(SIZE, dimensions)))).astype(np.int8)
+    scales = 1 / np.linalg.norm(codes.astype(np.float32), axis=1)
     lists = grouped(nearest, np.arange(SIZE), LISTS)
-    return SentenceVectors(
-        codes=codes,
-        scales=1 / np.linalg.norm(codes.astype(np.float32), axis=1),
-        fingerprints=np.zeros(SIZE, np.uint64),
-        centroids=unit_length(centroids).astype(np.float32),
-        lists=lists,
-        signs=sign_bits(codes).take(lists.values, axis=1),
-    )
+    signs = centre_and_signs(codes, scales, lists.values)
+    return SentenceVectors(codes, scales, np.zeros(SIZE), unit_length(centroids), lists, *signs)
 
 
-@pytest.mark.parametrize("dimensions", [100, 384])
+@pytest.mark.parametrize(("dimensions", "bias"), [(100, 0), (384, 0), (384, 5)])
 @pytest.mark.parametrize("share", [1, 0.5, 0.005])
-def test_candidates_hold_the_nearest_to_each_clause(dimensions, share):
-    stored, rng = stored_vectors(dimensions), np.random.default_rng(1)
+def test_candidates_hold_the_nearest_to_each_clause(dimensions, bias, share):
+    stored, rng = stored_vectors(dimensions, bias), np.random.default_rng(1)
     admitted = rng.random(SIZE) < share
     for _ in range(20):
         wanted = rng.choice(admitted.nonzero()[0], 2, replace=False)
-        vectors = unit_length(stored.codes[wanted] + rng.normal(0, 10, (2, dimensions)))
+        vectors = unit_length(stored.codes[wanted] + rng.normal(0, 5, (2, dimensions)))
         signal = Meaning(stored, vectors.astype(np.float32))
         found = signal.candidates(40, None if share == 1 else admitted).tolist()
         cosines = (unit_length(stored.codes.astype(float)) @ vectors.T) * admitted[:, None]

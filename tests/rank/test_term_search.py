@@ -13,6 +13,7 @@ from apikin_core.rank import search
 from apikin_core.rank.search import TermSearch
 from apikin_core.text import weighting
 from apikin_core.text.fields import Fields
+from tests.indexes import ask, engine_of
 from tests.rank.generated import WORDS
 
 SIZE = 300
@@ -113,3 +114,18 @@ def test_a_larger_catalogue_reads_deeper_and_finds_more_of_the_best(searches, mo
     monkeypatch.setattr(search, "_BUDGETED_ITEMS", 2)
     assert share_found() >= 0.999
     assert shallow < 0.999 or building.COMMON_HOLDERS > SIZE
+
+
+def test_items_with_three_common_tags_beat_those_with_one_rare_word(tmp_path):
+    """Every holder of a tag has about the same impact, so a list's head says little of its tail."""
+    rng, tags = random.Random(0), ["payment", "invoice", "customer"]
+
+    def record(n):
+        words = [tag for tag in tags if rng.random() < 0.28] or ["ledger"] * (rng.random() < 0.2)
+        words += rng.sample(WORDS, 6 - len(words))
+        return {"id": f"item{n:04}", "name": "Tool", "description": " ".join(words)}
+
+    engine = engine_of(tmp_path, map(record, range(4_000)), topics=2)
+    assert len(engine.index.collections["service"].postings.table) >= len(tags)
+    for item in ask(engine, text="payment invoice customer ledger").ids:
+        assert set(tags) <= set(engine.get(item)["description"].split())

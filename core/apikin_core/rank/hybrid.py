@@ -120,7 +120,7 @@ def _fused_pool(
         likest = np.max([_totals(each, rows) for each in unlike], axis=0) / weights.LIKENESS_TOTAL
         totals *= 1 - weights.UNLIKE * np.minimum(likest, 1)
     if request.seeds:
-        totals *= request.other_than_seeds(rows)
+        totals *= request.other_than_seeds(rows)  # what scores 0 is dropped
     order = (-totals).argsort(kind="stable")[: np.count_nonzero(totals)]
     return rows.take(order), np.tanh(totals.take(order)), whole
 

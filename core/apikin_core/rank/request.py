@@ -49,7 +49,10 @@ class Request:
 
 
 class Ranking(NamedTuple):
-    """A strategy's answer. Each tier is sorted and below the last, and is computed on demand."""
+    """A strategy's answer. Each tier is sorted and below the last, and is computed on demand.
+
+    The tiers need not go further than the request's `depth`.
+    """
 
     tiers: Iterator[tuple[Ints, Floats]]
     explain: Callable[[Ints], list[Explanation]]

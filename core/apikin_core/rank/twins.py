@@ -8,7 +8,7 @@ from apikin_core.store.layout import Twins
 
 def first_of_twins(twins: Twins | None, shown: Sequence[int], rows: Ints, limit: int) -> list[int]:
     """The places in `rows` of up to `limit` that are neither shown nor a twin of one before."""
-    group_of = twins.cells[0] if twins else range(1 << 62)
+    group_of = twins.groups[0] if twins else range(1 << 62)
     seen, places = set(map(group_of.__getitem__, shown)), []
     for place, row in enumerate(rows.data):
         group = group_of[row]
@@ -24,7 +24,7 @@ def collapsed_into(
     twins: Twins, rows: Sequence[int], admitted: Mask | None, seeds: Sequence[int]
 ) -> dict[int, list[str]]:
     """By place in `rows`, the ids of the admitted twins that each stands for."""
-    group_of, groups = twins.cells
+    group_of, groups = twins.groups
     collapsed: dict[int, list[str]] = {}
     places = [place for place, row in enumerate(rows) if group_of[row] < groups]
     if not places:

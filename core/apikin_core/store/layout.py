@@ -17,6 +17,7 @@ from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
 
 FORMAT_VERSION = 2
+RANKING_VERSION = 2  # raised by any change to the first page that one seed gives
 
 Kind = Literal["numeric", "categorical", "semantic"]
 
@@ -60,8 +61,8 @@ class Twins:
     members: Packed  # for each group of two or more, its rows and its ids
 
     @cached_property
-    def cells(self) -> tuple[memoryview, int]:
-        """`group`, in the form that is quickest to read a few of, and the number of groups."""
+    def groups(self) -> tuple[memoryview, int]:
+        """`group` as a view, which is quicker to read a few of, and how many have two or more."""
         return self.group.data, len(self.members)
 
 
@@ -80,7 +81,8 @@ class SentenceVectors:
     fingerprints: NDArray[np.uint64]  # of the text that was encoded, so a rebuild can reuse it
     centroids: Floats
     lists: IntLists  # for each centroid, the items nearest to it
-    signs: NDArray[np.uint64]  # the `sign_bits` of the codes, in the order of `lists.values`
+    centre: Floats  # the mean vector
+    signs: NDArray[np.uint64]  # about the centre: words × items in the order of `lists.values`
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,6 +218,7 @@ class Neighbours:
 
     rows: IntLists
     scores: Floats  # beside `rows.values`
+    ranking_version: int = 1  # another ranking's first page would not fit the live second page
 
     def page(self, seed: int, limit: int) -> tuple[list[int], list[float]]:
         starts, rows, scores = self._views
@@ -238,3 +241,4 @@ class Index:
     collections: dict[Level, Collection]
     operations_of: IntLists  # for each service, the rows of its operations
     neighbours: dict[Level, Neighbours]  # a level without them is answered live
+    format_version: int = 1  # of the file

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from apikin_core.arrays import Ragged, sign_bits
+from apikin_core.arrays import Ragged
+from apikin_core.store.signs import centre_and_signs
 
 Fields = dict[str, Any]
 
@@ -13,7 +14,8 @@ def current_fields(structure: str, fields: Fields) -> Fields:
     if structure == "Postings" and "residuals" in fields:
         return _postings_of_format_1(**fields)
     if structure == "SentenceVectors" and "signs" not in fields:
-        return fields | {"signs": sign_bits(fields["codes"]).take(fields["lists"].values, axis=1)}
+        centre, signs = centre_and_signs(fields["codes"], fields["scales"], fields["lists"].values)
+        return fields | {"centre": centre, "signs": signs}
     return fields
 
 
@@ -21,7 +23,9 @@ def _postings_of_format_1(
     rows: Any, impacts: Any, residuals: Any, residual_row: Any, **others: Any
 ) -> Fields:
     """A common term's impacts were split between its list, in the order of rows, and residuals."""
-    holders, impacts, table = rows.values.copy(), impacts.copy(), residuals.copy()
+    holders, table = rows.values, residuals.copy()
+    if len(table):  # or the file's own arrays will do
+        holders, impacts = holders.copy(), impacts.copy()
     for term in np.flatnonzero(residual_row >= 0):
         span, whole = slice(*rows.starts[term : term + 2]), table[residual_row[term]]
         whole[holders[span]] += impacts[span]

@@ -21,7 +21,7 @@ class NewTable(dict[bytes, bytes]):
 
 
 class NewRecords:
-    """The same for records, which need not be in memory."""
+    """A table of records that has not been written yet. They need not be in memory."""
 
     def __init__(self, records: Sequence[SupportsBytes]) -> None:
         self._records = records

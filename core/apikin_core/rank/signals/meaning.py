@@ -1,15 +1,15 @@
 """The cosine of sentence vectors, with candidates from the nearest k-means lists."""
 
-from functools import reduce
-
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, Mask, greatest, sign_bits
+from apikin_core.arrays import Floats, Ints, Mask, distinct, greatest, unit_length
 from apikin_core.rank.signals import to_visit
 from apikin_core.store.layout import SentenceVectors
+from apikin_core.store.signs import sign_bits
 
 GIBBERISH = 0.45  # the cosine that a text with no known word may reach by chance
-_COMPARED = 36  # members of lists looked at for each candidate wanted
+_COMPARED = 30  # members of lists whose signs are compared, for each candidate wanted
+_SHORTLISTED = 2  # and those whose cosine is then computed
 
 
 class Meaning:
@@ -20,7 +20,6 @@ class Meaning:
         self._least = least
 
     def candidates(self, count: int, admitted: Mask | None) -> Ints:
-        """The share of signs that two vectors agree on estimates their angle (Charikar, 2002)."""
         stored, lists = self._stored, self._stored.lists
         nearest = (-np.maximum.reduce(self._vectors @ stored.centroids.T)).argsort()
         budget = to_visit(_COMPARED * count, admitted)
@@ -29,12 +28,13 @@ class Meaning:
         if admitted is not None:
             places = places.compress(admitted.take(lists.values.take(places)))
         signs = stored.signs.take(places, axis=1)
-        agreements = [
-            np.add.reduce(np.bitwise_count(signs ^ opposite[:, None]), dtype=np.float32)
-            for opposite in ~sign_bits(self._vectors).T
+        listed = max(_SHORTLISTED * count // len(self._vectors), count)
+        shortlists = [
+            greatest(places, np.add.reduce(np.bitwise_count(signs ^ other), dtype="f4"), listed)
+            for other in ~sign_bits(unit_length(self._vectors), stored.centre)[:, :, None]
         ]
-        rows = lists.values.take(greatest(places, reduce(np.maximum, agreements), count))
-        return np.sort(rows).astype(np.intp)
+        rows = distinct(lists.values.take(np.concatenate(shortlists))).astype(np.intp)
+        return greatest(rows, self.scores(rows), count)
 
     def scores(self, rows: Ints) -> Floats:
         cosines = np.empty(len(rows), np.float32)

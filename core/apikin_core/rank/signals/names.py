@@ -33,7 +33,9 @@ def by_name(collection: Collection, text: str) -> Called | None:
     """An id is exact for one item only, so it counts for more than a name."""
     if len(text) > _LONGEST_NAME:
         return None
-    named, row = _named(collection, name_key(text)), collection.ids.find(text.strip())
+    named = _named(collection, name_key(text))
+    may_be_id = "#" in text or collection.level == "service"  # an operation's id has one
+    row = collection.ids.find(text.strip()) if may_be_id else None
     if row is None:
         return Called(named) if len(named) else None
     return Called(distinct(np.append(named, row)), row)

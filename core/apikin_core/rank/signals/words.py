@@ -18,7 +18,7 @@ _WORDS_SHOWN = 8
 class Words:
     def __init__(self, postings: Postings, terms: Sequence[Term]) -> None:
         self.terms = terms
-        numbers, weights, _ = zip(*terms, strict=True)
+        numbers, weights, _ = zip(*terms)  # noqa: B905  (strict costs a third more)
         self._search = TermSearch(postings, numbers, weights)
         self._latest = NO_ROWS, NO_SCORES  # candidates are usually scored next
 
