@@ -23,7 +23,7 @@ from apikin_builder.taxonomy_files import ConceptGraph, read_taxonomy
 from apikin_builder.usage import build_usage, read_usage, unknown_ids
 from apikin_core.arrays import IntLists, grouped
 from apikin_core.catalog.model import Level
-from apikin_core.store.layout import Index, Kind, Taxonomy
+from apikin_core.store.layout import FORMAT_VERSION, Index, Kind, Taxonomy
 from apikin_core.store.records import CARD_SERVICE
 from apikin_core.store.writer import publishing
 from apikin_core.text.analyzer import name_key
@@ -98,6 +98,7 @@ def _learn(
         collections=collections,
         operations_of=_operations_of(corpora),
         neighbours={},
+        format_version=FORMAT_VERSION,
     )
     return index, omissions
 

@@ -23,7 +23,9 @@ def thaw(request, tmp_path_factory):
         packed = Path(__file__).parent / "frozen" / f"format-{request.param}{suffix}.lmdb.xz"
         path = tmp_path_factory.mktemp("frozen") / "index"
         path.write_bytes(lzma.decompress(packed.read_bytes()))
-        return Engine.open(path)
+        engine = Engine.open(path)
+        assert engine.describe(0)["format_version"] == request.param
+        return engine
 
     return opened
 
@@ -83,3 +85,12 @@ def test_common_terms_and_vector_lists_answer_as_a_new_build_does(thaw, rebuilt,
         found, expected = (ask(each, text=text, limit=limit) for each in (old, rebuilt))
         assert found.ids == expected.ids and len(found.ids) >= 10
         assert found.scores == pytest.approx(expected.scores, abs=1e-6)
+
+
+def test_a_first_page_fits_the_live_second_page(frozen):
+    """If this fails after a change to the ranker, raise RANKING_VERSION."""
+    for level in "service", "operation":
+        for item in frozen.list(level, "", "", 1000)[0]:
+            first, longer = (ask(frozen, ids=[item["id"]], limit=limit) for limit in (10, 20))
+            assert first.ids == longer.ids[:10]
+            assert first.scores == pytest.approx(longer.scores[:10], abs=1e-5)

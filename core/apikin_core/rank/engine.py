@@ -29,7 +29,7 @@ from apikin_core.rank.stored import is_stored, stored_answer
 from apikin_core.rank.together import Together
 from apikin_core.rank.topic_mfi import TopicMfi
 from apikin_core.rank.twins import collapsed_into
-from apikin_core.store.layout import FORMAT_VERSION, Index
+from apikin_core.store.layout import Index
 from apikin_core.store.reader import open_index
 from apikin_core.text.encoder import Encoder
 
@@ -41,9 +41,7 @@ _DEFAULTS = Query()
 
 class Engine:
     def __init__(self, index: Index, size_bytes: int) -> None:
-        # Having freed one block this large, glibc keeps the memory of smaller ones. Otherwise it
-        # would return a long query's arrays to the system, and the next would fault them in again.
-        np.empty(_SCRATCH_BYTES, np.uint8)
+        _keep_scratch_memory()
         self.index = index
         self.generation = index.generation
         used = any(collection.usage for collection in index.collections.values())
@@ -134,7 +132,7 @@ class Engine:
     def describe(self, pattern_limit: int) -> dict[str, Any]:
         return {
             "generation": self.generation,
-            "format_version": FORMAT_VERSION,
+            "format_version": self.index.format_version,
             "create_time": self.index.created,
             "size_bytes": self._size_bytes,
             "settings": self.index.settings,
@@ -173,6 +171,14 @@ class Engine:
             else {},
             explanations=ranking.explain(rows) if query.explain and len(rows) else (),
         )
+
+
+def _keep_scratch_memory() -> None:
+    """Having freed one block this large, glibc keeps the memory of smaller ones for the process.
+
+    It would otherwise return a long query's arrays to the system, for the next to fault in again.
+    """
+    np.empty(_SCRATCH_BYTES, np.uint8)
 
 
 def _load_encoder(index: Index) -> Encoder:
