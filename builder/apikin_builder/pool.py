@@ -22,14 +22,18 @@ BREAK_EVEN_SECONDS = 1.5  # of work: on two cores, half of it is what a process 
 class Pool:
     def __init__(self, cores: int) -> None:
         self._cores = cores
+        self._retiring: list[threading.Thread] = []
         self._begin()
 
     def release(self) -> None:
-        self._processes.shutdown(wait=False)
+        self._retiring.append(threading.Thread(target=self._processes.shutdown))
+        self._retiring[-1].start()  # freeing their memory takes them a second
         self._begin()
 
     def close(self) -> None:
         self._processes.shutdown(cancel_futures=True)
+        for thread in self._retiring:
+            thread.join()
 
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         if self._cores == 1:

@@ -116,12 +116,14 @@ def test_a_killed_build_leaves_the_previous_index_and_the_next_tidies_up(index):
     assert not litter(index)
 
 
-def test_a_full_disk_leaves_the_previous_index(index):
+@pytest.mark.parametrize("room", [1_000, 30_000, -10], ids=["records", "draft", "seal"])
+def test_a_full_disk_leaves_the_previous_index(index, room):
     before = index.read_bytes()
+    room %= len(before)
     command = ["-m", "apikin", "build", index.with_name("records.jsonl"), "--index", index]
     result = subprocess.run(
         [sys.executable, *command],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
         capture_output=True,
         text=True,
     )

@@ -20,7 +20,8 @@ _BLOCK_BYTES = 1 << 20
 def append_seal(file: BinaryIO) -> None:
     length = file.seek(0, os.SEEK_END)
     seal = _SEAL.pack(length, _checksum(file, length), FORMAT_VERSION, _MAGIC)
-    file.write(seal)
+    while seal:  # an unbuffered file may take only a part, and then fails on the rest
+        seal = seal[file.write(seal) :]
 
 
 def check_seal(file: BinaryIO, name: str) -> None:

@@ -22,6 +22,6 @@ def spooled(file: BinaryIO, records: Sequence[SupportsBytes]) -> list[SupportsBy
     contents = list(map(bytes, records))
     sizes = list(map(len, contents))
     starts = accumulate(sizes, initial=file.tell())
-    file.writelines(contents)
-    file.flush()
+    with open(file.fileno(), "wb", closefd=False) as buffered:
+        buffered.writelines(contents)
     return list(map(_Spooled, repeat(file), starts, sizes))

@@ -10,7 +10,7 @@ import os
 import secrets
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, SupportsBytes
@@ -81,22 +81,18 @@ def publishing(target: Path) -> Iterator[Draft]:
     if target.is_dir():
         raise BuildError(f"{target} is a folder: give --index the name of a file")
     path = target.with_name(f".{target.name}.{secrets.token_hex(4)}.draft")
-    with _disk_errors(target.parent):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        spool = tempfile.TemporaryFile(dir=target.parent)  # noqa: SIM115  (closed below)
-        with _folder_lock(target.parent):
-            _remove_abandoned_drafts(target)
-            file = path.open("x+b", buffering=0)
-            fcntl.flock(file, fcntl.LOCK_EX)  # says that this draft's build is alive
-    try:
+    with ExitStack() as cleanup:
+        with _disk_errors(target.parent):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with _folder_lock(target.parent):
+                _remove_abandoned_drafts(target)
+                file = cleanup.enter_context(path.open("x+b", buffering=0))
+                cleanup.callback(path.unlink, missing_ok=True)
+                fcntl.flock(file, fcntl.LOCK_EX)  # says that this draft's build is alive
+            spool = cleanup.enter_context(tempfile.TemporaryFile(buffering=0, dir=target.parent))
         yield Draft(path, spool)
         with _disk_errors(target.parent):
             _publish(file, path, target)
-    finally:
-        path.unlink(missing_ok=True)
-        file.close()
-        with suppress(OSError):  # it would try a failed write again
-            spool.close()
 
 
 def _publish(file: BinaryIO, path: Path, target: Path) -> None:
