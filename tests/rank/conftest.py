@@ -1,6 +1,6 @@
 import pytest
 
-from apikin_core.rank import hybrid
+from apikin_core.rank import hybrid, search
 from apikin_core.rank.engine import Engine
 from tests.encoders import write_encoder
 from tests.indexes import engine_of, write_records
@@ -31,5 +31,6 @@ def large(large_index):
 def small_tiers(monkeypatch):
     """So that the generated catalogue passes through every tier, as a huge one does."""
     monkeypatch.setattr(hybrid, "TIERS", ((10, 16), (30, 64), (120, 200)))
+    monkeypatch.setattr(search, "_SCANNED_CELLS", 0)
     monkeypatch.setattr(hybrid, "_SCORED_WHOLE", 50)
     monkeypatch.setattr(hybrid, "_ROWS_AT_ONCE", 700)

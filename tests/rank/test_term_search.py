@@ -50,6 +50,12 @@ def naive_impacts(items):
     ]
 
 
+@pytest.fixture(autouse=True)
+def never_small(monkeypatch):
+    """A catalogue of this size would be scanned."""
+    monkeypatch.setattr(search, "_SCANNED_CELLS", 0)
+
+
 @pytest.fixture(params=[8, 1_024], ids=["common terms", "whole lists"])
 def searches(request, monkeypatch):
     """Random searches, each with the reference's gains as terms × items."""
@@ -93,6 +99,16 @@ def test_fewer_candidates_than_asked_means_that_no_other_has_a_term(searches, sh
             best = rows.tolist()
             assert best == sorted(set(best)) and set(best) <= holders
             assert len(best) == min(count, len(holders))
+
+
+def test_a_small_catalogue_gets_exactly_the_best(searches, monkeypatch):
+    monkeypatch.undo()
+    admitted = np.arange(SIZE) % 3 > 0
+    for found, _ in searches:
+        scores = found.scores(np.arange(SIZE)) * admitted
+        expected = sorted(np.flatnonzero(scores), key=lambda row: -scores[row])[:20]
+        rows, best = found.best(20, admitted)
+        assert rows.tolist() == sorted(expected) and best.tolist() == scores[rows].tolist()
 
 
 def test_the_best_item_is_among_the_candidates(searches):

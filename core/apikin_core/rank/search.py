@@ -1,8 +1,9 @@
 """Scores items for weighted terms, from postings.
 
-A rare term's list is read whole. A common term's list only points to contenders, and is read as
-far as a budget goes; their impacts then come from the table. So a score is always exact, and only
-the choice of contenders is approximate. The limits are the least that keep recall over 98%.
+A small catalogue is scanned. In a large one, a rare term's list is read whole, and a common term's
+only points to contenders, as far as a budget goes; their impacts then come from the table. So a
+score is always exact, and only the choice of contenders is approximate. The limits are the least
+that keep recall over 98%.
 """
 
 import math
@@ -10,11 +11,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, Mask, greatest_places
+from apikin_core.arrays import Floats, Ints, Mask, greatest, greatest_places
 from apikin_core.rank.signals import FIRST_POOL, to_visit
 from apikin_core.store.layout import Postings
 from apikin_core.text.weighting import IMPACT_UNIT
 
+_SCANNED_CELLS = 320_000  # up to items × passes, scoring all costs no more than choosing among them
+_SCAN_PASSES = 4  # beside one for each common term
 _READ_PER_TERM = 850  # postings for a first page, shared by the terms as their weights' squares
 _MANY_TERMS = 26  # more of them share the same budget
 _LEAST_READ = 128  # of a common term's list, beside its share
@@ -63,14 +66,16 @@ class TermSearch:
 
         Fewer means that no other has any term.
         """
-        rows, rare_sums = self._contenders(count, admitted)
-        if len(rows) < count and self._common:
-            rows = self._holders(admitted)
-            scores = self.scores(rows)
-        else:
-            scores = self._plus_common(rare_sums, rows)
-        places = greatest_places(scores, count)
-        return rows.take(places), scores.take(places)
+        if self._size * (len(self._common) + _SCAN_PASSES) > _SCANNED_CELLS:
+            rows, rare_sums = self._contenders(count, admitted)
+            if len(rows) >= count or not self._common:
+                scores = self._plus_common(rare_sums, rows)
+                places = greatest_places(scores, count)
+                return rows.take(places), scores.take(places)
+        scores = self._scan()
+        rows = (scores > 0 if admitted is None else admitted & (scores > 0)).nonzero()[0]
+        rows = greatest(rows, scores.take(rows), count)
+        return rows, scores.take(rows)
 
     def gains(self, rows: Ints) -> Floats:
         """Terms × rows: what each term adds to each score. `rows` are distinct."""
@@ -158,14 +163,16 @@ class TermSearch:
         impacts: Ints = self._postings.table.take(self._offsets + rows, mode="wrap")  # the quickest
         return impacts
 
-    def _holders(self, admitted: Mask | None) -> Ints:
-        """Every admitted row with any term, by a scan."""
-        holding = np.zeros(self._size, np.bool_)
+    def _scan(self) -> Floats:
+        """Every item's score."""
+        totals = np.zeros(self._size, np.float32)
         if self._rare:
-            holding[self._rare_postings()[0]] = True
-        for offset in self._offsets.flat:
-            holding |= self._postings.table[offset // self._size] > 0
-        return (holding if admitted is None else holding & admitted).nonzero()[0]
+            np.add.at(totals, *self._rare_postings())
+        for offset, weight in zip(self._offsets.flat, self._common_weights, strict=True):
+            gains = self._postings.table[offset // self._size].astype(np.float32)
+            gains *= weight
+            totals += gains
+        return totals
 
 
 def _posting_of(listed: Ints, size: int) -> Ints:
