@@ -11,7 +11,6 @@ readers or the analyzer.
 import argparse
 import json
 import os
-import sys
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -23,7 +22,6 @@ from benchmarks.speed.timing import ROUNDS
 from benchmarks.speed.workload import Workload, note
 
 CORES = 2
-FEWEST_OPERATIONS = 600
 GROUPS = {
     "build": building.plain,
     "engine": engine.beside_peers,
@@ -61,7 +59,7 @@ def parse_options() -> argparse.Namespace:
 
 
 def other_tables(workload: Workload, folders: list[Path]) -> dict[str, others.Figures]:
-    at_hand = [Workload(sample.CATALOG, workload.folder), workload]
+    at_hand = [Workload(sample.CATALOG, workload.folder, fewest=0), workload]
     if (workload.folder / scale.FOLDER).exists() and scale.tenfold(workload).index.exists():
         at_hand.append(scale.tenfold(workload))
     tables = {f"Call, on {each.size:,} operations": others.calls(each) for each in at_hand}
@@ -74,8 +72,6 @@ def main() -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
     threadpool_limits(1)
     workload = Workload(options.catalogue.resolve(), options.work.resolve())
-    if workload.size < FEWEST_OPERATIONS:
-        sys.exit(f"{options.catalogue} has too few operations: give {FEWEST_OPERATIONS} or more")
     rows: list[Row] = []
     tables = {}
 

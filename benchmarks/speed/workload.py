@@ -19,12 +19,14 @@ from benchmarks.speed.processes import Cost, build
 from benchmarks.speed.timing import ROUNDS, Contender
 
 QUERIES = 1_000 * (ROUNDS + 1)
+FEWEST_OPERATIONS = 600
 WITH_ENCODER = ("--encoder", "minilm")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 
 class Workload:
-    def __init__(self, catalogue: Path, work: Path) -> None:
+    def __init__(self, catalogue: Path, work: Path, fewest: int = FEWEST_OPERATIONS) -> None:
+        self._fewest = fewest
         self.catalogue = catalogue
         self.sources = find_sources([catalogue]).sources
         listing = repr([(source.name, source.size) for source in self.sources])
@@ -50,6 +52,8 @@ class Workload:
     @cached_property
     def items(self) -> list[dict[str, Any]]:
         """Random operations: twice as many as queries, since texts repeat and some have none."""
+        if self.size < self._fewest:
+            sys.exit(f"{self.catalogue} has {self.size} operations: give {self._fewest} or more")
         rows = random.Random(0).sample(range(self.size), min(self.size, 2 * QUERIES))
         cards = self.engine.index.collections["operation"].cards.take(rows)
         return [self.engine.get(card[0]) for card in cards]
