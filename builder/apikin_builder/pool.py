@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TypeVar
 
 from apikin_core.errors import BuildError
@@ -23,12 +24,19 @@ class Pool:
     def __init__(self, cores: int) -> None:
         self._cores = cores
         self._retiring: list[threading.Thread] = []
-        self._begin()
+        self._processes = _new_processes(cores)
+        self._started = False
+        self._seconds_here = 0.0  # spent on tasks that processes could have taken
 
     def release(self) -> None:
+        """The new processes load while this one merges what the old ones sent."""
+        if not self._started:
+            return
         self._retiring.append(threading.Thread(target=self._processes.shutdown))
         self._retiring[-1].start()  # freeing their memory takes them a second
-        self._begin()
+        self._processes = _new_processes(self._cores)
+        for _ in range(self._cores):
+            self._processes.submit(_load_stages)
 
     def close(self) -> None:
         self._processes.shutdown(cancel_futures=True)
@@ -41,12 +49,6 @@ class Pool:
         if self._started:
             return self._processes.map(work, tasks)
         return self._try_here(work, tasks)
-
-    def _begin(self) -> None:
-        context = multiprocessing.get_context("spawn")  # LMDB and BLAS do not survive a fork
-        self._processes = ProcessPoolExecutor(self._cores, context, initializer=_follow_parent)
-        self._started = False
-        self._seconds_here = 0.0  # spent on tasks that processes could have taken
 
     def _try_here(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """Run the first task here. Hand over the rest as soon as it shows that they are slow."""
@@ -82,6 +84,15 @@ def local_pool() -> Iterator[Pool]:
         raise BuildError("a build process was killed: is the machine out of memory?") from None
     finally:
         pool.close()
+
+
+def _new_processes(count: int) -> ProcessPoolExecutor:
+    context = multiprocessing.get_context("spawn")  # LMDB and BLAS do not survive a fork
+    return ProcessPoolExecutor(count, context, initializer=_follow_parent)
+
+
+def _load_stages() -> None:
+    import_module("apikin_builder.build")
 
 
 def _follow_parent() -> None:

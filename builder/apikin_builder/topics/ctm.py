@@ -66,7 +66,12 @@ def _start(matrix: sparse.csr_array, count: int, seed: int) -> Floats:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.preprocessing import normalize
 
-    matrix = matrix[:: math.ceil(matrix.shape[0] / START_DOCUMENTS)]
+    counts = np.zeros((matrix.shape[1], count), matrix.dtype)
+    terms: Ints | slice = slice(None)
+    if matrix.shape[0] > START_DOCUMENTS:
+        matrix = matrix[:: math.ceil(matrix.shape[0] / START_DOCUMENTS)]
+        terms = np.unique(matrix.indices)  # a sample lacks many, and each would cost time
+        matrix = matrix[:, terms]
     start = "nndsvd" if count < min(matrix.shape) else "random"
     model = NMF(count, init=start, max_iter=START_ITERATIONS, random_state=seed)
     with (
@@ -74,7 +79,7 @@ def _start(matrix: sparse.csr_array, count: int, seed: int) -> Floats:
         np.errstate(invalid="ignore"),  # an exact fit's error, which is unused, may round below 0
     ):
         shares = model.fit_transform(normalize(matrix))
-    counts: Floats = model.components_.T * shares.sum(axis=0)
+    counts[terms] = model.components_.T * shares.sum(axis=0)
     return counts * float(matrix.sum() / max(counts.sum(), 1e-12))
 
 

@@ -23,5 +23,5 @@ def spooled(file: BinaryIO, records: Sequence[SupportsBytes]) -> list[SupportsBy
     sizes = list(map(len, contents))
     starts = accumulate(sizes, initial=file.tell())
     with open(file.fileno(), "wb", closefd=False) as buffered:
-        buffered.writelines(contents)
+        buffered.write(b"".join(contents))
     return list(map(_Spooled, repeat(file), starts, sizes))
