@@ -12,7 +12,7 @@ from apikin_core.text import weighting
 
 # A term is common when more items have it than both of these.
 COMMON_HOLDERS = 1_024
-COMMON_SHARE = 1 / 128
+COMMON_SHARE = 1 / 256
 # Its list then keeps the strongest, as many as the greater of these.
 LISTED_HOLDERS = 4_096
 LISTED_SHARE = 1 / 64

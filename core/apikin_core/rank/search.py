@@ -12,18 +12,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask, greatest, greatest_places
-from apikin_core.rank.signals import FIRST_POOL, to_visit
+from apikin_core.rank.signals import to_visit
 from apikin_core.store.layout import Postings
 from apikin_core.text.weighting import IMPACT_UNIT
 
 _SCANNED_CELLS = 320_000  # up to items × passes, scoring all costs no more than choosing among them
 _SCAN_PASSES = 4  # beside one for each common term
-_READ_PER_TERM = 850  # postings for a first page, shared by the terms as their weights' squares
+_READ_PER_TERM = 850  # postings, shared by the terms as their weights' squares
 _MANY_TERMS = 26  # more of them share the same budget
 _LEAST_READ = 128  # of a common term's list, beside its share
 _UNREAD_SHARE = 0.8  # of the last impact read: what an item further down is guessed to have
 _DOUBT = 0.38  # how far a guess may be too low, in norms of those guessed gains
-_SPARE_CONTENDERS = 2_900  # at most, over the square root of the number of common terms
+_CONTENDERS_EACH = 2.5  # at most, for each candidate wanted
+_SPARE_CONTENDERS = 2_100  # and these, over the square root of the number of common terms
 _BUDGETED_ITEMS = 125_000  # in a larger catalogue the limits above grow
 _CROWDING = 0.8  # at most as this power of its size
 _ABOVE_ZERO = 1e-30
@@ -94,8 +95,7 @@ class TermSearch:
         # The more items and the fewer terms, the more items are nearly the best.
         terms = min(len(self._terms), _MANY_TERMS)
         crowding = max(self._size / _BUDGETED_ITEMS, 1) ** (_CROWDING * (1 - terms / _MANY_TERMS))
-        budget = to_visit(_READ_PER_TERM * terms, admitted) * max(count / FIRST_POOL, 1) ** 0.5
-        heads = self._heads(budget * crowding)
+        heads = self._heads(to_visit(_READ_PER_TERM * terms, admitted) * crowding)
         listed, gains, unread = self._read(self._rare + heads)
         rare = sum([end - start for start, end, _, _ in self._rare])
         self._rare_read = listed[:rare], gains[:rare]
@@ -114,7 +114,7 @@ class TermSearch:
         np.subtract.at(guesses, common, unread[rare:])
 
         doubt = _DOUBT * math.hypot(*[gain for _, _, _, gain in heads])
-        most = (count + _SPARE_CONTENDERS / (len(heads) or 1) ** 0.5) * crowding
+        most = (count * _CONTENDERS_EACH + _SPARE_CONTENDERS / (len(heads) or 1) ** 0.5) * crowding
         chosen = _near_the_top(guesses, int(count * crowding**0.5), doubt, int(most))
         chosen |= _near_the_top(sums, count // 4 + 1, 0, len(sums))  # in case the guesses mislead
         rows = listed.take(chosen.nonzero()[0])
