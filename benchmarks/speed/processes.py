@@ -9,7 +9,7 @@ from typing import NamedTuple
 from apikin_server.child import APIKIN
 from benchmarks.floor import family_memory
 
-_SAMPLE_SECONDS = 0.05
+_SAMPLE_SECONDS = 0.15  # each look takes time from the two cores
 
 
 class Cost(NamedTuple):
