@@ -75,6 +75,7 @@ def test_imports_stay_light(module, unwanted):
 
 def test_demo_shows_answers_and_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("COLUMNS", "200")  # a narrow table would wrap the ids
     done = run_apikin("demo", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert all(part in done.stdout for part in ("--id", "--text", "--file", "p50"))
