@@ -11,6 +11,7 @@ from apikin_core.rank import hybrid
 from apikin_core.rank.answer import Answer
 from apikin_core.rank.engine import Engine
 from apikin_core.rank.query import DEFAULT_LIMIT, Query
+from apikin_core.rank.request import locate
 from benchmarks.speed.table import Row
 from benchmarks.speed.timing import ROUNDS
 from benchmarks.speed.workload import Workload
@@ -25,7 +26,7 @@ def rows(workload: Workload) -> Iterator[Row]:
     texts = workload.texts[:QUERIES]
     by_text = [Query(text=text, level="operation") for text in texts]
     filtered = [Query(text=text, level="operation", filters=[half]) for text in texts]
-    same = fmean(_equal(engine.recommend(query), _live(engine, query)) for query in by_id)
+    same = fmean(_equals_live(engine, query) for query in by_id)
     yield Row("Stored lists that equal the live answer", "%", [100 * same], at_least=100)
     yield recall("text", engine, by_text)
     yield recall("by id", engine, by_id[:QUERIES])
@@ -37,13 +38,13 @@ def rows(workload: Workload) -> Iterator[Row]:
 def recall(kind: str, engine: Engine, queries: list[Query]) -> Row:
     answers = list(map(engine.recommend, queries))
     with patch.object(hybrid, "TIERS", ()):
-        exact = [_live(engine, query) for query in queries]
+        exact = [_streamed(engine, query) for query in queries]
     shares = [_found(*pair) for pair in zip(answers, exact, strict=True) if pair[1].scores]
     return Row(f"Recall@10, {kind}", "%", [100 * fmean(shares)], at_least=98)
 
 
-def _live(engine: Engine, query: Query) -> Answer:
-    """A stream never reads the stored lists, and may come in several pages."""
+def _streamed(engine: Engine, query: Query) -> Answer:
+    """Without tiers, a stream reads no stored list. It may come in several pages."""
     first, *others = engine.stream(query, DEFAULT_LIMIT)
     for page in others:
         first.cards += page.cards
@@ -59,5 +60,9 @@ def _found(answer: Answer, exact: Answer) -> float:
     return min(hits / len(best), 1)
 
 
-def _equal(stored: Answer, live: Answer) -> bool:
-    return stored.ids == live.ids and np.allclose(stored.scores, live.scores, rtol=0, atol=TIE)
+def _equals_live(engine: Engine, query: Query) -> bool:
+    collection, seed = locate(engine.index, query.ids[0])
+    rows, scores = engine.first_page(collection.level, seed)
+    stored = engine.recommend(query)
+    same_items = stored.cards == collection.cards.take(rows.tolist())
+    return same_items and np.allclose(stored.scores, scores, rtol=0, atol=TIE)

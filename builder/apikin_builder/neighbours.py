@@ -10,7 +10,7 @@ from apikin_core.arrays import Floats, Ints, Ragged, offsets
 from apikin_core.attributes.values import SIGNATURE
 from apikin_core.catalog.model import Level
 from apikin_core.rank.engine import Engine
-from apikin_core.store.layout import RANKING_VERSION, Collection, Neighbours
+from apikin_core.store.layout import Collection, Neighbours
 from apikin_core.store.reader import open_index
 
 ITEMS_PER_TASK = 2_048
@@ -32,7 +32,7 @@ def find_neighbours(draft: Path, level: Level, size: int, stages: Stages) -> Nei
     ]
     parts = stages.map("Finding neighbours", partial(_first_pages, draft, level), tasks)
     sizes, rows, scores = map(np.concatenate, zip(*parts, strict=True))
-    return Neighbours(Ragged(offsets(sizes), rows), scores, RANKING_VERSION)
+    return Neighbours(Ragged(offsets(sizes), rows), scores)
 
 
 def _first_pages(draft: Path, level: Level, seeds: range) -> tuple[Ints, Ints, Floats]:

@@ -1,8 +1,12 @@
 """The default strategy gives one ranking, however it is read."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from apikin_core.rank import hybrid
+from apikin_core.rank.engine import Engine
 from apikin_core.rank.query import Filter, Query
 from tests.indexes import ask
 from tests.rank.generated import COMMON, QUERIES, SIZE, TEXT, THEMES, records
@@ -128,3 +132,14 @@ def test_stored_neighbours_equal_the_live_answer(large, monkeypatch):
         seed = [f"item{row:04}"]
         assert ask(large, ids=seed) == ask(large, ids=seed, exclude=["no such id"])
         assert results(ask(large, ids=seed)) == results(ask(large, ids=seed, limit=11))[:10]
+
+
+def test_pages_fit_a_list_that_another_ranker_stored(large, monkeypatch):
+    monkeypatch.undo()
+    stored = large.index.neighbours["service"]
+    others = replace(stored, rows=replace(stored.rows, values=np.roll(stored.rows.values, -10)))
+    engine = Engine(replace(large.index, neighbours={"service": others}), 0)
+    pages = [ask(engine, ids=["item0200"], offset=start) for start in (0, 10, 20)]
+    assert pages[0].ids == ask(large, ids=["item0201"]).ids
+    assert results(*pages) == streamed(engine, ids=["item0200"])[:30]
+    assert len(set(listed(results(*pages)))) == len(listed(results(*pages)))

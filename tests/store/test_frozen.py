@@ -87,10 +87,9 @@ def test_common_terms_and_vector_lists_answer_as_a_new_build_does(thaw, rebuilt,
         assert found.scores == pytest.approx(expected.scores, abs=1e-6)
 
 
-def test_a_first_page_fits_the_live_second_page(frozen):
-    """If this fails after a change to the ranker, raise RANKING_VERSION."""
+def test_later_pages_follow_the_stored_one_without_repeats(frozen):
     for level in "service", "operation":
         for item in frozen.list(level, "", "", 1000)[0]:
-            first, longer = (ask(frozen, ids=[item["id"]], limit=limit) for limit in (10, 20))
-            assert first.ids == longer.ids[:10]
-            assert first.scores == pytest.approx(longer.scores[:10], abs=1e-5)
+            first, second = (ask(frozen, ids=[item["id"]], offset=start).ids for start in (0, 10))
+            assert first + second == ask(frozen, ids=[item["id"]], limit=20).ids
+            assert len(set(first + second)) == len(first + second)

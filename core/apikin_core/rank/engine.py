@@ -25,7 +25,7 @@ from apikin_core.rank.overlap.search import Overlap, Search
 from apikin_core.rank.overlap.survey import survey
 from apikin_core.rank.query import DEFAULT_LIMIT, DEFAULT_STRATEGY, DescriptionFile, Query
 from apikin_core.rank.request import Ranking, Request, Strategy, drafts_of, locate, resolve
-from apikin_core.rank.stored import is_stored, stored_answer
+from apikin_core.rank.stored import stored_answer
 from apikin_core.rank.together import Together
 from apikin_core.rank.topic_mfi import TopicMfi
 from apikin_core.rank.twins import collapsed_into
@@ -66,7 +66,7 @@ class Engine:
         return engine
 
     def recommend(self, query: Query) -> Answer:
-        if is_stored(query) and (stored := stored_answer(self.index, query)):
+        if query.ids and (stored := stored_answer(self.index, query)):
             return stored
         request, ranking = self._rank(query, query.limit)
         return self._answer(request, ranking, *_page(ranking, request))

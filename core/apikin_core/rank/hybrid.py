@@ -21,6 +21,7 @@ from apikin_core.rank.profile import Profile
 from apikin_core.rank.request import Ranking, Request
 from apikin_core.rank.signals import FIRST_POOL, Evidence, only_admitted
 from apikin_core.rank.signals.profile import Wishes
+from apikin_core.rank.stored import stored_page
 from apikin_core.rank.terms import Terms
 from apikin_core.rank.text_evidence import TextEvidence
 from apikin_core.rank.twins import first_of_twins
@@ -57,15 +58,18 @@ class Hybrid:
         evidence, unknown = self._text.gather(query.text) if has_text else ([], ())
         if has_items:
             evidence += self._likeness.gather(request.seeds, request.drafts)
-        pool = None
+        pool: Callable[[int], Pool] | None = None
         if any(query.profile.values()):
             profile = Profile(self._lookup, query.profile, query.weights)
             evidence.append(Evidence("profile", weights.PROFILE, Wishes(profile)))
             if not (has_text or has_items or request.unlike):
                 pool = partial(_exact_pool, profile, request)
         unlike = [self._likeness.gather([row]) for row in request.unlike]
+        pool = pool or partial(_fused_pool, request, evidence, unlike)
+        if query.ids and (page := stored_page(self._index, request)):
+            pool = partial(_stored_pool, page, pool)
         return Ranking(
-            tiers=_tiers(request, pool or partial(_fused_pool, request, evidence, unlike)),
+            tiers=_tiers(request, pool),
             explain=partial(explain, self._index, request, evidence),
             unknown_terms=unknown,
             collapses=query.collapse,
@@ -97,6 +101,10 @@ def _tiers(request: Request, pool_of: Callable[[int], Pool]) -> Iterator[tuple[I
             return
         shown += rows.tolist()
         ceiling = scores.min() if len(scores) else ceiling
+
+
+def _stored_pool(page: tuple[Ints, Floats], live: Callable[[int], Pool], size: int) -> Pool:
+    return (*page, False) if size == FIRST_POOL else live(size)
 
 
 def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:

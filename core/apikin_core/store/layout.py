@@ -17,7 +17,6 @@ from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
 
 FORMAT_VERSION = 2
-RANKING_VERSION = 2  # raised by any change to the first page that one seed gives
 
 Kind = Literal["numeric", "categorical", "semantic"]
 
@@ -218,7 +217,6 @@ class Neighbours:
 
     rows: IntLists
     scores: Floats  # beside `rows.values`
-    ranking_version: int = 1  # another ranking's first page would not fit the live second page
 
     def page(self, seed: int, limit: int) -> tuple[list[int], list[float]]:
         starts, rows, scores = self._views
