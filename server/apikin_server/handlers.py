@@ -30,15 +30,20 @@ _BATCH_TURN_NS = 250_000  # how long a batch keeps the loop before other calls g
 _CHEAP_NS = 200_000  # refusing such a query would cost about as much as answering it
 
 
-async def recommend(call: Call, request: pb.RecommendRequest) -> pb.RecommendResponse:
-    admission = call.admission
+async def recommend(
+    call: Call, request: pb.RecommendRequest, into: pb.RecommendResponse | None = None
+) -> pb.RecommendResponse:
+    """`into` is a part of a larger reply, which saves copying the response there."""
+    admission, response = call.admission, pb.RecommendResponse() if into is None else into
     if _is_heavy(request):
-        return await _threads(call, request).run(partial(_response, call, request))
-    if admission.rest_is_due or admission.inline.waiting:
+        await _threads(call, request).run(partial(_answer, call, request, response))
+    elif admission.rest_is_due or admission.inline.waiting:
         async with admission.inline:
             await admission.give_way()
-            return _timed_response(call, request)
-    return _timed_response(call, request)
+            _answer_on_loop(call, request, response)
+    else:
+        _answer_on_loop(call, request, response)
+    return response
 
 
 async def batch_recommend(call: Call, batch: pb.BatchRecommendRequest) -> pb.BatchRecommendResponse:
@@ -189,18 +194,13 @@ def _overlaps(call: Call, request: pb.FindOverlapsRequest) -> Iterator[pb.Overla
         yield replies.overlap_message(overlap, call.engine.generation)
 
 
-def _timed_response(call: Call, request: pb.RecommendRequest) -> pb.RecommendResponse:
+def _answer_on_loop(
+    call: Call, request: pb.RecommendRequest, response: pb.RecommendResponse
+) -> None:
     began_ns = perf_counter_ns()
-    response = _response(call, request)
+    _answer(call, request, response)
     if (elapsed_ns := perf_counter_ns() - began_ns) > _CHEAP_NS:
         call.admission.note_work(elapsed_ns / 1e9)
-    return response
-
-
-def _response(call: Call, request: pb.RecommendRequest) -> pb.RecommendResponse:
-    response = pb.RecommendResponse()
-    _answer(call, request, response)
-    return response
 
 
 def _answer(call: Call, request: pb.RecommendRequest, response: pb.RecommendResponse) -> None:

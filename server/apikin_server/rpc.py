@@ -5,6 +5,7 @@ give UNKNOWN and the text of an exception. Each method reads its own request too
 leaves a call that ends without one hanging.
 """
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, TypeVar
 
@@ -128,19 +129,25 @@ def _recommend_many(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
         # Each query is a call of its own, so a stream that stays open holds on to no index.
         try:
             with state.begin("RecommendMany") as call, call.admission.holding_request(len(data)):
-                response = await handlers.recommend(call, _decode(pb.RecommendRequest, data))
-                return pb.RecommendOutcome(response=response)
+                request, outcome = _decode(pb.RecommendRequest, data), pb.RecommendOutcome()
+                await handlers.recommend(call, request, outcome.response)
+                return outcome
         except CallError as error:
             return pb.RecommendOutcome(error=handlers.status_of(error))
 
-    async def outcomes(requests: AsyncIterator[bytes], context: Context) -> AsyncIterator[bytes]:
+    async def outcomes(_requests: object, context: Context) -> AsyncIterator[bytes]:
+        # The next read waits beside each write, so one turn of gRPC's poller ends both.
+        reading = asyncio.create_task(context.read())
         try:
             with state.admission.streams.holding(1):
-                async for data in requests:
+                while isinstance(data := await reading, bytes):
+                    reading = asyncio.create_task(context.read())
                     yield (await answer(data)).SerializeToString()
         except OverloadError as error:
             state.metrics.count_error(grpc.StatusCode.RESOURCE_EXHAUSTED)
             _fail(context, grpc.StatusCode.RESOURCE_EXHAUSTED, str(error))
+        finally:
+            reading.cancel()
 
     return grpc.stream_stream_rpc_method_handler(outcomes)
 
