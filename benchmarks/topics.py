@@ -7,6 +7,7 @@ Both get the same terms, the same number of topics and one thread. The set's que
 
 import sys
 import time
+from copy import copy
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
@@ -40,7 +41,7 @@ def main(folder: Path) -> None:
         kinds = dict.fromkeys(map(name_key, corpus.columns), "categorical")  # topics ignore them
         taxonomy = Concepts({}, set()).taxonomy()
         started = time.perf_counter()
-        collection = build_collection("service", corpus, kinds, taxonomy, Settings(), stages)
+        collection = build_collection("service", copy(corpus), kinds, taxonomy, Settings(), stages)
         our_seconds = time.perf_counter() - started  # with every later stage: an upper bound
     ids, topic_count = corpus.ids, collection.topic_vectors.shape[1]
 

@@ -33,6 +33,7 @@ def build_collection(
     settings: Settings,
     stages: Stages,
 ) -> Collection:
+    """It drops the corpus's counts, to make room."""
     counts = corpus.counts.weighted_sum()
     vocabulary = build_vocabulary(corpus.counts, np.bincount(counts.indices))
     plain = corpus.counts.plain()
@@ -43,7 +44,7 @@ def build_collection(
     stages.progress("Indexing words", 0, 1)
     postings, impacts = build_postings(corpus.counts)
     keywords = build_keywords(impacts, postings, plain, KEYWORDS[level])
-    del impacts
+    del impacts, corpus.counts
     names, named = build_names(corpus.cards, corpus.title_keys)
     stages.progress("Indexing words", 1, 1)
 

@@ -4,7 +4,17 @@ import numpy as np
 from scipy import sparse
 
 from apikin_builder.counting import FIELD_COUNT, Counts
-from apikin_core.arrays import Bytes, Floats, IntLists, Ints, Mask, Ragged, offsets, strongest_first
+from apikin_core.arrays import (
+    Bytes,
+    Floats,
+    IntLists,
+    Ints,
+    Mask,
+    Ragged,
+    greatest,
+    offsets,
+    strongest_first,
+)
 from apikin_core.store.layout import Keywords, Postings, Vocabulary
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup
@@ -13,6 +23,7 @@ from apikin_core.text import weighting
 # A term is common when more items have it than both of these.
 COMMON_HOLDERS = 1_024
 COMMON_SHARE = 1 / 256
+MAX_TABLE_BYTES = 1_900_000_000  # past this only the commonest are; LMDB copies it to write it
 # Its list then keeps the strongest, as many as the greater of these.
 LISTED_HOLDERS = 4_096
 LISTED_SHARE = 1 / 64
@@ -47,7 +58,8 @@ def build_postings(counts: Counts) -> tuple[Postings, sparse.csr_array]:
 def _lists(by_term: sparse.csc_array) -> tuple[IntLists, Bytes, Bytes, Ints]:
     """The first four fields of `Postings`. Common terms' columns are reordered in place."""
     size, holders = by_term.shape[0], np.diff(by_term.indptr)
-    common = np.flatnonzero(holders > max(COMMON_HOLDERS, size * COMMON_SHARE))
+    many = np.flatnonzero(holders > max(COMMON_HOLDERS, size * COMMON_SHARE))
+    common = greatest(many, holders[many].astype(float), MAX_TABLE_BYTES // size)
     longest = max(LISTED_HOLDERS, int(size * LISTED_SHARE))
     table = np.zeros((len(common), size), np.uint8)
     listed = np.ones(by_term.nnz, np.bool_)

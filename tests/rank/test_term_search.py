@@ -61,10 +61,11 @@ def searches(request, monkeypatch):
     """Random searches, each with the reference's gains as terms × items."""
     monkeypatch.setattr(building, "COMMON_HOLDERS", request.param)
     monkeypatch.setattr(building, "LISTED_HOLDERS", 5 * request.param)
+    monkeypatch.setattr(building, "MAX_TABLE_BYTES", 50 * SIZE)
     items, rng = generated(), random.Random(1)
     counts = count_terms(Fields(*([" ".join(words)] for words in item)) for item in items)
     postings, impacts = building.build_postings(counts)[0], naive_impacts(items)
-    assert bool(len(postings.table)) == (request.param == 8)
+    assert len(postings.table) == (50 if request.param == 8 else 0)
     found = []
     for _ in range(40):
         words = rng.sample(counts.terms, rng.randint(1, 10))
