@@ -22,7 +22,7 @@ from apikin.errors import (
 )
 from apikin.query import NoneOf, Query, Range
 
-__version__ = "0.1.0"  # of both distributions, apikin and apikin-client
+__version__ = "0.2.0"  # of both distributions, apikin and apikin-client
 
 __all__ = [
     "DEFAULT_ADDRESS",
