@@ -23,10 +23,11 @@ from apikin_core.text import weighting
 # A term is common when more items have it than both of these.
 COMMON_HOLDERS = 1_024
 COMMON_SHARE = 1 / 256
-MAX_TABLE_BYTES = 1_900_000_000  # past this only the commonest are; LMDB copies it to write it
 # Its list then keeps the strongest, as many as the greater of these.
 LISTED_HOLDERS = 4_096
 LISTED_SHARE = 1 / 64
+# Past this only the commonest count. LMDB copies a value to write it, and takes none of 4 GiB.
+MAX_TABLE_BYTES = 1_900_000_000
 _ROWS_AT_ONCE = 8_192  # bounds the memory of sorting each item's terms
 _SEVERAL = 4
 
