@@ -10,7 +10,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, Floats, Ints, union
+from apikin_core.arrays import NO_ROWS, Floats, Ints, best_first, union
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.errors import QueryError
 from apikin_core.rank import weights
@@ -129,8 +129,8 @@ def _fused_pool(
         totals *= 1 - weights.UNLIKE * np.minimum(likest, 1)
     if request.seeds:
         totals *= request.other_than_seeds(rows)  # what scores 0 is dropped
-    order = (-totals).argsort(kind="stable")[: np.count_nonzero(totals)]
-    return rows.take(order), np.tanh(totals.take(order)), whole
+    rows, totals = best_first(rows, totals, int(np.count_nonzero(totals)))
+    return rows, np.tanh(totals), whole
 
 
 def _candidates(request: Request, evidence: list[Evidence], size: int) -> tuple[Ints, bool]:
