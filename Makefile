@@ -50,6 +50,7 @@ lint: install
 protos: install $(PROTOC)/.installed
 	PATH="$(abspath $(PROTOC))/bin:$$PATH" python -m grpc_tools.protoc --proto_path=protos \
 		--python_out=$(STUBS) --grpc_python_out=$(STUBS) \
+		--plugin=protoc-gen-keywords=protos/keywords.py --keywords_out=$(STUBS) \
 		--mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/apikin/v1/*.proto
 
 $(BIN)/python:

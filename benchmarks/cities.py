@@ -17,7 +17,7 @@ from apikin_builder.evaluation.grid import Counts, score_profiles, two_places
 from apikin_builder.evaluation.profiles import load_profiles
 from apikin_builder.evaluation.report import table
 from apikin_builder.settings import Settings
-from apikin_core.rank.engine import Engine
+from apikin_core.engine import Engine
 
 CLUSTERS = 10
 SEEDS = range(5)

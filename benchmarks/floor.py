@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import grpc
 
-from apikin_server import runtime
-from apikin_server.address import LOOPBACK, Address
+from apikin.address import LOOPBACK, Address
 from apikin_server.child import Daemon, announce, launched
+from apikin_server.grpc import runtime
 
 
 class Resident(NamedTuple):

@@ -24,8 +24,8 @@ from tempfile import TemporaryDirectory
 
 from apikin_builder.build import build_index
 from apikin_builder.settings import Settings
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import DEFAULT_LIMIT, Query
+from apikin_core.engine import Engine
+from apikin_core.query import DEFAULT_LIMIT, Query
 
 ATTRIBUTES = [f"attribute{number}" for number in range(8)]
 CONCEPTS = 250  # for each attribute

@@ -16,16 +16,16 @@ import numpy as np
 import sklearn.decomposition  # noqa: F401  (imports are not part of training)
 import tomotopy
 
-from apikin_builder.collection import build_collection
 from apikin_builder.evaluation.judged import find_catalog, load_judged_set
 from apikin_builder.evaluation.metrics import ndcg
-from apikin_builder.reading import read_catalogue
+from apikin_builder.learn.collection import build_collection
+from apikin_builder.learn.taxonomy import Concepts
+from apikin_builder.parallel.stages import running_stages
+from apikin_builder.read.catalogue import read_catalogue
 from apikin_builder.settings import Settings
-from apikin_builder.stages import running_stages
-from apikin_builder.taxonomy import Concepts
 from apikin_core.arrays import unit_length
 from apikin_core.catalog.files import read_description
-from apikin_core.rank.topic_mfi import infer_vector
+from apikin_core.rank.strategies.topic_mfi import infer_vector
 from apikin_core.text.analyzer import name_key, tokens
 from apikin_core.text.fields import fields_of
 

@@ -4,8 +4,8 @@ import json
 
 from apikin_builder.build import build_index
 from apikin_builder.settings import Settings
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import Query
+from apikin_core.engine import Engine
+from apikin_core.query import Query
 
 
 def write_records(path, records):

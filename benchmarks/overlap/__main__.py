@@ -14,8 +14,8 @@ from pathlib import Path
 import click
 
 from apikin_core.catalog.model import Operation
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.overlap.search import Overlap
+from apikin_core.engine import Engine
+from apikin_core.overlap.search import Overlap
 from apikin_core.store.records import unpack_record
 from benchmarks.overlap import split
 from benchmarks.overlap.drafts import one_operation, reworded
@@ -60,7 +60,9 @@ def _outcome(engine: Engine, row: int, chance: random.Random, min_score: float |
     item = unpack_record(engine.index.collections["operation"].records[row], Operation)
     [overlap] = engine.overlaps(reworded(item, Rewriter(chance)), (), min_score, 0)
     matches = overlap.matches
-    if item.id in matches.ids or any(item.id in twins for twins in matches.collapsed.values()):
+    if item.id in matches.ids or any(
+        item.id in versions for versions in matches.collapsed.values()
+    ):
         return f"found as {overlap.kind}"
     _show(f"missed {item.id} ({item.summary})", overlap)
     return f"others found as {overlap.kind}" if overlap.kind else "missed"

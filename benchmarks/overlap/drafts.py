@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from apikin_core.catalog.model import Item, Parameter
-from apikin_core.rank.query import DescriptionFile
+from apikin_core.query import DescriptionFile
 from benchmarks.overlap.rewording import Rewriter
 
 _METHODS = ("get", "put", "post", "patch", "delete")

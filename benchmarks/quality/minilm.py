@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from apikin_builder.encoder_files import MINILM_SHA256, fetch
+from apikin_builder.read.encoder import MINILM_SHA256, fetch
 from apikin_core.arrays import unit_length
 from apikin_core.text.wordpiece import WordPiece
 from benchmarks.quality.sets import Array

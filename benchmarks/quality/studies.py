@@ -8,8 +8,8 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 from apikin_builder.evaluation.metrics import Ranking, average_precision, ndcg, recall
+from apikin_core.engine import Engine
 from apikin_core.rank import weights
-from apikin_core.rank.engine import Engine
 from benchmarks.quality import ours, peers
 from benchmarks.quality.sets import CUTOFF, HELD_OUT, SEED, Array, Dataset, ndcgs
 from benchmarks.quality.tables import Figure, Table, comparison, estimate

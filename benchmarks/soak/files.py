@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import apikin
-from apikin_core.rank.engine import Engine
+from apikin_core.engine import Engine
 from benchmarks.soak.processes import footprint, memory_is_flat, no_worker_died, workers_of
 from benchmarks.soak.rig import (
     CONNECTIONS,

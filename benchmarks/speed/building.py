@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from apikin_builder.encoder_files import fetch, load_model
+from apikin_builder.read.encoder import fetch, load_model
 from apikin_core.arrays import unit_length
 from apikin_core.text.encoder import Encoder
 from benchmarks.quality.minilm import MODEL_SHA256
@@ -34,9 +34,9 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.json"):
 """
 _READ = """
 import pathlib, sys
-from apikin_builder.reading import read_catalogue
+from apikin_builder.read.catalogue import read_catalogue
 from apikin_builder.settings import Settings
-from apikin_builder.stages import running_stages
+from apikin_builder.parallel.stages import running_stages
 with running_stages(lambda *progress: None) as stages:
     read_catalogue([pathlib.Path(sys.argv[1])], Settings(), stages)
 """
@@ -93,7 +93,7 @@ def _minilm_and_qdrant(workload: Workload) -> Qdrant:
     onnx = np.frombuffer(fetch("onnx/model.onnx", MODEL_SHA256), np.uint8)
     encoder = Encoder(replace(load_model("minilm"), onnx=onnx))
     operations = workload.encoded_engine.index.collections["operation"]
-    row_of = {c[0]: row for row, c in enumerate(operations.cards.take(range(operations.size)))}
+    row_of = {c[0]: row for row, c in enumerate(operations.cards_at(range(operations.size)))}
     codes = operations.sentence_vectors.codes[[row_of[item] for item in corpus_of(workload).ids]]
     vectors = unit_length(codes.astype(np.float32))
     return Qdrant(workload, vectors, lambda text: encoder.query_vectors([text])[0])

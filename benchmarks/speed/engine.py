@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from apikin_core.rank.query import Query
+from apikin_core.query import Query
 from benchmarks.speed.peers import Bm25s, Faiss, Qdrant, Tantivy
 from benchmarks.speed.table import Row
 from benchmarks.speed.timing import interleave

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from apikin_core.catalog.files import find_sources, read_source
-from apikin_core.rank.query import DescriptionFile, Query
+from apikin_core.query import DescriptionFile, Query
 from benchmarks.speed.table import figure, markdown
 from benchmarks.speed.timing import Contender, timed
 from benchmarks.speed.workload import Workload

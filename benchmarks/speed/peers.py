@@ -13,7 +13,7 @@ import tantivy
 from threadpoolctl import threadpool_limits
 
 from apikin_core.arrays import Floats
-from apikin_core.rank.query import DEFAULT_LIMIT
+from apikin_core.query import DEFAULT_LIMIT
 from apikin_core.text.analyzer import terms
 from benchmarks.speed.corpus import DIMENSIONS, K1, SEED_TERMS, B, corpus_of
 from benchmarks.speed.workload import Workload

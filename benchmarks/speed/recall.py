@@ -7,11 +7,11 @@ from unittest.mock import patch
 
 import numpy as np
 
-from apikin_core.rank import hybrid
-from apikin_core.rank.answer import Answer
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import DEFAULT_LIMIT, Query
+from apikin_core.answer import Answer
+from apikin_core.engine import Engine
+from apikin_core.query import DEFAULT_LIMIT, Query
 from apikin_core.rank.request import locate
+from apikin_core.rank.strategies import hybrid
 from benchmarks.speed.table import Row
 from benchmarks.speed.timing import ROUNDS
 from benchmarks.speed.workload import Workload
@@ -64,5 +64,5 @@ def _equals_live(engine: Engine, query: Query) -> bool:
     collection, seed = locate(engine.index, query.ids[0])
     rows, scores = engine.first_page(collection.level, seed)
     stored = engine.recommend(query)
-    same_items = stored.cards == collection.cards.take(rows.tolist())
+    same_items = stored.cards == collection.cards_at(rows.tolist())
     return same_items and np.allclose(stored.scores, scores, rtol=0, atol=TIE)

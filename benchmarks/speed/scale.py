@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from apikin_core.rank.query import Query
+from apikin_core.query import Query
 from benchmarks.speed.processes import build
 from benchmarks.speed.recall import recall
 from benchmarks.speed.replicas import write_replicas

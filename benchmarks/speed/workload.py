@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from apikin_core.catalog.files import find_sources
+from apikin_core.engine import Engine
 from apikin_core.errors import IndexFileError
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import Filter, Query
+from apikin_core.query import Filter, Query
 from benchmarks.speed.processes import Cost, build
 from benchmarks.speed.timing import ROUNDS, Contender
 
@@ -55,7 +55,7 @@ class Workload:
         if self.size < self._fewest:
             sys.exit(f"{self.catalogue} has {self.size} operations: give {self._fewest} or more")
         rows = random.Random(0).sample(range(self.size), min(self.size, 2 * QUERIES))
-        cards = self.engine.index.collections["operation"].cards.take(rows)
+        cards = self.engine.index.collections["operation"].cards_at(rows)
         return [self.engine.get(card[0]) for card in cards]
 
     @cached_property

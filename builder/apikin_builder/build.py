@@ -9,22 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from apikin_builder.attributes import infer_kinds
-from apikin_builder.collection import build_collection
-from apikin_builder.corpus import Corpus
-from apikin_builder.encoder_files import load_model
-from apikin_builder.encoding import encode_collection, previous_vectors
-from apikin_builder.neighbours import find_neighbours, worth_storing
-from apikin_builder.reading import Omissions, SetAside, failure, read_catalogue
+from apikin_builder.learn.attributes import infer_kinds
+from apikin_builder.learn.collection import build_collection
+from apikin_builder.learn.encoding import encode_collection, previous_vectors
+from apikin_builder.learn.neighbours import find_neighbours, worth_storing
+from apikin_builder.learn.taxonomy import Concepts
+from apikin_builder.learn.usage import build_usage, read_usage, unknown_ids
+from apikin_builder.parallel.stages import Progress, Stages, running_stages
+from apikin_builder.read.catalogue import Omissions, SetAside, failure, read_catalogue
+from apikin_builder.read.corpus import Corpus
+from apikin_builder.read.encoder import load_model
+from apikin_builder.read.taxonomy import ConceptGraph, read_taxonomy
 from apikin_builder.settings import Settings
-from apikin_builder.stages import Progress, Stages, running_stages
-from apikin_builder.taxonomy import Concepts
-from apikin_builder.taxonomy_files import ConceptGraph, read_taxonomy
-from apikin_builder.usage import build_usage, read_usage, unknown_ids
 from apikin_core.arrays import IntLists, grouped
 from apikin_core.catalog.model import Level
 from apikin_core.store.layout import FORMAT_VERSION, Index, Kind, Taxonomy
-from apikin_core.store.records import CARD_SERVICE
 from apikin_core.store.writer import publishing
 from apikin_core.text.analyzer import name_key
 
@@ -122,7 +121,7 @@ def _kinds_and_taxonomy(
 def _operations_of(corpora: dict[Level, Corpus]) -> IntLists:
     row_of = {service: row for row, service in enumerate(corpora["service"].ids)}
     cards = corpora["operation"].cards if "operation" in corpora else []
-    owners = np.array([row_of[card[CARD_SERVICE]] for card in cards], np.int32)
+    owners = np.array([row_of[card.service] for card in cards], np.int32)
     return grouped(owners, np.arange(len(owners)), len(row_of))
 
 

@@ -4,10 +4,12 @@
 ...     for result in client.recommend(text="track a parcel", limit=3).results:
 ...         print(result.id, result.score)
 
-Replies are the protobuf messages of `apikin.v1.recommender_pb2`.
+`apikin.open(FILE)` has the same methods, and needs no daemon. Replies are the
+protobuf messages of `apikin.v1.recommender_pb2`.
 """
 
 from apikin.async_client import AsyncClient
+from apikin.blocking import Recommender
 from apikin.client import Client
 from apikin.connection import DEFAULT_ADDRESS
 from apikin.errors import (
@@ -20,9 +22,11 @@ from apikin.errors import (
     Unauthenticated,
     Unavailable,
 )
-from apikin.query import NoneOf, Query, Range
+from apikin.local import LocalIndex, build, open
+from apikin.query import NoneOf, Range
+from apikin.v1.keywords import Query
 
-__version__ = "0.2.0"  # of both distributions, apikin and apikin-client
+__version__ = "0.3.0"  # of both distributions, apikin and apikin-client
 
 __all__ = [
     "DEFAULT_ADDRESS",
@@ -32,11 +36,15 @@ __all__ = [
     "Error",
     "FailedPrecondition",
     "InvalidArgument",
+    "LocalIndex",
     "NoneOf",
     "NotFound",
     "Query",
     "Range",
+    "Recommender",
     "ResourceExhausted",
     "Unauthenticated",
     "Unavailable",
+    "build",
+    "open",
 ]

@@ -1,190 +1,45 @@
-"""The blocking client."""
+"""The blocking client of a daemon."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing
-from functools import cached_property
-from itertools import cycle
+from collections.abc import Generator
 from time import monotonic, sleep
-from typing import Self, TypeVar, Unpack
+from typing import Any
 
 import grpc
+from google.protobuf.message import Message
 
-from apikin import requests
+from apikin.blocking import Recommender
 from apikin.connection import Connection
-from apikin.exchange import AnyQuery, Exchange, Outcome, Outcomes
-from apikin.query import File, Level, Options, Values
 from apikin.retries import PAUSE_SECONDS
-from apikin.v1 import recommender_pb2 as pb
-from apikin.v1.recommender_pb2_grpc import RecommenderStub
-
-_Request = TypeVar("_Request")
-_Reply = TypeVar("_Reply")
 
 
-class Client(Connection):
+class Client(Connection, Recommender):
     """Calls a daemon. Keep one for the life of a program; threads may share it."""
 
-    @cached_property
-    def _channels(self) -> Sequence[grpc.Channel]:
-        return self._open_channels(grpc.insecure_channel, grpc.secure_channel)
-
-    @cached_property
-    def _stubs(self) -> Iterator[RecommenderStub]:
-        return cycle([RecommenderStub(channel) for channel in self._channels])
-
-    @property
-    def _stub(self) -> RecommenderStub:
-        """That of the connection whose turn it is."""
-        return next(self._stubs)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    _grpc = grpc
 
     def close(self) -> None:
         """Drops the connections, and cancels any calls still running."""
-        for channel in vars(self).get("_channels", ()):  # none before the first call
+        for channel in self._open_channels:
             channel.close()
 
-    def recommend(
-        self, ids: Values | None = None, *, timeout: float | None = None, **options: Unpack[Options]
-    ) -> pb.RecommendResponse:
-        """The items most akin to `ids`, a `text`, a `file` or a `profile`, best first.
-
-        `apikin.Query` describes every keyword.
-        """
-        return self._call(self._stub.Recommend, requests.recommend(ids, options), timeout)
-
-    def recommend_batch(
-        self, queries: Iterable[AnyQuery], *, timeout: float | None = None
-    ) -> Outcomes:
-        """Answers up to 1,000 queries in one call: for each its reply or its `Error`, in order."""
-        exchange = Exchange(queries)
-        reply = self._call(self._stub.BatchRecommend, exchange.batch(queries), timeout)
-        return [exchange.receive(outcome) for outcome in reply.outcomes]
-
-    def recommend_many(
-        self, queries: Iterable[AnyQuery], *, timeout: float | None = None
-    ) -> Generator[Outcome, None, None]:
-        """Streams any number of queries, and yields each one's reply or `Error`, in order.
-
-        `queries` is read on another thread, ahead of the replies.
-        """
-        exchange = Exchange(queries)
-        call = self._stub.RecommendMany(
-            exchange.send(queries), timeout=self._stream_seconds(timeout), metadata=self._metadata
-        )
-        try:
-            yield from map(exchange.receive, call)
-        except grpc.RpcError as failure:
-            raise self._error(failure) from failure
-        finally:
-            call.cancel()
-        exchange.finish()
-
-    def stream(
-        self, ids: Values | None = None, *, timeout: float | None = None, **options: Unpack[Options]
-    ) -> Generator[pb.Result, None, None]:
-        """Yields a query's whole ranking, or its first `limit` results, one by one."""
-        request = requests.recommend(ids, options)
-        with closing(self._replies(self._stub.StreamRanking, request, timeout)) as pages:
-            for page in pages:
-                yield from page.results
-
-    def overlaps(
-        self,
-        file: File | None = None,
-        *,
-        exclude: Values = (),
-        min_score: float | None = None,
-        limit: int = 0,
-        timeout: float | None = None,
-    ) -> Generator[pb.Overlap, None, None]:
-        """Yields each operation of a draft, with the existing ones that do its job.
-
-        Without `file`, yields the catalogue's groups of near-duplicates, up to `limit` of a kind.
-        """
-        request = requests.find_overlaps(file, exclude, min_score, limit)
-        return self._replies(self._stub.FindOverlaps, request, timeout)
-
-    def get(self, id: str, *, timeout: float | None = None) -> pb.Item:
-        """One service or operation."""
-        return self._call(self._stub.GetItem, requests.get_item(id), timeout)
-
-    def list(
-        self,
-        level: Level | None = None,
-        *,
-        service: str | None = None,
-        page_size: int | None = None,
-        timeout: float | None = None,
-    ) -> Generator[pb.Item, None, None]:
-        """Yields every item of a level, or one service's operations, fetching page after page."""
-        request = requests.list_items(level, service, page_size)
+    def _call(self, method: str, request: Message, seconds: float) -> Any:
+        send, deadline = self._method(method), monotonic() + seconds
         while True:
-            page = self._call(self._stub.ListItems, request, timeout)
-            yield from page.items
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+            try:
+                reply = send(request, timeout=seconds, metadata=self._metadata)
+            except grpc.RpcError as failure:
+                self._raise_unless_retried(failure, deadline)
+            else:
+                self._retry_window.reset()
+                return reply
+            sleep(PAUSE_SECONDS)
+            seconds = deadline - monotonic()
 
-    def values(
-        self,
-        attribute: str,
-        *,
-        level: Level | None = None,
-        search: str | None = None,
-        page_size: int | None = None,
-        timeout: float | None = None,
-    ) -> pb.ListValuesResponse:
-        """What a profile or a filter can name for an attribute, the commonest first."""
-        request = requests.list_values(attribute, level, search, page_size)
-        return self._call(self._stub.ListValues, request, timeout)
-
-    def lattice(self, id: str, *, timeout: float | None = None) -> pb.Lattice:
-        """The frequent sets of topics that an item has, from the top of the lattice down."""
-        return self._call(self._stub.GetLattice, requests.get_lattice(id), timeout)
-
-    def info(self, *, pattern_limit: int | None = None, timeout: float | None = None) -> pb.Index:
-        """The index being served: its topics, patterns and attributes, and what it left out."""
-        return self._call(self._stub.GetIndex, requests.get_index(pattern_limit), timeout)
-
-    def metrics(self, *, timeout: float | None = None) -> pb.Metrics:
-        """The latencies and errors that the daemon has measured."""
-        return self._call(self._stub.GetMetrics, pb.GetMetricsRequest(), timeout)
-
-    def _replies(
-        self,
-        method: "grpc.UnaryStreamMultiCallable[_Request, _Reply]",
-        request: _Request,
-        timeout: float | None,
-    ) -> Generator[_Reply, None, None]:
-        call = method(request, timeout=self._stream_seconds(timeout), metadata=self._metadata)
+    def _replies(self, method: str, request: object, seconds: float) -> Generator[Any, None, None]:
+        call = self._method(method)(request, timeout=seconds, metadata=self._metadata)
         try:
             yield from call
         except grpc.RpcError as failure:
             raise self._error(failure) from failure
         finally:
             call.cancel()
-
-    def _call(
-        self,
-        method: "grpc.UnaryUnaryMultiCallable[_Request, _Reply]",
-        request: _Request,
-        timeout: float | None,
-    ) -> _Reply:
-        seconds = self._call_seconds(timeout)
-        deadline = monotonic() + seconds
-        while True:
-            try:
-                reply = method(request, timeout=seconds, metadata=self._metadata)
-            except grpc.RpcError as failure:
-                if not self._patience.allows_retry(failure, deadline):
-                    raise self._error(failure) from failure
-            else:
-                self._patience.renew()
-                return reply
-            sleep(PAUSE_SECONDS)
-            seconds = deadline - monotonic()

@@ -1,27 +1,23 @@
-"""What both clients share: the address, credentials, channel settings and deadlines."""
+"""What both gRPC clients share: the address, credentials, channels and retries."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
-from numbers import Real
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from itertools import cycle
+from types import ModuleType
+from typing import Any
 
 import grpc
 
 from apikin.credentials import File, bearer, channel_credentials
+from apikin.deadlines import DEFAULT_STREAM_TIMEOUT, DEFAULT_TIMEOUT, Deadlines
 from apikin.errors import Error, InvalidArgument, from_rpc
-from apikin.retries import Patience, service_config
+from apikin.retries import RetryWindow, service_config
 from apikin.target import Target
-
-_Channel = TypeVar("_Channel")
+from apikin.v1.recommender_pb2_grpc import RecommenderStub
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
-DEFAULT_TIMEOUT = 30.0  # seconds
-DEFAULT_STREAM_TIMEOUT = 3600.0  # seconds, for a whole stream
 MAX_MESSAGE_BYTES = 64 << 20
 MAX_CONNECTIONS = 256
-
-# gRPC takes a deadline past the year 2262 for one that has passed.
-_LONGEST_TIMEOUT = 1e9
 
 CHANNEL_OPTIONS = (
     ("grpc.enable_http_proxy", 0),  # http_proxy would capture loopback too
@@ -39,7 +35,7 @@ CHANNEL_OPTIONS = (
 )
 
 
-class Connection:
+class Connection(Deadlines):
     """Where the daemon listens, how to be let in, and how long to wait.
 
     `address` is HOST:PORT. Calls take turns among the healthy replicas if it is a list, has
@@ -54,6 +50,8 @@ class Connection:
     file to trust in their place, and `tls_client_cert` with `tls_client_key` is for mutual TLS.
     Every replica's certificate must name `tls_server_name`, by default the first host.
     """
+
+    _grpc: ModuleType  # `grpc` or `grpc.aio`
 
     def __init__(
         self,
@@ -77,9 +75,9 @@ class Connection:
         self._target = Target(address)
         self.address = str(self._target)
         self.connections = connections
-        self.timeout = _seconds(timeout)
-        self.stream_timeout = _seconds(stream_timeout)
-        self._patience = Patience()
+        self.timeout = self.call_seconds(timeout)
+        self.stream_timeout = self.stream_seconds(stream_timeout)
+        self._retry_window = RetryWindow()
 
         files = tls_ca, tls_client_cert, tls_client_key
         encrypted = tls or tls_server_name or any(file is not None for file in files)
@@ -96,24 +94,29 @@ class Connection:
             ("grpc.default_authority", tls_server_name or str(self._target.endpoints[0])),
         )
 
-    def _open_channels(
-        self, plain: Callable[..., _Channel], secure: Callable[..., _Channel]
-    ) -> list[_Channel]:
+    def _error(self, failure: grpc.RpcError) -> Error:
+        return from_rpc(failure, self.address, encrypted=self._credentials is not None)
+
+    def _method(self, name: str) -> Any:
+        """A method of the connection whose turn it is."""
+        return getattr(next(self._stubs), name)
+
+    def _raise_unless_retried(self, failure: grpc.RpcError, deadline: float) -> None:
+        if not self._retry_window.allows_retry(failure, deadline):
+            raise self._error(failure) from failure
+
+    @cached_property
+    def _stubs(self) -> Iterator[object]:
+        return cycle([RecommenderStub(channel) for channel in self._channels])
+
+    @cached_property
+    def _channels(self) -> list[Any]:
+        plain, secure = self._grpc.insecure_channel, self._grpc.secure_channel
         dial = partial(secure, credentials=self._credentials) if self._credentials else plain
         uri = self._target.uri()
         return [dial(uri, options=self._options) for _ in range(self.connections)]
 
-    def _error(self, failure: grpc.RpcError) -> Error:
-        return from_rpc(failure, self.address, encrypted=self._credentials is not None)
-
-    def _call_seconds(self, timeout: float | None) -> float:
-        return self.timeout if timeout is None else _seconds(timeout)
-
-    def _stream_seconds(self, timeout: float | None) -> float:
-        return self.stream_timeout if timeout is None else _seconds(timeout)
-
-
-def _seconds(timeout: object) -> float:
-    if isinstance(timeout, Real) and float(timeout) >= 0:
-        return min(float(timeout), _LONGEST_TIMEOUT)
-    raise InvalidArgument(f"timeout must be a number of seconds, 0 or more, not {timeout!r}")
+    @property
+    def _open_channels(self) -> list[Any]:
+        channels: list[Any] = vars(self).get("_channels", [])  # none before the first call
+        return channels

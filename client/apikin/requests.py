@@ -1,14 +1,16 @@
-"""Turns keywords into request messages, for both clients.
+"""Turns keywords into request messages.
 
-Only types are checked here. Ranges and limits are the daemon's to judge.
+Only types are checked here. Ranges and limits are the engine's to judge.
 """
 
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from numbers import Number
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from apikin.connection import MAX_MESSAGE_BYTES
@@ -21,8 +23,9 @@ _Request = TypeVar("_Request", bound=Message)
 LEVELS = {"service": pb.LEVEL_SERVICE, "operation": pb.LEVEL_OPERATION}
 
 
-def recommend(ids: object, options: Mapping[str, object]) -> pb.RecommendRequest:
-    return _fill(pb.RecommendRequest(), {"ids": ids, **options}, _QUERY)
+def make(kind: type[_Request], **keywords: object) -> _Request:
+    """A request from keywords named like its fields. None leaves a field at its default."""
+    return _fill(kind(), keywords)
 
 
 def from_query(query: object) -> pb.RecommendRequest:
@@ -30,41 +33,10 @@ def from_query(query: object) -> pb.RecommendRequest:
     if isinstance(query, pb.RecommendRequest):
         return query
     if isinstance(query, Mapping):
-        return _fill(pb.RecommendRequest(), query, _QUERY)
+        return _fill(pb.RecommendRequest(), query)
     raise InvalidArgument(
         f"a query must be a dict such as {{'text': 'send mail'}}, not {reprlib.repr(query)}"
     )
-
-
-def get_item(id: object) -> pb.GetItemRequest:
-    return _fill(pb.GetItemRequest(), {"id": id}, _LOOKUP)
-
-
-def list_items(level: object, service: object, page_size: object) -> pb.ListItemsRequest:
-    given = {"level": level, "service": service, "page_size": page_size}
-    return _fill(pb.ListItemsRequest(), given, _LOOKUP)
-
-
-def find_overlaps(
-    file: object, exclude: object, min_score: object, limit: object
-) -> pb.FindOverlapsRequest:
-    given = {"file": file, "exclude": exclude, "min_score": min_score, "limit": limit}
-    return _fill(pb.FindOverlapsRequest(), given, _QUERY)
-
-
-def list_values(
-    attribute: object, level: object, search: object, page_size: object
-) -> pb.ListValuesRequest:
-    given = {"attribute": attribute, "level": level, "search": search, "page_size": page_size}
-    return _fill(pb.ListValuesRequest(), given, _LOOKUP)
-
-
-def get_lattice(id: object) -> pb.GetLatticeRequest:
-    return _fill(pb.GetLatticeRequest(), {"id": id}, _LOOKUP)
-
-
-def get_index(pattern_limit: object) -> pb.GetIndexRequest:
-    return _fill(pb.GetIndexRequest(), {"pattern_limit": pattern_limit}, _LOOKUP)
 
 
 class _Keyword(NamedTuple):
@@ -72,7 +44,8 @@ class _Keyword(NamedTuple):
     put: Callable[[Any, str, Any], None] = setattr
 
 
-def _fill(request: _Request, given: Mapping[str, object], known: dict[str, _Keyword]) -> _Request:
+def _fill(request: _Request, given: Mapping[str, object]) -> _Request:
+    known = _keywords(request.DESCRIPTOR)
     for name, value in given.items():
         if name not in known:
             raise InvalidArgument(f"unknown keyword {name!r}; use {', '.join(known)}")
@@ -84,6 +57,18 @@ def _fill(request: _Request, given: Mapping[str, object], known: dict[str, _Keyw
         except (TypeError, ValueError, OverflowError):
             raise InvalidArgument(f"{name} must be {expects}, not {reprlib.repr(value)}") from None
     return request
+
+
+@cache
+def _keywords(message: Any) -> dict[str, _Keyword]:
+    """Chosen by each field's type, so a new option of a known type needs no code here."""
+    keywords = {}
+    for field in message.fields:
+        kind = field.message_type or field.enum_type
+        keyword = _BY_TYPE[kind.name if kind else field.type]
+        name = "filter" if field.name == "filters" else field.name
+        keywords[name] = _IDS if field.is_repeated and not kind else keyword
+    return keywords
 
 
 def _several(values: object) -> Iterable[object]:
@@ -171,39 +156,15 @@ def _filters(attribute: str, condition: object) -> list[pb.Filter]:
     return filters
 
 
-_TEXT = _Keyword("a string of valid Unicode")
 _IDS = _Keyword("an id or a list of ids", _put_ids)
-_INTEGER = _Keyword("a whole number that fits in 32 bits")
-_NUMBER = _Keyword("a number")
-_LEVEL = _Keyword("'service' or 'operation'", _put_level)
-_FLAG = _Keyword("True or False")
-
-_QUERY = {
-    "ids": _IDS,
-    "text": _TEXT,
-    "file": _Keyword("a path", _put_file),
-    "profile": _Keyword("a dict of {attribute: values}", _put_profile),
-    "weights": _Keyword("a dict of {attribute: number}", _put_weights),
-    "level": _LEVEL,
-    "strategy": _TEXT,
-    "filter": _Keyword("a dict of {attribute: values, NoneOf or Range}", _put_filter),
-    "unlike": _IDS,
-    "exclude": _IDS,
-    "limit": _INTEGER,
-    "offset": _INTEGER,
-    "min_score": _NUMBER,
-    "diversity": _NUMBER,
-    "collapse": _FLAG,
-    "explain": _FLAG,
-    "clusters": _INTEGER,
-    "max_distance": _NUMBER,
-}
-_LOOKUP = {
-    "id": _TEXT,
-    "level": _LEVEL,
-    "service": _TEXT,
-    "attribute": _TEXT,
-    "search": _TEXT,
-    "page_size": _INTEGER,
-    "pattern_limit": _INTEGER,
+_BY_TYPE: dict[str | int, _Keyword] = {
+    FieldDescriptor.TYPE_STRING: _Keyword("a string of valid Unicode"),
+    FieldDescriptor.TYPE_INT32: _Keyword("a whole number that fits in 32 bits"),
+    FieldDescriptor.TYPE_DOUBLE: _Keyword("a number"),
+    FieldDescriptor.TYPE_BOOL: _Keyword("True or False"),
+    "Level": _Keyword("'service' or 'operation'", _put_level),
+    "DescriptionFile": _Keyword("a path", _put_file),
+    "Filter": _Keyword("a dict of {attribute: values, NoneOf or Range}", _put_filter),
+    "ProfileEntry": _Keyword("a dict of {attribute: values}", _put_profile),
+    "WeightsEntry": _Keyword("a dict of {attribute: number}", _put_weights),
 }

@@ -34,7 +34,7 @@ def service_config(balanced: bool) -> str:
     return json.dumps(config)
 
 
-class Patience:
+class RetryWindow:
     """Keeps unary calls trying through a short outage of a daemon that has answered before.
 
     gRPC's policy is too brief for a restart. It also never repeats a call whose reply had begun,
@@ -44,7 +44,7 @@ class Patience:
     def __init__(self) -> None:
         self._until: float | None = 0  # None while the daemon is answering
 
-    def renew(self) -> None:
+    def reset(self) -> None:
         self._until = None
 
     def allows_retry(self, failure: grpc.RpcError, deadline: float) -> bool:

@@ -1,31 +1,11 @@
 """Turns one address, or those of several replicas, into what gRPC dials."""
 
-import re
 import socket
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import NamedTuple
 
+from apikin.address import Address
 from apikin.errors import InvalidArgument, Unavailable
-
-_HOST_PORT = re.compile(r"(?:\[([\w:.%]+)\]|([\w.-]+)):([0-9]{1,5})")
-
-
-class Endpoint(NamedTuple):
-    host: str
-    port: int
-
-    def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
-
-    @property
-    def ip(self) -> IPv4Address | IPv6Address | None:
-        """None for a host name."""
-        try:
-            return ip_address(self.host)
-        except ValueError:
-            return None
 
 
 class Target:
@@ -42,10 +22,7 @@ class Target:
 
     @property
     def is_loopback(self) -> bool:
-        return all(
-            endpoint.ip.is_loopback if endpoint.ip else endpoint.host.lower() == "localhost"
-            for endpoint in self.endpoints
-        )
+        return all(endpoint.is_loopback for endpoint in self.endpoints)
 
     @property
     def may_be_several(self) -> bool:
@@ -65,16 +42,16 @@ class Target:
         return "ipv6:" + ",".join(map(str, found))
 
 
-def _endpoint(text: object) -> Endpoint:
-    match = _HOST_PORT.fullmatch(text.strip()) if isinstance(text, str) else None
-    if not match or not 0 < int(match[3]) <= 65_535:
-        raise InvalidArgument(f"address must be HOST:PORT, not {text!r}")
-    return Endpoint(match[1] or match[2], int(match[3]))
+def _endpoint(text: object) -> Address:
+    with suppress(ValueError):
+        if isinstance(text, str) and all(address := Address.parse(text, default_host="")):
+            return address  # it has both a host and a port
+    raise InvalidArgument(f"address must be HOST:PORT, not {text!r}")
 
 
-def _resolve(endpoint: Endpoint) -> Iterator[Endpoint]:
-    """Its addresses in IPv6 form, since a list has one family. An unknown host is one down."""
+def _resolve(endpoint: Address) -> Iterator[Address]:
+    """Its addresses in IPv6 form, since a list has one family. An unknown host has none."""
     with suppress(socket.gaierror, UnicodeError):
         for family, *_, (host, *_) in socket.getaddrinfo(*endpoint, type=socket.SOCK_STREAM):
             mapped = f"::ffff:{host}" if family == socket.AF_INET else str(host)
-            yield Endpoint(mapped, endpoint.port)
+            yield Address(mapped, endpoint.port)

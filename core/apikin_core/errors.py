@@ -4,6 +4,8 @@
 class ApikinError(Exception):
     """Base of every expected failure: shown as its message, never as a traceback."""
 
+    status = "INVALID_ARGUMENT"  # the canonical status code that callers get
+
 
 class QueryError(ApikinError):
     """The query is malformed, or past a limit."""
@@ -12,13 +14,19 @@ class QueryError(ApikinError):
 class UnknownItemError(ApikinError):
     """An id names nothing in the index."""
 
+    status = "NOT_FOUND"
+
 
 class NotBuiltError(ApikinError):
     """The query needs something that this index was built without."""
 
+    status = "FAILED_PRECONDITION"
+
 
 class IndexFileError(ApikinError):
     """The index file is missing, damaged, foreign or of an unsupported format."""
+
+    status = "FAILED_PRECONDITION"
 
 
 class BuildError(ApikinError):

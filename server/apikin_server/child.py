@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from apikin.address import Address
 from apikin_core.errors import ApikinError
-from apikin_server.address import Address
 
 APIKIN = (sys.executable, "-m", "apikin")
 _READY = re.compile(r"Ready: gRPC on ([^\s,]+)(?:, HTTP on ([^\s,]+))?")

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import hmac
-import ipaddress
 import os
 import ssl
 from collections.abc import Callable, Iterable
@@ -13,8 +12,8 @@ from typing import Any, NoReturn, Self
 
 import click
 
+from apikin.address import Address
 from apikin_core.errors import ApikinError
-from apikin_server.address import Address
 
 TOKEN_VARIABLE = "APIKIN_TOKEN"
 TOKEN_ADVICE = "the token is missing or wrong: send `authorization: Bearer TOKEN`"
@@ -66,7 +65,7 @@ class Security:
         if not (self.client_ca or self.token_digests):
             needs.append("authentication (--token-file or --tls-client-ca)")
         for address in addresses:
-            if address is not None and not is_loopback(address.host):
+            if address is not None and not address.is_loopback:
                 raise SecurityError(
                     f"{address} is not loopback: add {' and '.join(needs)}, or --insecure"
                 )
@@ -168,11 +167,3 @@ def _tokens(source: str, text: str) -> list[str]:
 
 def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
-
-
-def is_loopback(host: str) -> bool:
-    """No name is looked up: what it means could change before the port is bound."""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from apikin_server.address import Address
+from apikin.address import Address
 from apikin_server.security import Security
 
 GRACE_SECONDS = 2.0  # for running calls to finish; streams still open after it are cancelled

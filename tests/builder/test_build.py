@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from apikin_builder import pool, reading
 from apikin_builder.commands.build import build
+from apikin_builder.learn.topics import blocks, learning
+from apikin_builder.parallel import pool
+from apikin_builder.read import catalogue as reading
 from apikin_builder.sample import CATALOG, TAXONOMY
-from apikin_builder.topics import blocks, learning
+from apikin_core.engine import Engine
 from apikin_core.errors import BuildError
-from apikin_core.rank.engine import Engine
 from tests.indexes import ask, built, engine_of, write_records
 
 

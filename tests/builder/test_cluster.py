@@ -17,15 +17,17 @@ import pytest
 from click.testing import CliRunner
 from distributed import Client, LocalCluster
 
-from apikin_builder import dask_cluster, encoding, neighbours, pool, reading
 from apikin_builder.build import build_index
 from apikin_builder.commands.build import build
+from apikin_builder.learn import encoding, neighbours
+from apikin_builder.learn.topics import blocks, ctm, learning
+from apikin_builder.parallel import dask_cluster, pool
+from apikin_builder.parallel.stages import running_stages
+from apikin_builder.read import catalogue as reading
 from apikin_builder.sample import CATALOG, TAXONOMY
 from apikin_builder.settings import Settings
-from apikin_builder.stages import running_stages
-from apikin_builder.topics import blocks, ctm, learning
+from apikin_core.engine import Engine
 from apikin_core.errors import BuildError
-from apikin_core.rank.engine import Engine
 from apikin_core.store.reader import open_index
 from tests.encoders import write_encoder
 from tests.indexes import ask

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from apikin_builder import encoder_files
 from apikin_builder.commands.build import build
-from apikin_builder.encoder_files import load_model
+from apikin_builder.read import encoder as encoder_files
+from apikin_builder.read.encoder import load_model
+from apikin_core.engine import Engine
 from apikin_core.errors import BuildError
-from apikin_core.rank.engine import Engine
 from apikin_core.text.encoder import Encoder
 from apikin_core.text.wordpiece import WordPiece
 from tests.encoders import SYNONYMS, write_encoder

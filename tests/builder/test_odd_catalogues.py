@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from apikin_core.rank.query import Filter
+from apikin_core.query import Filter
 from tests.indexes import ask, engine_of
 
 RECORDS = [

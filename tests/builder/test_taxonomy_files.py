@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from apikin_builder.taxonomy_files import read_taxonomy
+from apikin_builder.read.taxonomy import read_taxonomy
 from apikin_core.errors import BuildError
 from tests.catalog.support import write
 

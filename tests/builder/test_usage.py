@@ -6,8 +6,8 @@ import pytest
 
 from apikin_builder.build import build_index
 from apikin_builder.settings import Settings
+from apikin_core.engine import Engine
 from apikin_core.errors import BuildError, NotBuiltError, QueryError
-from apikin_core.rank.engine import Engine
 from tests.indexes import ask, engine_of, write_records
 
 RECORDS = [

@@ -1,7 +1,7 @@
 import pytest
 
 from apikin_builder.evaluation.judged import JudgedSetError, find_catalog, load_judged_set
-from apikin_core.rank.query import DescriptionFile
+from apikin_core.query import DescriptionFile
 
 QUERY = '{"id": "q1", "text": "send an SMS"}\n'
 HEADER = "query-id\tcorpus-id\tscore\n"

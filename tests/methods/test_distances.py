@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apikin_builder.taxonomy import MAX_ANCESTORS, Concepts
+from apikin_builder.learn.taxonomy import MAX_ANCESTORS, Concepts
 from apikin_core.arrays import int_lists
 from apikin_core.attributes.distance import meaning_distances, set_distances
 from apikin_core.attributes.values import concepts_named

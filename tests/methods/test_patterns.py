@@ -6,9 +6,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apikin_builder.lattice import frequent_lattice
-from apikin_builder.patterns import build_tree
-from apikin_core.rank.mfi import companions, concepts_within
+from apikin_builder.learn.lattice import frequent_lattice
+from apikin_builder.learn.patterns import build_tree
+from apikin_core.topics.mfi import companions, concepts_within
 from tests.properties import quick
 
 TABLE_1 = ["ACEG", "BCEG", "ACEH", "ADFH", "BCFH", "BCEFH"]

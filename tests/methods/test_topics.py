@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from apikin_core.rank.topic_mfi import infer_vector
+from apikin_core.rank.strategies.topic_mfi import infer_vector
 from apikin_core.text.analyzer import tokens
 from tests.indexes import engine_of
 

@@ -1,7 +1,8 @@
 import pytest
 
-from apikin_core.rank import hybrid, search
-from apikin_core.rank.engine import Engine
+from apikin_core.engine import Engine
+from apikin_core.rank.strategies import hybrid
+from apikin_core.search import postings as search
 from tests.encoders import write_encoder
 from tests.indexes import engine_of, write_records
 from tests.rank import generated

@@ -1,10 +1,10 @@
-"""A generated catalogue with common and rare words, attributes, twins and a usage history."""
+"""A generated catalogue with common and rare words, attributes, versions and a usage history."""
 
 import json
 import random
 from itertools import product
 
-from apikin_core.rank.query import DescriptionFile, Filter
+from apikin_core.query import DescriptionFile, Filter
 
 SIZE = 1_600
 WORDS = ["".join(parts) + "k" for parts in product("bdfgl", "aou", "mnprz", "aou")]

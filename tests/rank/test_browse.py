@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from apikin_core.attributes.values import concepts_named
+from apikin_core.engine import Engine
 from apikin_core.errors import QueryError
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import Filter, Query
+from apikin_core.query import Filter, Query
 from tests.indexes import engine_of
 
 

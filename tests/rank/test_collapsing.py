@@ -2,7 +2,7 @@
 
 import pytest
 
-from apikin_core.rank.query import Filter
+from apikin_core.query import Filter
 from tests.indexes import ask, engine_of
 
 VERSIONS = [f"pay-{year}" for year in range(1980, 2020)]
@@ -45,7 +45,7 @@ def test_each_operation_collapses_with_its_own_versions(versions):
 
 
 def test_versions_that_fill_the_first_pools_leave_room_for_others(versions, monkeypatch):
-    monkeypatch.setattr("apikin_core.rank.hybrid.TIERS", ((10, 4), (20, 12)))
+    monkeypatch.setattr("apikin_core.rank.strategies.hybrid.TIERS", ((10, 4), (20, 12)))
     assert len(ask(versions, text="card payments").ids) == 5
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from apikin_core.engine import Engine
 from apikin_core.errors import QueryError, UnknownItemError
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import Query
+from apikin_core.query import Query
 from tests.indexes import ask
 from tests.rank.generated import DRAFT, PROFILE, QUERIES
 

@@ -3,7 +3,7 @@
 import pytest
 
 from apikin_core.errors import QueryError
-from apikin_core.rank.query import Filter
+from apikin_core.query import Filter
 from tests.indexes import ask, engine_of
 from tests.rank.generated import file_of
 

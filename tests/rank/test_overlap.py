@@ -5,7 +5,7 @@ import json
 import pytest
 
 from apikin_core.errors import DescriptionError, QueryError
-from apikin_core.rank.query import DescriptionFile
+from apikin_core.query import DescriptionFile
 from tests.encoders import write_encoder
 from tests.indexes import built, engine_of
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from apikin_core.rank import hybrid
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import Filter, Query
+from apikin_core.engine import Engine
+from apikin_core.query import Filter, Query
+from apikin_core.rank.strategies import hybrid
 from tests.indexes import ask
 from tests.rank.generated import COMMON, QUERIES, SIZE, TEXT, THEMES, records
 
@@ -28,7 +28,7 @@ def streamed(engine, **query):
 
 
 def listed(ranking):
-    return [each for item, _, twins in ranking for each in (item, *twins)]
+    return [each for item, _, versions in ranking for each in (item, *versions)]
 
 
 @every_query
@@ -116,7 +116,7 @@ def test_a_seed_shares_a_pattern_named_by_its_own_theme(large):
 
 
 def test_an_id_comes_first_among_thousands_that_match_better(large):
-    for item in ("item0065", "item1599"):  # the first is one of three twins
+    for item in ("item0065", "item1599"):  # the first is one of three versions
         assert ask(large, text=item, ids=["item0200"], diversity=0.5).ids[0] == item
 
 

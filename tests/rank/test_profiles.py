@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from apikin_core.errors import BuildError, QueryError
+from apikin_core.query import Filter
 from apikin_core.rank import profile as profiles
-from apikin_core.rank.query import Filter
 from tests.indexes import ask, engine_of
 from tests.methods.test_distances import naive_distance, naive_set_distance
 

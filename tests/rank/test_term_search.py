@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from apikin_builder import postings as building
-from apikin_builder.counting import count_terms
-from apikin_core.rank import search
-from apikin_core.rank.search import TermSearch
+from apikin_builder.read.counting import count_terms
+from apikin_core.search import postings as search
+from apikin_core.search.postings import TermSearch
 from apikin_core.text import weighting
 from apikin_core.text.fields import Fields
 from tests.indexes import ask, engine_of

@@ -5,7 +5,7 @@ import pytest
 
 from apikin_builder.sample import CATALOG
 from apikin_core.errors import QueryError, UnknownItemError
-from apikin_core.rank.query import DescriptionFile, Query
+from apikin_core.query import DescriptionFile, Query
 from tests.indexes import ask
 
 
@@ -15,7 +15,7 @@ def services(engine):
 
 
 def ids_of(collection):
-    return [card[0] for card in collection.cards.take(range(collection.size))]
+    return [card[0] for card in collection.cards_at(range(collection.size))]
 
 
 def by_paper(engine, **query):

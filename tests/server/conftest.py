@@ -3,7 +3,7 @@ import pytest
 
 from apikin.connection import CHANNEL_OPTIONS
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
-from apikin_core.rank.engine import Engine
+from apikin_core.engine import Engine
 
 
 @pytest.fixture(scope="module")

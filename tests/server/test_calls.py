@@ -9,8 +9,8 @@ from grpc import StatusCode
 
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.errors import NotBuiltError
-from apikin_server import handlers
-from apikin_server.call import CallError, State
+from apikin_server.service import handlers
+from apikin_server.service.call import CallError, State
 
 BY_ID = pb.RecommendRequest(ids=["geocoder"])
 

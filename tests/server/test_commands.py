@@ -10,7 +10,7 @@ import pytest
 from apikin.connection import CHANNEL_OPTIONS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
-from apikin_server.address import Address
+from apikin.address import Address
 from apikin_server.child import announce
 from tests.daemons import run_apikin, running_daemon
 

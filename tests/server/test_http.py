@@ -10,8 +10,8 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 from apikin.v1 import recommender_pb2 as pb
-from apikin_server.json_mapping import to_json
-from apikin_server.limits import MAX_BODY_BYTES
+from apikin_server.http.json_mapping import to_json
+from apikin_server.service.limits import MAX_BODY_BYTES
 from tests.daemons import running_daemon
 
 DRAFT = (files("apikin_server") / "draft.yaml").read_bytes()

@@ -11,10 +11,11 @@ from grpc import StatusCode
 from apikin.connection import CHANNEL_OPTIONS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
-from apikin_server import handlers, limits, rpc
-from apikin_server.admission import OverloadError, Threads
-from apikin_server.call import State
-from apikin_server.metrics import SERVICE
+from apikin_server.grpc import rpc
+from apikin_server.metrics.counters import SERVICE
+from apikin_server.service import handlers, limits
+from apikin_server.service.admission import OverloadError, Threads
+from apikin_server.service.call import State
 
 BY_ID = pb.RecommendRequest(ids=["geocoder"])
 BATCH = pb.BatchRecommendRequest(requests=[{"text": "weather forecast"}] * 5)

@@ -3,10 +3,10 @@
 import dataclasses
 
 from apikin.v1 import recommender_pb2 as pb
-from apikin_core.rank.answer import Answer, Explanation, OperationMatch, PatternTopic, WishMatch
-from apikin_core.rank.query import DescriptionFile, Filter, Query
-from apikin_server.replies import fill_response, index_message
-from apikin_server.requests import to_query
+from apikin_core.answer import Answer, Explanation, OperationMatch, PatternTopic, WishMatch
+from apikin_core.query import DescriptionFile, Filter, Query
+from apikin_server.service.replies import fill_response, index_message
+from apikin_server.service.requests import to_query
 
 
 def test_a_query_has_the_fields_of_a_request():

@@ -12,7 +12,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from apikin.v1 import recommender_pb2 as pb
-from apikin_core.rank.query import DescriptionFile, Query
+from apikin_core.query import DescriptionFile, Query
 
 DRAFT = files("apikin_server").joinpath("draft.yaml").read_bytes()
 GOOD = pb.RecommendRequest(ids=["geocoder"], limit=3)

@@ -8,8 +8,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from apikin.v1 import recommender_pb2 as pb
-from apikin_server.metrics import Metrics
-from apikin_server.replies import metrics_message
+from apikin_server.metrics.counters import Metrics
+from apikin_server.service.replies import metrics_message
 
 GOOD = pb.RecommendRequest(ids=["geocoder"], strategy="topic-mfi")
 

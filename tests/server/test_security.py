@@ -11,8 +11,8 @@ from grpc import StatusCode
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from apikin.connection import CHANNEL_OPTIONS
-from apikin_server.address import Address
-from apikin_server.metrics import SERVICE
+from apikin.address import Address
+from apikin_server.metrics.counters import SERVICE
 from apikin_server.security import Security, SecurityError
 from tests.certificates import make_certificates
 from tests.daemons import run_apikin, running_daemon

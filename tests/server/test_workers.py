@@ -16,7 +16,8 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
-from apikin_server.address import LOOPBACK, Address, ListenError
+from apikin.address import LOOPBACK, Address
+from apikin_server.ports import ListenError
 from apikin_server.child import APIKIN, launched
 from tests.daemons import child_pids, eventually, running_daemon
 from tests.server.watching import QUERY, connected, events, linux_only, metrics_of, new_channel

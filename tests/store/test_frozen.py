@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import DescriptionFile, Filter
+from apikin_core.engine import Engine
+from apikin_core.query import DescriptionFile, Filter
 from apikin_core.store.layout import FORMAT_VERSION
 from tests.encoders import write_encoder
 from tests.indexes import ask, engine_of

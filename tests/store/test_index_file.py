@@ -10,8 +10,8 @@ from pathlib import Path
 import lmdb
 import pytest
 
+from apikin_core.engine import Engine
 from apikin_core.errors import BuildError, IndexFileError
-from apikin_core.rank.engine import Engine
 from apikin_core.store.writer import publishing
 from tests.indexes import built, engine_of
 

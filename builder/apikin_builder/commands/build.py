@@ -1,11 +1,11 @@
 """`apikin build`."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 from rich import filesize, progress
@@ -17,7 +17,9 @@ from apikin_builder.commands.options import build_options, printable
 from apikin_builder.settings import Settings
 
 if TYPE_CHECKING:
-    from apikin_builder.stages import Progress
+    from apikin_builder.parallel.stages import Progress
+    from apikin_core.browse.info import IndexInfo
+    from apikin_core.catalog.reading import Problem
 
 _SHOWN_OMISSIONS = 10
 _COLUMNS = {
@@ -39,7 +41,7 @@ _COLUMNS = {
 def build(catalogues: tuple[Path, ...], index: Path, with_sample: bool, settings: Settings) -> None:
     """Build an index from files and folders of API descriptions."""
     from apikin_builder.build import build_index  # SciPy would slow down `apikin --help`
-    from apikin_core.rank.engine import Engine
+    from apikin_core.engine import Engine
 
     if bool(catalogues) == with_sample:
         raise click.UsageError("give the files or folders to index, or else --sample")
@@ -48,7 +50,7 @@ def build(catalogues: tuple[Path, ...], index: Path, with_sample: bool, settings
     started = time.perf_counter()
     with progress_bars() as report:
         build_index(catalogues or [sample.CATALOG], index, settings, report)
-    _print_summary(index, Engine.open(index).describe(0), time.perf_counter() - started)
+    _print_summary(index, Engine.open(index).info(0), time.perf_counter() - started)
 
 
 @contextmanager
@@ -70,32 +72,32 @@ def progress_bars() -> Iterator["Progress"]:
         yield report
 
 
-def _print_summary(path: Path, index: dict[str, Any], seconds: float) -> None:
+def _print_summary(path: Path, index: "IndexInfo", seconds: float) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    size = filesize.decimal(index["size_bytes"])
+    size = filesize.decimal(index.size_bytes)
     console.print(printable(f"Built {path} ({size}) in {seconds:.1f} s"), soft_wrap=True)
     table = Table("Level", box=None, pad_edge=False, collapse_padding=True)
     for heading in ("Topics", *_COLUMNS):
         table.add_column(heading, justify="right")
-    for collection in index["collections"]:
-        figures = [len(collection["topics"]), *(collection[key] for key in _COLUMNS.values())]
-        table.add_row(collection["level"], *(f"{figure:,}" for figure in figures))
+    for collection in index.collections:
+        figures = [len(collection.topics), *(getattr(collection, key) for key in _COLUMNS.values())]
+        table.add_row(collection.level, *(f"{figure:,}" for figure in figures))
     console.print(table)
-    kinds = {a["name"]: a["kind"] for level in index["collections"] for a in level["attributes"]}
+    kinds = {a.name: a.kind for level in index.collections for a in level.attributes}
     for kind in sorted(set(kinds.values())):
         names = ", ".join(name for name in sorted(kinds) if kinds[name] == kind)
         console.print(printable(f"{kind.capitalize()} attributes: {names}"))
-    if index["passed_over_count"]:
-        console.print(f"Passed over, as not descriptions: {index['passed_over_count']:,}")
-    _print_omissions(console, "Left out", index["left_out_count"], index["left_out"])
-    _print_omissions(console, "Details lost", index["warning_count"], index["warnings"])
+    if index.passed_over_count:
+        console.print(f"Passed over, as not descriptions: {index.passed_over_count:,}")
+    _print_omissions(console, "Left out", index.left_out_count, index.left_out)
+    _print_omissions(console, "Details lost", index.warning_count, index.warnings)
 
 
-def _print_omissions(console: Console, title: str, count: int, listed: list[Any]) -> None:
+def _print_omissions(console: Console, title: str, count: int, listed: Sequence["Problem"]) -> None:
     if count:
         console.print(f"{title}: {count:,}", style="yellow")
     for omission in listed[:_SHOWN_OMISSIONS]:
-        line = f":{omission['line']}" if omission["line"] else ""
-        console.print(printable(f"  {omission['path']}{line}: {omission['cause']}"), soft_wrap=True)
+        line = f":{omission.line}" if omission.line else ""
+        console.print(printable(f"  {omission.path}{line}: {omission.cause}"), soft_wrap=True)
     if count > _SHOWN_OMISSIONS:
         console.print("  `apikin info --json` lists more")

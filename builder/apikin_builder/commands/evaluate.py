@@ -16,13 +16,13 @@ from apikin_builder.commands.options import build_options, printable
 from apikin_builder.evaluation.folder import CATALOG_NAMES, TAXONOMY_NAMES, find_part
 from apikin_builder.evaluation.judged import find_catalog, load_judged_set
 from apikin_builder.settings import Settings
-from apikin_core.rank.query import DEFAULT_LIMIT, MAX_LIMIT
+from apikin_core.query import DEFAULT_LIMIT, MAX_LIMIT
 
 if TYPE_CHECKING:
     from apikin_builder.evaluation.grid_report import GridReport
     from apikin_builder.evaluation.report import Report
-    from apikin_builder.stages import Progress
-    from apikin_core.rank.engine import Engine
+    from apikin_builder.parallel.stages import Progress
+    from apikin_core.engine import Engine
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -112,7 +112,7 @@ def _on_queries(
             taxonomy=engine.index.settings.get("taxonomy"),
             unjudged_queries=unjudged,
             absent_items=absent_items(engine, queries),
-            left_out_count=engine.describe(0)["left_out_count"],
+            left_out_count=engine.info(0).left_out_count,
             strategies=results,
             skipped_strategies=skipped,
             sweep=sweep(engine.index, queries, cutoffs, progress) if with_sweep else [],
@@ -137,7 +137,7 @@ def _on_profiles(
         report = GridReport(
             grids=score_profiles(engine, profiles),
             taxonomy=engine.index.settings.get("taxonomy"),
-            left_out_count=engine.describe(0)["left_out_count"],
+            left_out_count=engine.info(0).left_out_count,
         )
     if plot:
         plot_f1(report.grids, plot)
@@ -150,7 +150,7 @@ def _engine(
 ) -> Iterator["Engine"]:
     """On the given index, or else on a temporary one."""
     from apikin_builder.build import build_index
-    from apikin_core.rank.engine import Engine
+    from apikin_core.engine import Engine
 
     with TemporaryDirectory(prefix="apikin-") as scratch:
         if index is None:

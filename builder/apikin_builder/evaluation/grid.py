@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from apikin_builder.evaluation.profiles import Profile, ProfilesError
+from apikin_core.engine import Engine
 from apikin_core.errors import ApikinError
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import Query
+from apikin_core.query import Query
 
 IDEAL_COUNTS = (5, 10, 15, 20, 25, 30)
 MAX_DISTANCES = (0.1, 0.2, 0.3, 0.4, 0.5)
@@ -89,16 +89,18 @@ def score_profiles(engine: Engine, profiles: Mapping[str, Profile]) -> list[Grid
 
 
 def _score_profile(engine: Engine, name: str, profile: Profile) -> Grid:
-    services = next(c for c in engine.describe(0)["collections"] if c["level"] == "service")
-    built = services["cluster_count"]
+    services = next(c for c in engine.info(0).collections if c.level == "service")
+    built = services.cluster_count
     query = Query(profile=profile, strategy="damask", collapse=False)
 
     def ranking(clusters: int, max_distance: float, limit: int | None = None) -> list[str]:
-        pages = engine.stream(replace(query, clusters=clusters, max_distance=max_distance), limit)
+        pages = engine.stream(
+            replace(query, clusters=clusters, max_distance=max_distance, limit=limit)
+        )
         return [item for page in pages for item in page.ids]
 
     ideal = ranking(built, 1, max(IDEAL_COUNTS))  # every cluster and no cut: a full scan
-    grid = Grid(name, [], {}, services["item_count"])
+    grid = Grid(name, [], {}, services.item_count)
     for clusters in range(1, min(MOST_CLUSTERS, built) + 1):
         grid.work[clusters] = Work(built, len(ranking(clusters, 1)))
         for max_distance in MAX_DISTANCES:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from apikin_builder.evaluation.folder import CATALOG_NAMES, find_part
 from apikin_builder.evaluation.metrics import Grades
 from apikin_core.errors import ApikinError
-from apikin_core.rank.query import DescriptionFile, Query
+from apikin_core.query import DescriptionFile, Query
 
 MAX_GRADE = 100  # keeps the gain, 2^grade − 1, well within a float
 
@@ -82,7 +82,7 @@ def _parse_query(line: str, folder: Path) -> tuple[str, Query]:
     if not (isinstance(text, str) and isinstance(name, str) and (text.strip() or name)):
         raise JudgedSetError('the query needs a "text" or a "file", as a string')
     file = DescriptionFile(Path(name).name, _read(folder / name)) if name else None
-    # Judgments name items one by one, so twins must keep their own places in the ranking.
+    # Judgments name items one by one, so versions must keep their own places in the ranking.
     query = Query(text=text, file=file, level=record.get("level") or "service", collapse=False)
     query.validate()
     return str(record["id"]), query

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from apikin_builder.evaluation.judged import JudgedQuery, JudgedSetError
 from apikin_builder.evaluation.metrics import Ranking, Scores, mean_scores, standard_scores
-from apikin_builder.stages import Progress
+from apikin_builder.parallel.stages import Progress
+from apikin_core.engine import Engine
 from apikin_core.errors import ApikinError
-from apikin_core.rank.engine import Engine
-from apikin_core.rank.query import Query
-from apikin_core.rank.request import collection_at
+from apikin_core.query import Query
+from apikin_core.search.ids import collection_at
 
 
 class StrategyResult(NamedTuple):
@@ -73,7 +73,7 @@ def absent_items(engine: Engine, queries: Sequence[JudgedQuery]) -> list[str]:
 def _ranking(engine: Engine, query: Query, relevant: set[str]) -> Ranking:
     """The streamed ranking as far as its last relevant item: the rest changes no metric."""
     ranking: list[str] = []
-    for page in engine.stream(query):
+    for page in engine.stream(replace(query, limit=None)):
         ranking += page.ids
         relevant = relevant.difference(page.ids)
         if not relevant:

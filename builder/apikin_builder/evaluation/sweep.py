@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from apikin_builder.evaluation.judged import JudgedQuery, JudgedSetError
 from apikin_builder.evaluation.metrics import Scores, mean_scores, paper_scores, standard_scores
-from apikin_builder.patterns import mine_patterns
-from apikin_builder.stages import Progress
-from apikin_core.rank.request import resolve
-from apikin_core.rank.topic_mfi import described_vector, rank_by_patterns
+from apikin_builder.learn.patterns import mine_patterns
+from apikin_builder.parallel.stages import Progress
+from apikin_core.rank.request import described_vector, resolve
+from apikin_core.rank.strategies.topic_mfi import rank_by_patterns
 from apikin_core.store.layout import Index
-from apikin_core.store.records import CARD_ID
 
 GRID = tuple(product(range(2, 11), range(1, 7)))  # assign, minsup
 
@@ -30,10 +29,10 @@ def sweep(
 ) -> list[SweepResult]:
     if len({judged.query.level for judged in queries}) > 1:
         raise JudgedSetError("the queries mix services and operations: sweep one level at a time")
-    requests = [resolve(index, judged.query, judged.query.limit) for judged in queries]
+    requests = [resolve(index, judged.query, max(cutoffs)) for judged in queries]
     vectors = [described_vector(request) for request in requests]
     collection = requests[0].collection
-    ids = [collection.cards[row][CARD_ID] for row in range(collection.size)]
+    ids = [collection.card(row).id for row in range(collection.size)]
     results = []
     for done, (assign, minsup) in enumerate(GRID, 1):
         patterns = mine_patterns(collection.topic_vectors, assign, minsup)

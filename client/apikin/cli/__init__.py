@@ -7,9 +7,12 @@ import click
 from apikin import __version__
 from apikin.cli.output import printable
 from apikin.errors import Error
+from apikin.local import INSTALL_ADVICE
 
 _OWN_COMMANDS = {
     "bench": "apikin.cli.bench.command:bench",
+    "get": "apikin.cli.items:get",
+    "list": "apikin.cli.items:list_items",
     "info": "apikin.cli.info:info",
     "overlap": "apikin.cli.overlap:overlap",
     "recommend": "apikin.cli.recommend:recommend",
@@ -39,9 +42,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         source = _OWN_COMMANDS.get(cmd_name) or _installed_commands().get(cmd_name)
         if source is None and cmd_name in _FULL_PACKAGE_COMMANDS:
-            raise click.ClickException(
-                f"`apikin {cmd_name}` is not in apikin-client; install the apikin package instead"
-            )
+            raise click.ClickException(f"`apikin {cmd_name}` {INSTALL_ADVICE}")
         if source is None:
             return None
         command: click.Command = resolve_name(source)

@@ -1,16 +1,20 @@
-"""The options with which every command reaches a daemon."""
+"""The options with which every command reaches a daemon or an index."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from inspect import signature
+from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from apikin.cli.options import AMOUNT
 from apikin.client import Client
-from apikin.connection import DEFAULT_ADDRESS, DEFAULT_TIMEOUT
+from apikin.connection import DEFAULT_ADDRESS
 from apikin.credentials import read_token
+from apikin.deadlines import DEFAULT_TIMEOUT
+from apikin.local import LocalIndex
 
 # Not --tls-cert and --tls-key: their variables name the daemon's files, often in the same shell.
 _OPTIONS = (
@@ -37,18 +41,60 @@ _OPTIONS = (
     click.option("--tls-server-name", metavar="NAME", help="The name in the daemon's certificate."),
     click.option("--insecure", is_flag=True, help="Send the token to other machines without TLS."),
 )
+_INDEX_OPTION = click.option(
+    "--index",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="FILE",
+    help="Answer from this index, with no daemon.",
+)
 
 
 def with_client(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds these options, and passes a client in place of all that are keywords of `Client`."""
+    """Adds the options of a connection, and passes a `Client` in their place."""
 
     @wraps(command)
-    def connected(token_file: str | None, **given: Any) -> None:
-        settings = {name: given.pop(name) for name in signature(Client).parameters if name in given}
-        token = None if token_file is None else read_token(token_file)
-        with Client(token=token, **settings) as client:
+    def connected(**given: Any) -> None:
+        with _connect(_take_settings(given)) as client:
             command(client, **given)
 
-    for option in reversed(_OPTIONS):
-        option(connected)
-    return connected
+    return _with_options(connected, _OPTIONS)
+
+
+def with_client_or_index(command: Callable[..., None]) -> Callable[..., None]:
+    """Like `with_client`, but passes the opened file if there is an --index."""
+
+    @wraps(command)
+    def connected(index: Path | None, **given: Any) -> None:
+        settings = _take_settings(given)
+        with LocalIndex(index) if index and _index_wins() else _connect(settings) as client:
+            command(client, **given)
+
+    return _with_options(connected, (_INDEX_OPTION, *_OPTIONS))
+
+
+def _index_wins() -> bool:
+    """APIKIN_INDEX may be meant for `apikin serve`, so it gives way to any address."""
+    source_of = click.get_current_context().get_parameter_source
+    if source_of("index") is not ParameterSource.COMMANDLINE:
+        return source_of("address") is ParameterSource.DEFAULT
+    if source_of("address") is ParameterSource.COMMANDLINE:
+        raise click.UsageError("give either --index or --address, not both")
+    return True
+
+
+def _take_settings(given: dict[str, Any]) -> dict[str, Any]:
+    names = ("token_file", *signature(Client).parameters)
+    return {name: given.pop(name) for name in names if name in given}
+
+
+def _connect(settings: dict[str, Any]) -> Client:
+    token_file = settings.pop("token_file")
+    return Client(token=None if token_file is None else read_token(token_file), **settings)
+
+
+def _with_options(
+    command: Callable[..., None], options: Sequence[Callable[[Any], object]]
+) -> Callable[..., None]:
+    for option in reversed(options):
+        option(command)
+    return command

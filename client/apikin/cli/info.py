@@ -1,4 +1,4 @@
-"""`apikin info`: what the served index holds."""
+"""`apikin info`: what an index holds."""
 
 from collections.abc import Sequence
 
@@ -7,24 +7,32 @@ from rich.console import Console
 from rich.filesize import decimal
 from rich.table import Table
 
+from apikin.blocking import Recommender
 from apikin.cli import options
-from apikin.cli.connecting import with_client
-from apikin.cli.output import PROSE_WIDTH, counted, new_table, open_console, print_json, printable
-from apikin.client import Client
+from apikin.cli.connecting import with_client_or_index
+from apikin.cli.output import (
+    PROSE_WIDTH,
+    counted,
+    facts_table,
+    new_table,
+    open_console,
+    print_json,
+    printable,
+)
 from apikin.v1 import recommender_pb2 as pb
 
 _TOPIC_WORDS_SHOWN = 8
 _OMISSIONS_SHOWN = 20
 
 
-@click.command(short_help="Describe the index being served.")
+@click.command(short_help="Describe an index.")
 @click.option(
     "--patterns", type=int, default=10, show_default=True, help="The most patterns for each level."
 )
 @options.json_option
-@with_client
-def info(client: Client, patterns: int, as_json: bool) -> None:
-    """Describe the served index: topics, patterns, attributes and what was left out."""
+@with_client_or_index
+def info(client: Recommender, patterns: int, as_json: bool) -> None:
+    """Describe an index: topics, patterns, attributes and what was left out."""
     index = client.info(pattern_limit=patterns)
     if as_json:
         print_json(index)
@@ -47,12 +55,7 @@ def _overview(index: pb.Index) -> Table:
         "Left out": counted(index.left_out_count, "file"),
         "Not descriptions": counted(index.passed_over_count, "file"),
     }
-    grid = Table.grid(padding=(0, 2))
-    grid.add_column(style="bold")
-    grid.add_column(overflow="fold")
-    for label, fact in facts.items():
-        grid.add_row(label, printable(fact))
-    return grid
+    return facts_table(facts.items())
 
 
 def _print_collection(console: Console, collection: pb.Collection) -> None:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import click
 
@@ -32,6 +33,14 @@ class Syntax(click.ParamType[object]):
             return self._parse(value)
         except ValueError:
             self.fail(f"{value!r} is not {self._expects}", param, ctx)
+
+
+def by_attribute(pairs: Iterable[Clause]) -> dict[str, list[Any]]:
+    """Gathers repeats, so that `a=x` with `a=y` means `a=x|y`."""
+    gathered: dict[str, list[Any]] = {}
+    for attribute, part in pairs:
+        gathered.setdefault(attribute, []).extend(part if isinstance(part, list) else [part])
+    return gathered
 
 
 def _split(text: str, *operators: str) -> tuple[str, str, str]:
@@ -94,6 +103,13 @@ level_option = click.option(
     "--level",
     type=click.Choice(list(LEVELS)),
     help="What to recommend.  [default: the level of the ids, else service]",
+)
+filter_option = click.option(
+    "--filter",
+    "clauses",
+    type=CLAUSE,
+    multiple=True,
+    help="A condition: 'ATTR=A|B', 'ATTR!=A', 'ATTR>=N' or 'ATTR<=N'. Repeatable.",
 )
 strategy_option = click.option(
     "--strategy", metavar="NAME", help="How to rank. `apikin info` lists the choices."

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 from google.protobuf.message import Message
@@ -43,6 +43,17 @@ def new_table(*headers: str, numeric: tuple[str, ...] = ()) -> Table:
         for header in headers
     )
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+
+
+def facts_table(facts: Iterable[tuple[str, str]]) -> Table:
+    """Each label beside its fact. Empty facts are left out."""
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold")
+    grid.add_column(overflow="fold")
+    for label, fact in facts:
+        if fact:
+            grid.add_row(printable(label), printable(fact))
+    return grid
 
 
 def print_json(reply: Message | Sequence[Message]) -> None:

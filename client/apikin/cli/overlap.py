@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from apikin.blocking import Recommender
 from apikin.cli import options
-from apikin.cli.connecting import with_client
+from apikin.cli.connecting import with_client_or_index
 from apikin.cli.output import printable
 from apikin.cli.overlap_formats import FORMATS
-from apikin.client import Client
 from apikin.errors import Error
 from apikin.v1 import recommender_pb2 as pb
 
@@ -60,9 +60,9 @@ class _Gate(click.Command):
     "--format", "form", type=click.Choice(list(FORMATS)), default="table", show_default=True
 )
 @options.json_option
-@with_client
+@with_client_or_index
 def overlap(
-    client: Client,
+    client: Recommender,
     spec: Path | None,
     check: bool,
     exclude: Sequence[str],

@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+from apikin.blocking import Recommender
 from apikin.cli import options
-from apikin.cli.connecting import with_client
+from apikin.cli.connecting import with_client_or_index
 from apikin.cli.output import open_console, print_json
 from apikin.cli.results import print_results
-from apikin.client import Client
 
 
 @click.command(short_help="Find what is akin to an item, a text or a file.")
@@ -32,13 +32,7 @@ from apikin.client import Client
 @click.option(
     "--weight", type=options.WEIGHT, multiple=True, help="How much a wish counts.  [default: 1]"
 )
-@click.option(
-    "--filter",
-    "clauses",
-    type=options.CLAUSE,
-    multiple=True,
-    help="A must: 'ATTR=A|B', 'ATTR!=A', 'ATTR>=N' or 'ATTR<=N'. Repeatable.",
-)
+@options.filter_option
 @click.option("--unlike", type=options.ID, multiple=True, help="Rank this item's like lower.")
 @click.option("--exclude", type=options.ID, multiple=True, help="Leave this item out.")
 @options.level_option
@@ -60,9 +54,9 @@ from apikin.client import Client
 @click.option("--clusters", type=int, help="For damask: the clusters to search.  [default: 3]")
 @click.option("--max-distance", type=float, help="For damask: the distance cut.  [default: 0.3]")
 @options.json_option
-@with_client
+@with_client_or_index
 def recommend(
-    client: Client,
+    client: Recommender,
     want: Iterable[tuple[str, list[str]]],
     weight: Iterable[tuple[str, float]],
     clauses: Iterable[options.Clause],
@@ -80,9 +74,9 @@ def recommend(
         raise click.UsageError("say what to look for, with --id, --text, --file or --want")
     atexit.register(gc.freeze)  # or Python's last collections would outlast the call
     reply = client.recommend(
-        profile=_by_attribute(want),
+        profile=options.by_attribute(want),
         weights=dict(weight),
-        filter=_by_attribute(clauses),
+        filter=options.by_attribute(clauses),
         explain=not as_json if explain is None else explain,
         **query,
     )
@@ -90,11 +84,3 @@ def recommend(
         print_json(reply)
     else:
         print_results(open_console(), reply, query["offset"], wished=bool(want))
-
-
-def _by_attribute(pairs: Iterable[options.Clause]) -> dict[str, list[Any]]:
-    """Gathers repeats, so that `a=x` with `a=y` means `a=x|y`."""
-    gathered: dict[str, list[Any]] = {}
-    for attribute, part in pairs:
-        gathered.setdefault(attribute, []).extend(part if isinstance(part, list) else [part])
-    return gathered

@@ -34,7 +34,7 @@ def print_results(
         console.print(f"Words that the index has never seen: {unknown}", style="yellow")
     console.print(
         f"{counted(len(reply.results), 'result')} by {printable(reply.strategy)} "
-        f"in {duration(reply.server_time.ToNanoseconds() / 1e9)} of the daemon's time",
+        f"in {duration(reply.server_time.ToNanoseconds() / 1e9)}",
         style="dim",
     )
 

@@ -1,16 +1,16 @@
-"""Spreads results by maximal marginal relevance (Carbonell and Goldstein, 1998)."""
+"""Diversifies results by maximal marginal relevance (Carbonell and Goldstein, 1998)."""
 
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, unit_length
 from apikin_core.store.layout import Collection
 
-SPREAD_RESULTS = 100  # further down, the order is plain relevance
-CONSIDERED = 5  # candidates for each place
+DIVERSIFIED_RESULTS = 100  # further down, the order is plain relevance
+CANDIDATES_PER_RESULT = 5
 _BUCKETS = 256  # keywords are hashed into this many columns
 
 
-class Spreader:
+class Diversifier:
     """Lowers each item's score by its likeness to the nearest result above it."""
 
     def __init__(self, collection: Collection, diversity: float) -> None:
@@ -18,7 +18,7 @@ class Spreader:
         self._diversity = diversity
         self._picked: list[Floats] = []
 
-    def spread(self, rows: Ints, scores: Floats, count: int) -> tuple[Ints, Floats]:
+    def select(self, rows: Ints, scores: Floats, count: int) -> tuple[Ints, Floats]:
         """The next `count` results among `rows`, with their lowered scores."""
         vectors = self._vectors(rows)
         kept = 1 - self._diversity * np.minimum(vectors @ vectors.T, 1)

@@ -8,22 +8,23 @@ import numpy as np
 from apikin_core.arrays import unit_length
 from apikin_core.attributes.values import SIGNATURE, attributes_of
 from apikin_core.rank import weights
-from apikin_core.rank.request import Drafts, draft_texts
+from apikin_core.rank.request import Drafts, draft_text
 from apikin_core.rank.signals import Evidence, Signal, meaning
 from apikin_core.rank.signals.signature import Side, Signature
 from apikin_core.rank.signals.topics import SharedTopics
 from apikin_core.rank.signals.words import Words
-from apikin_core.rank.terms import Term, Terms, merged
-from apikin_core.rank.topic_mfi import combined, infer_vector
+from apikin_core.search.terms import Term, Terms, merged
+from apikin_core.search.vectors import stored_vector
 from apikin_core.store.layout import Collection, Taxonomy
-from apikin_core.store.records import CARD_SUMMARY, card_of
-from apikin_core.text.analyzer import name_key, tokens
+from apikin_core.store.records import card_of
+from apikin_core.text.analyzer import name_key
 from apikin_core.text.encoder import Encoder, passage_of
 from apikin_core.text.fields import fields_of
 from apikin_core.text.weighting import KEYWORDS
+from apikin_core.topics.vectors import combined, infer_vector
 
 _DRAFTS_ENCODED = 16  # of a file's operations
-_ITEMS_WORTH_OF_KEYWORDS = 2  # that are searched for, however many items there are
+_KEYWORD_BUDGET = 2  # several items together get this many times one item's keywords
 
 
 class Likeness:
@@ -40,26 +41,26 @@ class Likeness:
         self._taxonomy = taxonomy
         self._named = [a for a in collection.attributes.values() if len(a.name_words)]
         self._semantic = [attribute for attribute in self._named if attribute.kind == "semantic"]
-        sizes = weights.ITEMS_TO_TRUST_TOPICS
-        self._topic_trust = min(max(collection.size - sizes.start, 0) / len(sizes), 1)
+        sizes = weights.TOPIC_RAMP_ITEMS
+        self._topic_share = min(max(collection.size - sizes.start, 0) / len(sizes), 1)
 
     def gather(self, seeds: Sequence[int], drafts: Drafts = ()) -> list[Evidence]:
         """Likeness to all of them, taken together."""
         signals = {
             "words": self._keywords(seeds, drafts),
             "signature": self._signature(seeds, drafts),
-            "topics": self._topic_trust and self._topics(seeds, drafts),
+            "topics": self._topic_share and self._topics(seeds, drafts),
             "meaning": self._meaning(seeds, drafts),
         }
-        weight = {**weights.LIKENESS, "topics": weights.LIKENESS["topics"] * self._topic_trust}
-        # Words stay in the total when none is known: that is evidence of being unlike.
+        weight = {**weights.LIKENESS, "topics": weights.LIKENESS["topics"] * self._topic_share}
+        # Words count in the total even if the index has none of them, which lowers every score.
         total = sum(weight[name] for name, signal in signals.items() if signal or name == "words")
         return [
             Evidence(
                 name,
                 weight[name] * weights.LIKENESS_TOTAL / total,
                 signal,
-                reserve=name in ("topics", "meaning"),
+                fallback=name in ("topics", "meaning"),
             )
             for name, signal in signals.items()
             if signal and weight[name]
@@ -74,7 +75,7 @@ class Likeness:
             lists.append(list(map(Term, numbers, shares)))
         count = KEYWORDS[self._collection.level]
         lists += [self._terms.of_fields(fields_of(*draft), count) for draft in drafts]
-        terms = merged(lists, _ITEMS_WORTH_OF_KEYWORDS * count)
+        terms = merged(lists, _KEYWORD_BUDGET * count)
         return Words(self._collection.postings, terms) if terms else None
 
     def _signature(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
@@ -84,13 +85,13 @@ class Likeness:
         """
         if not self._named:
             return None
-        cards = [card_of(*draft) for draft in drafts] + self._collection.cards.take(seeds)
-        has_prose = any(card[CARD_SUMMARY] for card in cards)
+        cards = [card_of(*draft) for draft in drafts] + self._collection.cards_at(seeds)
+        has_prose = any(card.summary for card in cards)
         sides = []
         for attribute in self._semantic if has_prose else self._named:
             values = [v for seed in seeds for v in attribute.of_items[seed].tolist() if v]
             wanted = attribute.values.take(values)
-            for name, texts in chain(*(attributes_of(item) for item, _ in drafts)):
+            for name, texts in chain(*(attributes_of(draft.item) for draft in drafts)):
                 wanted += texts if name_key(name) == name_key(attribute.name) else ()
             if wanted:
                 sides.append(Side(self._taxonomy, attribute, wanted))
@@ -101,7 +102,7 @@ class Likeness:
         collection = self._collection
         vectors = [collection.topic_vectors[seed] for seed in seeds]
         if drafts:
-            vectors.append(infer_vector(collection, tokens(" ".join(draft_texts(drafts)))))
+            vectors.append(infer_vector(collection, draft_text(drafts)))
         vector = combined(vectors)
         return SharedTopics(collection, vector, seeds) if vector.any() else None
 
@@ -109,7 +110,7 @@ class Likeness:
         stored = self._collection.sentence_vectors
         if not stored:
             return None
-        vectors = [meaning.stored_vector(stored, seed) for seed in seeds]
+        vectors = [stored_vector(stored, seed) for seed in seeds]
         for draft in drafts[:_DRAFTS_ENCODED]:
             vectors.append(self._encoder().passage_vector(passage_of(*draft)))
         return meaning.Meaning(stored, unit_length(np.sum(vectors, axis=0, keepdims=True)))

@@ -1,28 +1,38 @@
 """A query with its ids looked up and its file read: what every strategy starts from."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask
 from apikin_core.catalog.files import Problem, read_description
 from apikin_core.catalog.model import Item, Level, Service
-from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
-from apikin_core.rank.answer import Explanation
-from apikin_core.rank.query import DescriptionFile, Query
-from apikin_core.rank.signals import only_admitted
+from apikin_core.errors import QueryError
+from apikin_core.query import DescriptionFile, Query
+from apikin_core.search.admitted import only_admitted
+from apikin_core.search.ids import collection_at, locate
 from apikin_core.store.layout import Collection, Index
 from apikin_core.text.fields import fields_of
+from apikin_core.topics.vectors import combined, infer_vector
 
-Drafts = Sequence[tuple[Item, Service]]  # the items of a query's file, each with its service
+
+class Draft(NamedTuple):
+    """An item of a query's file, which need not be in the index."""
+
+    item: Item
+    service: Service  # the item itself, or the service that it is an operation of
+
+
+Drafts = Sequence[Draft]
 
 
 @dataclass(slots=True)
 class Request:
     query: Query
+    index: Index
     collection: Collection
     depth: int  # how many results are wanted, from the top
     seeds: Sequence[int] = ()
@@ -48,39 +58,6 @@ class Request:
         return others
 
 
-class Ranking(NamedTuple):
-    """A strategy's answer. Each tier is sorted and below the last, and is computed on demand.
-
-    The tiers need not go further than the request's `depth`.
-    """
-
-    tiers: Iterator[tuple[Ints, Floats]]
-    explain: Callable[[Ints], list[Explanation]]
-    unknown_terms: Sequence[str] = ()
-    collapses: bool = False  # whether each result stands for its twins
-
-
-class Strategy(Protocol):
-    def rank(self, request: Request) -> Ranking: ...
-
-
-def locate(index: Index, item_id: str) -> tuple[Collection, int]:
-    # An operation's id always has a "#", and a service's seldom does.
-    collections = index.collections.values()
-    for collection in reversed(collections) if "#" in item_id else collections:
-        row = collection.ids.find(item_id)
-        if row is not None:
-            return collection, row
-    raise UnknownItemError(f"no item has the id {item_id[:200]!r}: search by text to find ids")
-
-
-def collection_at(index: Index, level: Level | None) -> Collection:
-    collection = index.collections.get(level or "service")
-    if collection is None:
-        raise NotBuiltError("this catalogue has no operations: ask for the level 'service'")
-    return collection
-
-
 def check_level(query: Query, collection: Collection) -> None:
     if query.level and query.level != collection.level:
         raise QueryError(f"the seeds are {collection.level}s, and set the level: leave level out")
@@ -92,7 +69,7 @@ def resolve(index: Index, query: Query, limit: int) -> Request:
         check_level(query, collection)
     else:
         collection = collection_at(index, query.level)
-    request = Request(query, collection, query.offset + limit)
+    request = Request(query, index, collection, query.offset + limit)
     if query.ids:
         request.seeds = _rows_at(index, collection, query.ids)
     if query.exclude:
@@ -104,8 +81,19 @@ def resolve(index: Index, query: Query, limit: int) -> Request:
     return request
 
 
-def draft_texts(drafts: Drafts) -> list[str]:
-    return [text for draft in drafts for text in chain(*fields_of(*draft))]
+def draft_text(drafts: Drafts) -> str:
+    return " ".join(text for draft in drafts for text in chain(*fields_of(*draft)))
+
+
+def described_vector(request: Request) -> Floats:
+    """The topic vector of a query's text and file together."""
+    return infer_vector(request.collection, f"{request.query.text} {draft_text(request.drafts)}")
+
+
+def topic_vector(request: Request) -> Floats:
+    """That of the seeds or, without any, of the text and the file."""
+    seeds = request.collection.topic_vectors[list(request.seeds)]
+    return combined(list(seeds)) if request.seeds else described_vector(request)
 
 
 def _rows_at(index: Index, collection: Collection, ids: Sequence[str]) -> list[int]:
@@ -134,5 +122,7 @@ def _rows_of(index: Index, collection: Collection, ids: Sequence[str]) -> list[i
 def drafts_of(file: DescriptionFile, level: Level, warnings: list[Problem] | None = None) -> Drafts:
     services = read_description(file.name, file.content, warnings)
     if level == "service":
-        return [(service, service) for service in services]
-    return [(item, service) for service in services for item in service.operations or [service]]
+        return [Draft(service, service) for service in services]
+    return [
+        Draft(item, service) for service in services for item in service.operations or [service]
+    ]

@@ -3,26 +3,27 @@
 Every page of such a ranking does, so pages fit each other even if an older ranker made the list.
 """
 
-from dataclasses import fields
 from operator import attrgetter
 
 import numpy as np
 
+from apikin_core.answer import Answer
 from apikin_core.arrays import Floats, Ints
-from apikin_core.rank.answer import Answer
-from apikin_core.rank.query import DEFAULT_LIMIT, DEFAULT_STRATEGY, Query
-from apikin_core.rank.request import Request, check_level, locate
-from apikin_core.rank.twins import collapsed_into
+from apikin_core.query import DEFAULT_LIMIT, DEFAULT_QUERY, DEFAULT_STRATEGY, OPTIONS, Query
+from apikin_core.rank.request import Request, check_level
+from apikin_core.rank.versions import collapsed_into
+from apikin_core.search.ids import locate
 from apikin_core.store.layout import Index
 
-_FREE = ("ids", "level", "strategy", "limit", "offset", "min_score", "explain")
-_ranking_options = attrgetter(*(field.name for field in fields(Query) if field.name not in _FREE))
-_DEFAULTS = _ranking_options(Query())
+# Any other option changes the order, so a query that sets one is ranked live.
+_PAGE_OPTIONS = ("ids", "level", "strategy", "limit", "offset", "min_score", "explain")
+_ranking_options = attrgetter(*(name for name in OPTIONS if name not in _PAGE_OPTIONS))
+_DEFAULTS = _ranking_options(DEFAULT_QUERY)
 
 
-def stored_answer(index: Index, query: Query) -> Answer | None:
+def stored_answer(index: Index, query: Query, limit: int) -> Answer | None:
     """The whole answer, if the query asks for no more than the list holds."""
-    if not (_is_default_ranking(query) and 0 < query.limit <= DEFAULT_LIMIT):
+    if not (_is_default_ranking(query) and 0 < limit <= DEFAULT_LIMIT):
         return None
     if query.offset or query.min_score or query.explain:
         return None
@@ -30,16 +31,16 @@ def stored_answer(index: Index, query: Query) -> Answer | None:
     check_level(query, collection)
     if (neighbours := index.neighbours.get(collection.level)) is None:
         return None
-    rows, scores = neighbours.page(seed, query.limit)
-    collapsed = collapsed_into(collection.twins, rows, None, (seed,))
+    rows, scores = neighbours.page(seed, limit)
+    collapsed = collapsed_into(collection.versions, rows, None, (seed,))
     return Answer(
-        collection.level, DEFAULT_STRATEGY, collection.cards.take(rows), scores, (), collapsed
+        collection.level, DEFAULT_STRATEGY, collection.cards_at(rows), scores, (), collapsed
     )
 
 
-def stored_page(index: Index, request: Request) -> tuple[Ints, Floats] | None:
+def stored_page(request: Request) -> tuple[Ints, Floats] | None:
     """The top of the request's ranking, if it is stored."""
-    neighbours = index.neighbours.get(request.collection.level)
+    neighbours = request.index.neighbours.get(request.collection.level)
     if neighbours is None or not _is_default_ranking(request.query):
         return None
     rows, scores = neighbours.page(request.seeds[0], DEFAULT_LIMIT)

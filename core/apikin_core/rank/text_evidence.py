@@ -7,7 +7,7 @@ from apikin_core.rank import weights
 from apikin_core.rank.signals import Evidence, Signal, meaning, names
 from apikin_core.rank.signals.usage import Votes
 from apikin_core.rank.signals.words import Clauses, Words
-from apikin_core.rank.terms import Terms
+from apikin_core.search.terms import Terms
 from apikin_core.store.layout import Collection
 from apikin_core.text.analyzer import tokens
 from apikin_core.text.clauses import clauses_of
@@ -43,7 +43,7 @@ class TextEvidence:
             if used:
                 signals["usage"] = Votes(collection.usage, used, words.best_score() if words else 0)
         if collection.sentence_vectors and typed:
-            least = 0 if signals else meaning.GIBBERISH
+            least = 0 if signals else meaning.CHANCE_COSINE
             vectors = self._encoder().query_vectors(clauses)
             vectors[1:] *= weights.CLAUSE_MEANING
             signals["meaning"] = meaning.Meaning(collection.sentence_vectors, vectors, least)

@@ -4,8 +4,10 @@ The names of these classes and their fields are the file format: see docs/index-
 changing one. A *row* is an item's position in its collection, which is in the order of ids.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any, Literal
 
 import numpy as np
@@ -14,9 +16,10 @@ from numpy.typing import NDArray
 from apikin_core.arrays import Bytes, Floats, IntLists, Ints, Mask
 from apikin_core.catalog.model import Level
 from apikin_core.store.packed import Packed
+from apikin_core.store.records import Card
 from apikin_core.store.tables import Lookup, Records
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Kind = Literal["numeric", "categorical", "semantic"]
 
@@ -53,7 +56,7 @@ class Keywords:
 
 
 @dataclass(frozen=True)
-class Twins:
+class VersionGroups:
     """Items that declare the same provider and title. Groups of two or more are numbered first."""
 
     group: Ints  # for each item
@@ -191,7 +194,7 @@ class Collection:
     ids: Lookup
     names: Lookup  # the keys of names, and of titles as phrases
     named: IntLists  # for each name, the items that have it
-    twins: Twins
+    versions: VersionGroups
     cards: Packed
     records: Records
     vocabulary: Vocabulary
@@ -209,6 +212,13 @@ class Collection:
     @property
     def size(self) -> int:
         return len(self.topic_vectors)
+
+    def card(self, row: int) -> Card:
+        return self.cards_at([row])[0]
+
+    def cards_at(self, rows: Sequence[int]) -> list[Card]:
+        # As `Card._make` does, but without a Python call for each card.
+        return list(map(tuple.__new__, repeat(Card), self.cards.take(rows)))
 
 
 @dataclass(frozen=True)

@@ -74,5 +74,5 @@ def _decode_other(parts: Parts, code: int, data: bytes) -> Any:
         return parts.array(*content)
     if code == _TABLE:
         return parts.table(content)
-    name, fields = content
-    return _STRUCTURES[name](**migration.current_fields(name, fields))
+    name, fields = migration.current_structure(*content)
+    return _STRUCTURES[name](**fields)

@@ -10,7 +10,14 @@ from apikin_core.store.signs import centre_and_signs
 Fields = dict[str, Any]
 
 
-def current_fields(structure: str, fields: Fields) -> Fields:
+def current_structure(name: str, fields: Fields) -> tuple[str, Fields]:
+    """Today's class name and fields for a structure of any format."""
+    return "VersionGroups" if name == "Twins" else name, _current_fields(name, fields)
+
+
+def _current_fields(structure: str, fields: Fields) -> Fields:
+    if structure == "Collection" and "twins" in fields:
+        fields["versions"] = fields.pop("twins")
     if structure == "Postings" and "residuals" in fields:
         return _postings_of_format_1(**fields)
     if structure == "SentenceVectors" and "signs" not in fields:

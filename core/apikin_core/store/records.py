@@ -1,15 +1,22 @@
 """How one item is kept: a short card for rankings, and a full record for look-ups."""
 
+from typing import NamedTuple
+
 import msgpack
 
 from apikin_core.catalog.model import Item, Operation, Parameter, Service
 
 SUMMARY_LENGTH = 120  # characters
 
-# A plain tuple, since ten are decoded for every reply. A service's own last two are empty.
-Card = tuple[str, str, str, str, str]
-CARD_FIELDS = ("id", "name", "summary", "service", "service_name")
-CARD_ID, CARD_NAME, CARD_SUMMARY, CARD_SERVICE = range(4)
+
+class Card(NamedTuple):
+    """What a result shows of an item. For a service, the last two fields are empty."""
+
+    id: str
+    name: str
+    summary: str
+    service: str
+    service_name: str
 
 
 def card_of(item: Item, service: Service) -> Card:
@@ -17,7 +24,7 @@ def card_of(item: Item, service: Service) -> Card:
     if len(line) > SUMMARY_LENGTH:
         line = line[: SUMMARY_LENGTH - 1].rsplit(" ", 1)[0] + "…"
     owner = ("", "") if item is service else (service.id, service.name)
-    return item.id, item.name, line, *owner
+    return Card(item.id, item.name, line, *owner)
 
 
 def pack_record(item: Item) -> bytes:

@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
+from apikin.address import Address
 from apikin.connection import DEFAULT_ADDRESS
 from apikin_core.errors import ApikinError
-from apikin_server import daemon
-from apikin_server.address import Address
-from apikin_server.board import MAX_WORKERS
 from apikin_server.logs import LEVELS
+from apikin_server.metrics.board import MAX_WORKERS
 from apikin_server.security import security_options
 from apikin_server.settings import Settings
+from apikin_server.supervisor import daemon
 
 
 @click.command()

@@ -1,10 +1,11 @@
 """The signals that the default strategy adds up. Each is bound to one query."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
+from apikin_core.answer import Explanation
 from apikin_core.arrays import Floats, Ints, Mask
+from apikin_core.rank.request import Request
 
 FIRST_POOL = 192  # candidates that each signal gives for a first page
 
@@ -19,20 +20,13 @@ class Signal(Protocol):
     def scores(self, rows: Ints) -> Floats:
         """0 for no evidence, and about 1 for a very good match. `rows` are distinct."""
 
+    def explain(self, request: Request, rows: Ints, explanations: Sequence[Explanation]) -> None:
+        """Add to each row's explanation what matched. By default there is only the share."""
+        return
+
 
 class Evidence(NamedTuple):
     name: str
     weight: float
     signal: Signal
-    reserve: bool = False  # asked for candidates only when the others have too few
-
-
-def to_visit(count: int, admitted: Mask | None) -> int:
-    """How many items to look at so that about `count` of them are admitted."""
-    if admitted is None:
-        return count
-    return count * len(admitted) // max(int(np.count_nonzero(admitted)), 1)
-
-
-def only_admitted(rows: Ints, admitted: Mask | None) -> Ints:
-    return rows if admitted is None else rows.compress(admitted.take(rows))
+    fallback: bool = False  # asked for candidates only when the others have too few

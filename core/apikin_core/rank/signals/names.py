@@ -3,14 +3,15 @@
 import numpy as np
 
 from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, among, distinct
-from apikin_core.rank.signals import only_admitted
+from apikin_core.rank.signals import Signal
+from apikin_core.search.admitted import only_admitted
 from apikin_core.store.layout import Collection
 from apikin_core.text.analyzer import Token, name_key, phrase_key
 
 _LONGEST_NAME = 2_000  # characters
 
 
-class Called:
+class ExactName(Signal):
     def __init__(self, rows: Ints, best: int | None = None) -> None:
         """Ascending `rows` score 1, and `best` scores 1 more."""
         self._rows = rows
@@ -29,7 +30,7 @@ class Called:
         return scores
 
 
-def by_name(collection: Collection, text: str) -> Called | None:
+def by_name(collection: Collection, text: str) -> ExactName | None:
     """An id is exact for one item only, so it counts for more than a name."""
     if len(text) > _LONGEST_NAME:
         return None
@@ -37,14 +38,14 @@ def by_name(collection: Collection, text: str) -> Called | None:
     may_be_id = "#" in text or collection.level == "service"  # an operation's id has one
     row = collection.ids.find(text.strip()) if may_be_id else None
     if row is None:
-        return Called(named) if len(named) else None
-    return Called(distinct(np.append(named, row)), row)
+        return ExactName(named) if len(named) else None
+    return ExactName(distinct(np.append(named, row)), row)
 
 
-def by_title(collection: Collection, typed: list[Token]) -> Called | None:
+def by_title(collection: Collection, typed: list[Token]) -> ExactName | None:
     """Items whose summary, or else name, has the text's terms and no others, in its order."""
     titled = _named(collection, phrase_key(typed))
-    return Called(titled) if len(titled) else None
+    return ExactName(titled) if len(titled) else None
 
 
 def _named(collection: Collection, key: str) -> Ints:

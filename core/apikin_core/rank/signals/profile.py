@@ -1,13 +1,17 @@
 """Nearness to a profile's wishes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from apikin_core.answer import Explanation
 from apikin_core.arrays import Floats, Ints, Mask
-from apikin_core.rank.answer import WishMatch
-from apikin_core.rank.profile import Profile
+from apikin_core.attributes.profile import Profile
+from apikin_core.rank.request import Request
+from apikin_core.rank.signals import Signal
 
 
-class Wishes:
+class Wishes(Signal):
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
 
@@ -17,5 +21,6 @@ class Wishes:
     def scores(self, rows: Ints) -> Floats:
         return (1 - self._profile.one_way(rows)).astype(np.float32)
 
-    def matches(self, rows: Ints) -> list[list[WishMatch]]:
-        return list(map(self._profile.matches, rows.tolist()))
+    def explain(self, request: Request, rows: Ints, explanations: Sequence[Explanation]) -> None:
+        for why, row in zip(explanations, rows.tolist(), strict=True):
+            why.wishes = self._profile.matches(row)

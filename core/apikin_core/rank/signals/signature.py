@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from apikin_core.answer import Explanation
 from apikin_core.arrays import (
     Floats,
     IntLists,
@@ -19,15 +20,16 @@ from apikin_core.arrays import (
     int_lists,
 )
 from apikin_core.attributes.distance import least_distances, meaning_distances
+from apikin_core.attributes.profile import wish_matches
 from apikin_core.attributes.values import VALUE_KEYS, concepts_named, name_words
-from apikin_core.rank.answer import WishMatch
-from apikin_core.rank.profile import wish_matches
-from apikin_core.rank.signals import only_admitted, to_visit
+from apikin_core.rank.request import Request
+from apikin_core.rank.signals import Signal
+from apikin_core.search.admitted import only_admitted, to_visit
 from apikin_core.store.layout import Attribute, Taxonomy
 
 _VALUES_MATCHED = 16  # of each side: a large service has hundreds of inputs
 _SAME_WORDS = 0.9  # the closeness of two values whose names have the same words
-_FORGIVENESS = 1.3  # a power of the distance: near concepts count for more than in a profile
+_DISTANCE_POWER = 1.3  # above 1, so that near concepts count for more than in a profile
 _VALUES_SEARCHED = 2_048  # among more, only the holders of the very same values are candidates
 _COMPARED = 12  # holders looked at for each candidate wanted, over all sides
 
@@ -70,8 +72,8 @@ class Side:
             meanings = self.attribute.concepts.take(values)
             by_concept = meaning_distances(self._taxonomy, self._concepts, meanings)
             table = np.minimum(table, by_concept, out=table, where=values > 0)
-        forgiving: Floats = (table**_FORGIVENESS).astype(np.float32)
-        return forgiving
+        distances: Floats = (table**_DISTANCE_POWER).astype(np.float32)
+        return distances
 
     def near_values(self) -> Ints:
         """The attribute's values that are related to a wanted one, the nearest first."""
@@ -89,7 +91,7 @@ class Side:
         return values
 
 
-class Signature:
+class Signature(Signal):
     def __init__(self, sides: Sequence[Side]) -> None:
         self._sides = sides
 
@@ -111,11 +113,12 @@ class Signature:
             total += 1 - least_distances(table, held).mean(axis=0)
         return total / len(self._sides)
 
-    def matches(self, rows: Ints) -> list[list[WishMatch]]:
-        found: list[list[WishMatch]] = [[] for _ in rows]
+    def explain(self, request: Request, rows: Ints, explanations: Sequence[Explanation]) -> None:
+        if any(request.query.profile.values()):
+            return  # `wishes` is then for the profile's
         for side in self._sides:
             table, values, held = side.against(rows)
-            for place, matches in enumerate(found):
+            for place, why in enumerate(explanations):
                 own = held[place]
-                matches += wish_matches(side.attribute, side.wanted, values[own], table[:, own])
-        return found
+                matches = wish_matches(side.attribute, side.wanted, values[own], table[:, own])
+                why.wishes = [*why.wishes, *matches]

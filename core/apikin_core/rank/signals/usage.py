@@ -5,28 +5,30 @@ from collections.abc import Sequence
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask, among, greatest
-from apikin_core.rank.signals import only_admitted
+from apikin_core.rank.signals import Signal
 from apikin_core.rank.signals.words import Words
-from apikin_core.rank.terms import Term
+from apikin_core.search.admitted import only_admitted
+from apikin_core.search.terms import Term
 from apikin_core.store.layout import Usage
 
-_VOTERS = 100
-_SHARPNESS = 3  # a use's vote is its score to this power
-# Votes for nobody, so that weak matches do not outweigh strong content: a few of the best item's.
-_ABSTAINED = 0.05
+_NEAREST_USES = 100
+_VOTE_POWER = 3  # a use's vote is its score to this power
+# Added to the total of the votes, so that weakly matching uses cannot outweigh a strong match of
+# an item's own words: a constant, and this many votes at that match's score.
+_PRIOR_VOTES = 0.05
 _CONTENT_VOTES = 2.0
 
 
-class Votes:
+class Votes(Signal):
     def __init__(self, usage: Usage, terms: Sequence[Term], best_content: float) -> None:
         """`best_content` is the best score of any item's own words."""
         words = Words(usage.postings, terms)
-        voters = words.candidates(_VOTERS, None)
-        votes = words.scores(voters) ** _SHARPNESS
-        baskets = usage.baskets.take(voters)
+        uses = words.candidates(_NEAREST_USES, None)
+        votes = words.scores(uses) ** _VOTE_POWER
+        baskets = usage.baskets.take(uses)
         self._rows, places = np.unique(baskets.values, return_inverse=True)
-        abstained = _ABSTAINED + _CONTENT_VOTES * best_content**_SHARPNESS
-        shares = np.bincount(places, votes.repeat(baskets.sizes())) / (votes.sum() + abstained)
+        prior = _PRIOR_VOTES + _CONTENT_VOTES * best_content**_VOTE_POWER
+        shares = np.bincount(places, votes.repeat(baskets.sizes())) / (votes.sum() + prior)
         self._scores = np.sqrt(shares).astype(np.float32)
 
     def candidates(self, count: int, admitted: Mask | None) -> Ints:

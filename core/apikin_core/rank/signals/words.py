@@ -1,23 +1,27 @@
 """Field-weighted words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints, Mask
-from apikin_core.rank.search import TermSearch
-from apikin_core.rank.signals import FIRST_POOL
-from apikin_core.rank.terms import Term
-from apikin_core.store.layout import Postings
+from apikin_core.answer import Explanation, OperationMatch
+from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints, Mask, best_first
+from apikin_core.rank.request import Request, topic_vector
+from apikin_core.rank.signals import FIRST_POOL, Signal
+from apikin_core.search.postings import TermSearch
+from apikin_core.search.terms import Term
+from apikin_core.store.layout import Index, Postings
+from apikin_core.topics.vectors import shared_patterns
 
 _CLAUSE_LEVELLING = 0.7  # 1 would make every clause's best item score the same
 _CLAUSE_LEADERS = FIRST_POOL  # the best items, among which each clause's best is looked for
 _WORDS_SHOWN = 8
+_OPERATIONS_SHOWN = 3
 
 
-class Words:
+class Words(Signal):
     def __init__(self, postings: Postings, terms: Sequence[Term]) -> None:
-        self.terms = terms
+        self._terms = terms
         numbers, weights, _ = zip(*terms)  # noqa: B905  (strict costs a third more)
         self._search = TermSearch(postings, numbers, weights)
         self._latest = NO_ROWS, NO_SCORES  # candidates are usually scored next
@@ -32,11 +36,19 @@ class Words:
     def best_score(self) -> float:
         return float(self._search.best(1, None)[1][0])
 
-    def matched(self, rows: Ints) -> list[list[int]]:
-        """For each row, the places in `terms` of those that it has, the weightiest first."""
-        gains = self._search.gains(rows).T
-        orders = (-gains).argsort(kind="stable")[:, :_WORDS_SHOWN].tolist()
-        return [order[:n] for order, n in zip(orders, np.count_nonzero(gains, axis=1), strict=True)]
+    def explain(self, request: Request, rows: Ints, explanations: Sequence[Explanation]) -> None:
+        shown = request.collection.vocabulary.words.take([term.number for term in self._terms])
+        for why, gains in zip(explanations, self._search.gains(rows).T, strict=True):
+            places = (-gains).argsort(kind="stable")[: min(np.count_nonzero(gains), _WORDS_SHOWN)]
+            matched = [self._terms[place].word or shown[place] for place in places.tolist()]
+            why.words = list(dict.fromkeys([*why.words, *matched]))
+        patterns = shared_patterns(request.collection, topic_vector(request), rows)
+        for why, pattern in zip(explanations, patterns, strict=True):
+            why.pattern = pattern
+        if request.collection.level == "service" and "operation" in request.index.collections:
+            matches = _best_operations(request.index, self._terms, rows)
+            for why, operations in zip(explanations, matches, strict=False):
+                why.operations = why.operations or operations
 
 
 class Clauses(Words):
@@ -65,3 +77,30 @@ class Clauses(Words):
         # einsum, unlike BLAS, gives equal items equal scores.
         best: Floats = np.maximum.reduce(np.einsum("ct,tr->cr", self._mixes, gains))
         return best
+
+
+def _best_operations(
+    index: Index, terms: Sequence[Term], services: Ints
+) -> Iterator[list[OperationMatch]]:
+    """By the query's words, looked up among the operations' own terms."""
+    collection = index.collections["operation"]
+    spellings = index.collections["service"].vocabulary.spellings.take([t.number for t in terms])
+    found = [
+        term._replace(number=number)
+        for term, spelling in zip(terms, spellings, strict=True)
+        if (number := collection.vocabulary.terms.find(spelling)) is not None
+    ]
+    if not found:
+        return
+    words = Words(collection.postings, found)
+    operations = index.operations_of.take(services)
+    scores = words.scores(operations.values) / sum(term.weight for term in found)
+    for place in range(len(services)):
+        own = scores[operations.starts[place] : operations.starts[place + 1]]
+        rows, best = best_first(operations[place], own, _OPERATIONS_SHOWN)
+        cards = collection.cards_at(rows.tolist())
+        yield [
+            OperationMatch(card.id, card.name, min(score, 1))
+            for card, score in zip(cards, best.tolist(), strict=True)
+            if score
+        ]

@@ -1,0 +1,116 @@
+"""From term counts to a vocabulary, postings and each item's keywords."""
+
+import numpy as np
+from scipy import sparse
+
+from apikin_builder.read.counting import FIELD_COUNT, Counts
+from apikin_core.arrays import (
+    Bytes,
+    Floats,
+    IntLists,
+    Ints,
+    Mask,
+    Ragged,
+    greatest,
+    offsets,
+    strongest_first,
+)
+from apikin_core.store.layout import Keywords, Postings, Vocabulary
+from apikin_core.store.packed import Packed
+from apikin_core.store.tables import Lookup
+from apikin_core.text import weighting
+
+# A term is common when more items have it than both of these.
+COMMON_HOLDERS = 1_024
+COMMON_SHARE = 1 / 256
+# Its list then keeps the strongest, as many as the greater of these.
+LISTED_HOLDERS = 4_096
+LISTED_SHARE = 1 / 64
+# Past this only the commonest count. LMDB copies a value to write it, and takes none of 4 GiB.
+MAX_TABLE_BYTES = 1_900_000_000
+_ROWS_AT_ONCE = 8_192  # bounds the memory of sorting each item's terms
+_SEVERAL = 4
+
+
+def build_vocabulary(counts: Counts, holders: Ints) -> Vocabulary:
+    return Vocabulary(
+        terms=Lookup.of(counts.terms),
+        spellings=Packed.of(counts.terms),
+        words=Packed.of(counts.shown_words()),
+        rarity=np.log(counts.size / holders).astype(np.float32),
+    )
+
+
+def build_postings(counts: Counts) -> tuple[Postings, sparse.csr_array]:
+    """The postings, and the same impacts as items × terms."""
+    lengths = counts.matrix.sum(axis=1).reshape(-1, FIELD_COUNT)
+    totals = np.maximum(lengths.sum(axis=0, dtype=np.float64), 1)
+    mean_lengths = (totals / np.maximum(np.count_nonzero(lengths, axis=0), 1)).astype(np.float32)
+    matrix = counts.weighted_sum(weighting.field_scales(lengths, mean_lengths))
+    matrix.data = weighting.saturated(matrix.data)
+    specificity = weighting.specificity(np.bincount(matrix.indices), counts.size)
+    norms = np.sqrt(matrix.power(2) @ specificity**2)
+    mean_norm = float(norms.mean()) or 1.0
+    focus = weighting.focus(norms / mean_norm).repeat(np.diff(matrix.indptr))
+    matrix.data = weighting.as_impacts(matrix.data * focus)
+    return Postings(*_lists(matrix.tocsc()), specificity, mean_lengths, mean_norm), matrix
+
+
+def _lists(by_term: sparse.csc_array) -> tuple[IntLists, Bytes, Bytes, Ints]:
+    """The first four fields of `Postings`. Common terms' columns are reordered in place."""
+    size, holders = by_term.shape[0], np.diff(by_term.indptr)
+    many = np.flatnonzero(holders > max(COMMON_HOLDERS, size * COMMON_SHARE))
+    common = greatest(many, holders[many].astype(float), MAX_TABLE_BYTES // size)
+    longest = max(LISTED_HOLDERS, int(size * LISTED_SHARE))
+    table = np.zeros((len(common), size), np.uint8)
+    listed = np.ones(by_term.nnz, np.bool_)
+    for table_of_term, term in zip(table, common, strict=True):
+        start, end = by_term.indptr[term : term + 2]
+        rows, impacts = by_term.indices[start:end], by_term.data[start:end]
+        table_of_term[rows] = impacts
+        order = np.argsort(~impacts, kind="stable")
+        rows[:], impacts[:] = rows[order], impacts[order]
+        listed[start + longest : end] = False
+    table_row = np.full(len(holders), -1, np.int32)
+    table_row[common] = np.arange(len(common))
+    lengths = np.where(table_row < 0, holders, np.minimum(holders, longest))
+    rows = Ragged(offsets(lengths), by_term.indices[listed].astype(np.int32))
+    return rows, by_term.data[listed], table, table_row
+
+
+def build_keywords(
+    impacts: sparse.csr_array, postings: Postings, plain: Mask, count: int
+) -> Keywords:
+    """A term that no other item has cannot find a neighbour, so it is no keyword."""
+    shared = (postings.rows.sizes() > 1) / _inseparable(impacts)
+    worth = postings.specificity * shared * np.where(plain, 1, weighting.COMPOUND_WEIGHT)
+    size, worth = impacts.shape[0], worth.astype(np.float32)
+    blocks = (impacts[start : start + _ROWS_AT_ONCE] for start in range(0, size, _ROWS_AT_ONCE))
+    parts = [_keywords(block, worth, count) for block in blocks]
+    sizes, terms, weights = map(np.concatenate, zip(*parts, strict=True))
+    return Keywords(Ragged(offsets(sizes), terms.astype(np.int32)), weights.astype(np.float32))
+
+
+def _keywords(impacts: sparse.csr_array, worth: Floats, count: int) -> tuple[Ints, Ints, Floats]:
+    """How many each item has, their terms, and their weights."""
+    shares = impacts.data * np.float32(1 / weighting.IMPACT_UNIT)
+    weights = shares * worth.take(impacts.indices)
+    chosen, owners, _ = strongest_first(Ragged(impacts.indptr, impacts.indices), weights, count)
+    own_scores = np.bincount(owners, weights[chosen] * shares[chosen])
+    sizes = np.bincount(owners, minlength=impacts.shape[0])
+    return sizes, impacts.indices[chosen], weights[chosen] / own_scores[owners]
+
+
+def _inseparable(matrix: sparse.csr_array) -> Ints:
+    """For each term, how many terms have exactly its holders, if those are several.
+
+    Such terms, like the words of a prefix that every tool of a server has, say one thing between
+    them.
+    """
+    marks = np.random.default_rng(0).random(matrix.shape[0])
+    held = sparse.csr_array(
+        (np.ones(matrix.nnz, np.bool_), matrix.indices, matrix.indptr), matrix.shape
+    )
+    fingerprints = marks @ held
+    _, kind, alike = np.unique(fingerprints, return_inverse=True, return_counts=True)
+    return np.where(np.bincount(matrix.indices) >= _SEVERAL, alike[kind], 1)

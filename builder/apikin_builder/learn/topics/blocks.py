@@ -1,0 +1,24 @@
+"""Other shapes of a batch of documents."""
+
+import numpy as np
+from scipy import sparse
+
+from apikin_core.topics.inference import Documents
+
+BLOCK_DOCUMENTS = 4_096  # fixed, so that sums do not depend on the number of workers
+
+
+def split(documents: Documents) -> list[Documents]:
+    slots, weights = documents
+    return [
+        Documents(slots[start : start + BLOCK_DOCUMENTS], weights[start : start + BLOCK_DOCUMENTS])
+        for start in range(0, len(slots), BLOCK_DOCUMENTS)
+    ]
+
+
+def as_matrix(documents: Documents, width: int) -> sparse.csr_array:
+    """Documents × modelled terms."""
+    present = documents.weights > 0
+    starts = np.r_[0, present.sum(axis=1).cumsum()].astype(np.int32)
+    cells = (documents.weights[present], documents.slots[present], starts)
+    return sparse.csr_array(cells, (len(present), width))

@@ -1,0 +1,110 @@
+"""Runs the parallel stages of a build, and reports their progress."""
+
+import gc
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Protocol
+
+from threadpoolctl import threadpool_limits
+
+from apikin_builder.parallel.pool import Result, Task, local_pool
+from apikin_core.errors import BuildError
+
+Progress = Callable[[str, int, int], None]  # stage, steps done, steps in all
+
+
+class Executor(Protocol):
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        """The results of two tasks or more, in order."""
+
+    def release(self) -> None:
+        """Give back the memory that earlier tasks left in the workers."""
+
+
+class Stages:
+    def __init__(self, executor: Executor, progress: Progress) -> None:
+        self._executor = executor
+        self.progress = progress
+        self.release = executor.release
+
+    def of(self, subject: str) -> "Stages":
+        """The same stages, with `subject` after each one's name."""
+        return Stages(
+            self._executor, lambda stage, *steps: self.progress(f"{stage} ({subject})", *steps)
+        )
+
+    def map(
+        self, stage: str, work: Callable[[Task], Result], tasks: Sequence[Task]
+    ) -> Iterator[Result]:
+        """Results in the order of `tasks`. A lone task runs here, and starts no process."""
+        self.progress(stage, 0, len(tasks))
+        for done, result in enumerate(self.run(work, tasks), 1):
+            yield result
+            self.progress(stage, done, len(tasks))
+
+    def run(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        """`map`, with no progress shown."""
+        if len(tasks) <= 1:
+            return map(work, tasks)
+        return self._executor.map(partial(_run_task, work), tasks)
+
+
+@contextmanager
+def running_stages(
+    progress: Progress, scheduler: str | None = None, shared: Sequence[Path] = ()
+) -> Iterator[Stages]:
+    """On this machine, or on the Dask cluster at `scheduler`, whose workers must see `shared`."""
+    with _executor(scheduler, shared) as executor, _undisturbed:
+        yield Stages(executor, progress)
+
+
+def _executor(scheduler: str | None, shared: Sequence[Path]) -> AbstractContextManager[Executor]:
+    if not scheduler:
+        return local_pool()
+    if not find_spec("distributed"):
+        raise BuildError("--scheduler needs Dask: install apikin with the extra 'cluster'")
+    from apikin_builder.parallel.dask_cluster import dask_cluster
+
+    return dask_cluster(scheduler, shared)
+
+
+def _run_task(work: Callable[[Task], Result], task: Task) -> Result:
+    with _undisturbed:
+        return work(task)
+
+
+class _Undisturbed:
+    """One BLAS thread, so that sums do not depend on the number of cores, and rare collections.
+
+    A build holds millions of live containers, which the collector would scan again and again.
+    Both settings belong to the process, and a Dask worker runs tasks on several threads, so the
+    first to enter changes them and the last to leave puts them back.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._inside = 0
+        self._undo = ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._undo.enter_context(threadpool_limits(1))
+                self._undo.callback(gc.set_threshold, *gc.get_threshold())
+                if gc.isenabled():
+                    self._undo.callback(gc.enable)  # readers pause it, each unaware of the others
+                gc.set_threshold(2_000_000)
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._undo.close()
+
+
+_undisturbed = _Undisturbed()

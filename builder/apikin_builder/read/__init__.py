@@ -1,0 +1,1 @@
+"""From files to what the later stages learn from."""

@@ -1,0 +1,66 @@
+"""Attribute values as they were read: one column for each attribute."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from apikin_builder.read.counting import numbering
+from apikin_core.arrays import Ints
+from apikin_core.attributes.values import attributes_of
+from apikin_core.catalog.model import Item
+from apikin_core.text.analyzer import name_key
+
+
+class Column(NamedTuple):
+    """Item `rows[i]` has the value `texts[codes[i]]`."""
+
+    texts: list[str]
+    rows: Ints
+    codes: Ints
+
+
+def columns_of(items: Iterable[Item]) -> dict[str, Column]:
+    cells: dict[str, tuple[list[int], list[str]]] = defaultdict(lambda: ([], []))
+    for row, item in enumerate(items):
+        for name, values in attributes_of(item):
+            rows, texts = cells[name]
+            rows += [row] * len(values)
+            texts += values
+    return {name: _column(rows, texts) for name, (rows, texts) in cells.items() if rows}
+
+
+def merge_columns(
+    parts: Sequence[dict[str, Column]], new_rows: Sequence[Ints]
+) -> dict[str, Column]:
+    """`new_rows` gives each part's items their rows, or -1. `Country` and `country` are one."""
+    pieces: dict[str, list[tuple[str, Column]]] = defaultdict(list)
+    for part, rows in zip(parts, new_rows, strict=True):
+        for name, column in part.items():
+            pieces[name_key(name)].append((name, column._replace(rows=rows[column.rows])))
+    merged = {
+        max(name for name, _ in named): _joined([column for _, column in named])
+        for named in pieces.values()
+    }
+    return {name: merged[name] for name in sorted(merged) if merged[name].texts}
+
+
+def _column(rows: list[int], texts: list[str]) -> Column:
+    code_of = numbering()
+    codes = np.fromiter(map(code_of.__getitem__, texts), np.int32, len(texts))
+    return Column(list(code_of), np.array(rows, np.int32), codes)
+
+
+def _joined(columns: list[Column]) -> Column:
+    """Only the values of kept items remain, in alphabetical order."""
+    texts = sorted({text for column in columns for text in column.texts})
+    code_of = {text: code for code, text in enumerate(texts)}
+    rows = np.concatenate([column.rows for column in columns])
+    codes = np.concatenate(
+        [np.array([code_of[text] for text in c.texts], np.int32)[c.codes] for c in columns]
+    )
+    kept = (rows >= 0) & (codes != code_of.get("", -1))
+    used = np.bincount(codes[kept], minlength=len(texts)) > 0
+    renumbered = (used.cumsum(dtype=np.int32) - 1)[codes[kept]]
+    return Column([texts[code] for code in np.flatnonzero(used)], rows[kept], renumbered)

@@ -1,0 +1,76 @@
+"""The items of one level, reduced to what the later stages need."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import SupportsBytes, TypeVar
+
+import numpy as np
+
+from apikin_builder.learn.names import title_key, version_key
+from apikin_builder.read.columns import Column, columns_of, merge_columns
+from apikin_builder.read.counting import Counts, count_terms, merge_counts
+from apikin_core.catalog.model import Item, Service
+from apikin_core.store.records import Card, card_of, pack_record
+from apikin_core.text.encoder import passage_of
+from apikin_core.text.fields import fields_of
+
+Entry = TypeVar("Entry")
+
+
+@dataclass(slots=True)
+class Corpus:
+    """Parallel lists, one entry an item."""
+
+    cards: list[Card]
+    records: list[SupportsBytes]
+    sources: list[str]  # the file that each item came from
+    title_keys: list[str]
+    version_keys: list[str]
+    passages: list[str]  # what to encode; empty texts without an encoder
+    counts: Counts
+    columns: dict[str, Column]
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+    @property
+    def ids(self) -> list[str]:
+        return [card.id for card in self.cards]
+
+
+def corpus_of(items: Sequence[tuple[Item, Service, str]], *, encoded: bool) -> Corpus:
+    """Each entry is an item, its service, and its file."""
+    return Corpus(
+        cards=[card_of(item, service) for item, service, _ in items],
+        records=[pack_record(item) for item, _, _ in items],
+        sources=[source for _, _, source in items],
+        title_keys=[title_key(item) for item, _, _ in items],
+        version_keys=[version_key(item, service) for item, service, _ in items],
+        passages=[passage_of(item, service) if encoded else "" for item, service, _ in items],
+        counts=count_terms(fields_of(item, service) for item, service, _ in items),
+        columns=columns_of(item for item, _, _ in items),
+    )
+
+
+def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
+    """The items at positions `kept` among all parts, in the order of their ids."""
+    cards = [card for part in parts for card in part.cards]
+    order = sorted(kept, key=lambda position: cards[position].id)
+    rows = np.full(len(cards), -1, np.int32)
+    rows[order] = np.arange(len(order))
+    rows_by_part = np.split(rows, np.cumsum([len(part) for part in parts[:-1]], dtype=np.intp))
+
+    def ordered(lists: Iterable[list[Entry]]) -> list[Entry]:
+        return list(map(list(chain(*lists)).__getitem__, order))
+
+    return Corpus(
+        cards=ordered([cards]),
+        records=ordered(part.records for part in parts),
+        sources=ordered(part.sources for part in parts),
+        title_keys=ordered(part.title_keys for part in parts),
+        version_keys=ordered(part.version_keys for part in parts),
+        passages=ordered(part.passages for part in parts),
+        counts=merge_counts([part.counts for part in parts], np.array(order, np.intp)),
+        columns=merge_columns([part.columns for part in parts], rows_by_part),
+    )

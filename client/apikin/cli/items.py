@@ -1,0 +1,128 @@
+"""`apikin get` and `apikin list`: items as they were read, with no ranking."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+import click
+from rich.table import Table
+
+from apikin.blocking import Recommender
+from apikin.cli import options
+from apikin.cli.connecting import with_client_or_index
+from apikin.cli.output import (
+    PROSE_WIDTH,
+    counted,
+    facts_table,
+    new_table,
+    open_console,
+    print_json,
+    printable,
+)
+from apikin.errors import InvalidArgument
+from apikin.query import Condition, Level
+from apikin.requests import LEVELS
+from apikin.v1 import recommender_pb2 as pb
+
+_PAGE_SIZE = 1_000
+_FIELDS_SHOWN = 8
+
+
+@click.command(short_help="Show one service or operation.")
+@click.argument("item_id", metavar="ID")
+@options.json_option
+@with_client_or_index
+def get(client: Recommender, item_id: str, as_json: bool) -> None:
+    """Show a service or an operation, with its attributes, inputs and outputs."""
+    item = client.get(item_id)
+    if as_json:
+        print_json(item)
+        return
+    console = open_console()
+    facts = {
+        "Id": item.id,
+        "Name": item.name,
+        "Service": item.service,
+        "Operations": f"{item.operation_count:,}" if item.operation_count else "",
+        "Summary": "" if item.description.startswith(item.summary.rstrip("…")) else item.summary,
+        "Description": item.description,
+        "Tags": ", ".join(item.tags),
+    }
+    attributes = {name: ", ".join(item.attributes[name].values) for name in sorted(item.attributes)}
+    console.print(facts_table([*facts.items(), *attributes.items()]))
+    for title, parameters in ("Input", item.inputs), ("Output", item.outputs):
+        if parameters:
+            console.print()
+            console.print(_parameter_table(title, parameters))
+
+
+@click.command("list", short_help="List the items that pass some filters.")
+@options.filter_option
+@click.option(
+    "--level",
+    type=click.Choice(list(LEVELS)),
+    help="What to list.  [default: with a filter, both; else service]",
+)
+@click.option("--service", metavar="ID", help="List this service's operations.")
+@click.option("--limit", type=click.IntRange(1), help="The most items.  [default: all]")
+@options.json_option
+@with_client_or_index
+def list_items(
+    client: Recommender,
+    clauses: Sequence[options.Clause],
+    level: Level | None,
+    service: str | None,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """List items in the order of their ids: an id and a summary on each line.
+
+    \b
+    apikin list --filter deprecated=true
+    apikin list --service payments.yaml
+    """
+    conditions = options.by_attribute(clauses)
+    levels: Sequence[Level | None] = [level]
+    if conditions and not (level or service):
+        levels = _levels_with(client, conditions)
+    size = min(limit or _PAGE_SIZE, _PAGE_SIZE)
+    found = (
+        item
+        for each in levels
+        for item in client.list(each, service=service, filter=conditions, page_size=size)
+    )
+    items = islice(found, limit)
+    if as_json:
+        print_json(list(items))
+        return
+    count = 0
+    for item in items:  # not a table, which could print nothing until the last of 100,000 rows
+        click.echo(f"{printable(item.id)}\t{printable(item.summary or item.name)}")
+        count += 1
+    click.echo(counted(count, "item"), err=True)
+
+
+def _levels_with(client: Recommender, conditions: Mapping[str, Condition]) -> list[Level]:
+    """The levels that know the attributes and values named: only operations have a `method`."""
+    levels: list[Level] = []
+    errors = []
+    for collection in client.info(pattern_limit=0).collections:
+        level: Level = "operation" if collection.level == pb.LEVEL_OPERATION else "service"
+        try:
+            next(client.list(level, filter=conditions, page_size=1), None)
+            levels.append(level)
+        except InvalidArgument as error:
+            errors.append(error)
+    if not levels:
+        raise errors[-1]  # operations inherit their service's attributes, so they know the most
+    return levels
+
+
+def _parameter_table(title: str, parameters: Iterable[pb.Item.Parameter]) -> Table:
+    table = new_table(title, "Description", "Fields")
+    for column in table.columns:
+        column.max_width = PROSE_WIDTH
+    for parameter in parameters:
+        more = ["…"] * (len(parameter.fields) > _FIELDS_SHOWN)
+        fields = ", ".join([*parameter.fields[:_FIELDS_SHOWN], *more])
+        table.add_row(*map(printable, (parameter.name, parameter.description, fields)))
+    return table

@@ -1,0 +1,52 @@
+"""What the engine returns. Field names follow protos/apikin/v1, which documents them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from apikin_core.catalog.model import Level
+from apikin_core.store.records import Card
+
+
+class PatternTopic(NamedTuple):
+    id: int
+    words: Sequence[str]
+
+
+class OperationMatch(NamedTuple):
+    id: str
+    name: str
+    score: float
+
+
+class WishMatch(NamedTuple):
+    attribute: str
+    wanted: str
+    found: str
+    closeness: float
+
+
+@dataclass
+class Explanation:
+    signals: dict[str, float] = field(default_factory=dict)
+    words: Sequence[str] = ()
+    pattern: Sequence[PatternTopic] = ()
+    operations: Sequence[OperationMatch] = ()
+    wishes: Sequence[WishMatch] = ()
+
+
+@dataclass(slots=True)
+class Answer:
+    """One page of a ranking, as parallel lists, best first."""
+
+    level: Level
+    strategy: str
+    cards: list[Card]
+    scores: list[float]
+    unknown_terms: Sequence[str] = ()
+    collapsed: dict[int, list[str]] = field(default_factory=dict)  # position -> versions' ids
+    explanations: Sequence[Explanation] = ()  # one per card, if the query asked
+
+    @property
+    def ids(self) -> list[str]:
+        return [card.id for card in self.cards]

@@ -1,0 +1,63 @@
+"""Items as they were read, one at a time or in pages. protos/apikin/v1 documents the fields."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from apikin_core.arrays import Ints
+from apikin_core.catalog.model import Level, Operation, Parameter, Service
+from apikin_core.store.layout import Collection, Index
+from apikin_core.store.records import unpack_record
+from apikin_core.topics.vectors import topics_of
+
+
+class ItemDetails(NamedTuple):
+    id: str
+    name: str
+    level: Level
+    summary: str
+    description: str
+    tags: Sequence[str]
+    inputs: Sequence[Parameter]
+    outputs: Sequence[Parameter]
+    attributes: Mapping[str, Sequence[str]]
+    service: str
+    operation_count: int
+    topics: Sequence[int]
+
+
+class ItemPage(NamedTuple):
+    items: list[ItemDetails]
+    next_page_token: str  # the last id of the page, which stays valid when the index is rebuilt
+    total_size: int
+    generation: str
+
+
+def item_details(index: Index, collection: Collection, row: int) -> ItemDetails:
+    is_service = collection.level == "service"
+    item = unpack_record(collection.records[row], Service if is_service else Operation)
+    card = collection.card(row)
+    return ItemDetails(
+        id=item.id,
+        name=item.name,
+        level=collection.level,
+        summary=item.summary or card.summary,
+        description=item.description,
+        tags=item.tags,
+        inputs=item.inputs,
+        outputs=item.outputs,
+        attributes=item.attributes,
+        service=card.service,
+        operation_count=len(index.operations_of[row]) if is_service else 0,
+        topics=topics_of(collection, row).tolist(),
+    )
+
+
+def item_page(
+    index: Index, collection: Collection, rows: Ints | range, after: str, size: int
+) -> ItemPage:
+    """The first `size` of the ascending `rows` whose ids follow `after`."""
+    start = bisect_right(rows, after, key=lambda row: collection.card(row).id)
+    items = [item_details(index, collection, int(row)) for row in rows[start : start + size]]
+    token = items[-1].id if start + size < len(rows) else ""
+    return ItemPage(items, token, len(rows), index.generation)

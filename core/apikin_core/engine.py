@@ -1,0 +1,235 @@
+"""The engine: every question that an index can answer, in process. It is safe across threads."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from apikin_core.answer import Answer
+from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
+from apikin_core.attributes.lookup import AttributeLookup
+from apikin_core.browse.info import IndexInfo, index_info
+from apikin_core.browse.items import ItemDetails, ItemPage, item_details, item_page
+from apikin_core.browse.lattice import Concept, lattice_around
+from apikin_core.browse.values import ValuePage, list_values
+from apikin_core.catalog.model import Level
+from apikin_core.catalog.reading import Problem
+from apikin_core.errors import NotBuiltError, QueryError
+from apikin_core.overlap.draft import check_draft
+from apikin_core.overlap.search import Overlap, Search
+from apikin_core.overlap.survey import survey
+from apikin_core.query import (
+    DEFAULT_LIMIT,
+    DEFAULT_QUERY,
+    DEFAULT_STRATEGY,
+    MAX_LIMIT,
+    OPTIONS,
+    DescriptionFile,
+    Filter,
+    Query,
+    check_filter_count,
+    page_size,
+)
+from apikin_core.rank.pages import page, window
+from apikin_core.rank.request import Request, drafts_of, resolve
+from apikin_core.rank.stored import stored_answer
+from apikin_core.rank.strategies import STRATEGIES
+from apikin_core.rank.strategy import COMMON_OPTIONS, Ranking, Resources, Strategy
+from apikin_core.rank.versions import collapsed_into
+from apikin_core.search.filters import apply_filters
+from apikin_core.search.ids import locate
+from apikin_core.store.layout import Index
+from apikin_core.store.reader import open_index
+from apikin_core.text.encoder import Encoder
+
+STREAM_PAGE = 200  # results
+DEFAULT_PATTERNS = 20
+MAX_PATTERNS = 1_000
+_SCRATCH_BYTES = 6 << 20
+_REFUSED_OPTIONS = {
+    name: [option for option in OPTIONS if option not in (*COMMON_OPTIONS, *strategy.takes)]
+    for name, strategy in STRATEGIES.items()
+}
+
+
+class Engine:
+    def __init__(self, index: Index, size_bytes: int) -> None:
+        _keep_scratch_memory()
+        self.index = index
+        self.generation = index.generation
+        self.strategies = [name for name, each in STRATEGIES.items() if each.can_serve(index)]
+        self._encoder = cache(partial(_load_encoder, index))
+        self._size_bytes = size_bytes
+        self._lookups: dict[Level, AttributeLookup] = {}
+        self._rankers: dict[tuple[Level, str], Strategy] = {}
+        for level, collection in index.collections.items():
+            lookup = self._lookups[level] = AttributeLookup(collection, index.taxonomy)
+            resources = Resources(index, collection, lookup, self._encoder)
+            self._rankers |= {(level, name): each(resources) for name, each in STRATEGIES.items()}
+
+    @classmethod
+    def open(cls, path: Path, *, verify: bool = True) -> Self:
+        """There is no close: the file is unmapped when the engine is dropped."""
+        return cls(*open_index(path, verify=verify))
+
+    def warm_up(self) -> None:
+        """Load now what the first query that needs it would otherwise wait for."""
+        if self.index.encoder:
+            self._encoder()
+
+    def recommend(self, query: Query) -> Answer:
+        limit = DEFAULT_LIMIT if query.limit is None else query.limit
+        if query.ids and (stored := stored_answer(self.index, query, limit)):
+            return stored
+        if not 1 <= limit <= MAX_LIMIT:
+            raise QueryError(
+                f"limit is {limit}: use 1 to {MAX_LIMIT:,}, or stream the whole ranking"
+            )
+        request, ranking = self._rank(query, limit)
+        return self._answer(request, ranking, *page(ranking, request))
+
+    def first_page(self, level: Level, seed: int) -> tuple[Ints, Floats]:
+        """The live ranker's default answer for one seed, which the builder stores."""
+        collection = self.index.collections[level]
+        request = Request(DEFAULT_QUERY, self.index, collection, DEFAULT_LIMIT, [seed])
+        return page(self._rankers[level, DEFAULT_STRATEGY].rank(request), request)
+
+    def stream(self, query: Query) -> Iterator[Answer]:
+        """The whole ranking, or its first `query.limit` results, in one page or more."""
+        request, ranking = self._rank(query, query.limit or sys.maxsize >> 1)
+        empty = True
+        for rows, scores in window(ranking, request):
+            for start in range(0, len(rows), STREAM_PAGE):
+                part, empty = slice(start, start + STREAM_PAGE), False
+                yield self._answer(request, ranking, rows[part], scores[part])
+        if empty:
+            yield self._answer(request, ranking, NO_ROWS, NO_SCORES)
+
+    def overlaps(
+        self,
+        file: DescriptionFile | None,
+        exclude: Sequence[str],
+        min_score: float | None,
+        limit: int,
+    ) -> Iterator[Overlap]:
+        """One for each operation of a draft or, without one, up to `limit` groups of each kind."""
+        if limit < 0:
+            raise QueryError(f"limit is {limit}: use 1 or more, or 0 for all")
+        search = Search(self.index, self._rankers, exclude, min_score)
+        if file:
+            lost: list[Problem] = []
+            found = check_draft(search, drafts_of(file, "operation", lost), self._encoder)
+            return chain([next(found)._replace(warnings=list(map(str, lost)))], found)
+        neighbours = self.index.neighbours.get(search.collection.level)
+        if neighbours is None:
+            raise NotBuiltError(
+                "this index is a table of attributes, with no operations to compare"
+            )
+        return survey(search, neighbours, limit)
+
+    def get(self, item_id: str) -> ItemDetails:
+        return item_details(self.index, *locate(self.index, item_id))
+
+    def lattice(self, item_id: str) -> Sequence[Concept]:
+        return lattice_around(*locate(self.index, item_id))
+
+    def values(
+        self, attribute: str, *, level: Level | None = None, search: str = "", size: int = 0
+    ) -> ValuePage:
+        if (lookup := self._lookups.get(level or "service")) is None:
+            raise QueryError("this index has no operations: ask for the values of services")
+        return list_values(
+            self.index.taxonomy, lookup.attribute(attribute), search, page_size(size)
+        )
+
+    def list(
+        self,
+        level: Level | None = None,
+        *,
+        service: str = "",
+        filters: Sequence[Filter] = (),
+        after: str = "",
+        size: int = 0,
+    ) -> ItemPage:
+        """The items of a level, or one service's operations, whose ids follow `after`."""
+        size, index = page_size(size), self.index
+        collection = index.collections.get("operation" if service else level or "service")
+        rows: Ints | range = range(collection.size if collection else 0)
+        if service:
+            owner, row = locate(index, service)
+            if owner.level != "service" or level == "service":
+                raise QueryError(
+                    "to list operations, give the id of their service and no other level"
+                )
+            rows = index.operations_of[row]
+        if collection is None:
+            return ItemPage([], "", 0, self.generation)
+        if filters:
+            check_filter_count(filters)
+            admitted = np.full(collection.size, not service)
+            if service:
+                admitted[rows] = True
+            apply_filters(self._lookups[collection.level], filters, admitted)
+            rows = admitted.nonzero()[0]
+        return item_page(index, collection, rows, after, size)
+
+    def info(self, pattern_limit: int = DEFAULT_PATTERNS) -> IndexInfo:
+        if not 0 <= pattern_limit <= MAX_PATTERNS:
+            raise QueryError(f"pattern_limit is {pattern_limit}: use 0 to {MAX_PATTERNS:,}")
+        return index_info(self.index, self._size_bytes, self.strategies, pattern_limit)
+
+    def _rank(self, query: Query, limit: int) -> tuple[Request, Ranking]:
+        query.validate()
+        strategy = _strategy_for(query)
+        request = resolve(self.index, query, limit)
+        if query.filters:
+            apply_filters(
+                self._lookups[request.collection.level], query.filters, request.restriction()
+            )
+        return request, self._rankers[request.collection.level, strategy].rank(request)
+
+    def _answer(self, request: Request, ranking: Ranking, rows: Ints, scores: Floats) -> Answer:
+        query, collection = request.query, request.collection
+        listed = rows.tolist()
+        return Answer(
+            level=collection.level,
+            strategy=query.strategy or DEFAULT_STRATEGY,
+            cards=collection.cards_at(listed),
+            scores=scores.tolist(),
+            unknown_terms=ranking.unknown_terms,
+            collapsed=collapsed_into(collection.versions, listed, request.admitted, request.seeds)
+            if ranking.collapses
+            else {},
+            explanations=ranking.explain(rows) if query.explain and len(rows) else (),
+        )
+
+
+def _strategy_for(query: Query) -> str:
+    """The name of the query's strategy, which must take every option that the query sets."""
+    name = query.strategy or DEFAULT_STRATEGY
+    if name not in STRATEGIES:
+        raise QueryError(f"there is no strategy {name[:50]!r}: use one of {', '.join(STRATEGIES)}")
+    if refused := query.given(_REFUSED_OPTIONS[name]):
+        others = [other for other, each in STRATEGIES.items() if refused[0] in each.takes]
+        raise QueryError(
+            f"the strategy {name} does not take {refused[0]}: "
+            f"leave that out, or use {' or '.join(others)}"
+        )
+    return name
+
+
+def _keep_scratch_memory() -> None:
+    """Allocate and free one large block, which raises glibc's threshold for returning memory.
+
+    A long query's arrays would otherwise go back to the system, and be paged in again by the next.
+    """
+    np.empty(_SCRATCH_BYTES, np.uint8)
+
+
+def _load_encoder(index: Index) -> Encoder:
+    assert index.encoder, "sentence vectors come with their model"
+    return Encoder(index.encoder)

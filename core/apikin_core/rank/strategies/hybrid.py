@@ -1,0 +1,156 @@
+"""Strategy `hybrid`, the default: a weighted sum of signals, for any mix of inputs.
+
+The ranking comes in tiers. The first ten results are the best of a small pool of candidates; later
+ones come from ever larger pools, and score no higher than those before. A page therefore does not
+depend on which page was asked for, and a first page costs little.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from apikin_core.arrays import NO_ROWS, Floats, Ints, best_first, union
+from apikin_core.attributes.profile import Profile
+from apikin_core.query import DEFAULT_STRATEGY
+from apikin_core.rank import weights
+from apikin_core.rank.diversity import CANDIDATES_PER_RESULT, DIVERSIFIED_RESULTS, Diversifier
+from apikin_core.rank.explain import explain
+from apikin_core.rank.likeness import Likeness
+from apikin_core.rank.request import Request
+from apikin_core.rank.signals import FIRST_POOL, Evidence
+from apikin_core.rank.signals.profile import Wishes
+from apikin_core.rank.stored import stored_page
+from apikin_core.rank.strategy import Ranking, Resources, Strategy
+from apikin_core.rank.text_evidence import TextEvidence
+from apikin_core.rank.versions import first_of_each_group
+from apikin_core.search.admitted import only_admitted
+from apikin_core.search.terms import Terms
+
+TIERS = ((10, FIRST_POOL), (100, 768), (1_000, 5_120))  # the rank that each ends at, and its pool
+_SCORED_WHOLE = 1_500  # where a filter leaves no more items than this, all are the pool
+_ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
+_NO_END = 1 << 62
+
+
+class Pool(NamedTuple):
+    """Scored candidates, the best first."""
+
+    rows: Ints
+    scores: Floats
+    complete: bool  # whether no other item would score
+
+
+class Hybrid(Strategy):
+    name = DEFAULT_STRATEGY
+    takes = ("ids", "text", "file", "profile", "weights", "unlike", "diversity")
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        index, collection, self._lookup, encoder = resources
+        terms = Terms(collection.vocabulary, collection.postings)
+        self._text = TextEvidence(collection, terms, encoder)
+        self._likeness = Likeness(collection, terms, index.taxonomy, encoder)
+
+    def rank(self, request: Request) -> Ranking:
+        query = request.query
+        has_text, has_items = bool(query.text.strip()), bool(request.seeds or request.drafts)
+        evidence, unknown = self._text.gather(query.text) if has_text else ([], ())
+        if has_items:
+            evidence += self._likeness.gather(request.seeds, request.drafts)
+        pool: Callable[[int], Pool] | None = None
+        if any(query.profile.values()):
+            profile = Profile(self._lookup, query.profile, query.weights)
+            evidence.append(Evidence("profile", weights.PROFILE, Wishes(profile)))
+            if not (has_text or has_items or request.unlike):
+                pool = partial(_exact_pool, profile, request)
+        unlike = [self._likeness.gather([row]) for row in request.unlike]
+        pool = pool or partial(_fused_pool, request, evidence, unlike)
+        if query.ids and (page := stored_page(request)):
+            pool = partial(_stored_pool, page, pool)
+        return Ranking(
+            tiers=_tiers(request, pool),
+            explain=partial(explain, request, evidence),
+            unknown_terms=unknown,
+            collapses=query.collapse,
+        )
+
+
+def _tiers(request: Request, pool_of: Callable[[int], Pool]) -> Iterator[tuple[Ints, Floats]]:
+    query, collection = request.query, request.collection
+    versions = collection.versions if query.collapse else None
+    diversifier = Diversifier(collection, query.diversity) if query.diversity else None
+    shown: list[int] = []
+    ceiling = None
+    for end, size in (*TIERS, (_NO_END, collection.size)):
+        rows, scores, complete = pool_of(size)
+        diversifying = diversifier is not None and end <= DIVERSIFIED_RESULTS
+        last = complete and not diversifying
+        if diversifying:
+            count = (end - len(shown)) * CANDIDATES_PER_RESULT
+        else:
+            count = (request.depth if last else min(end, request.depth)) - len(shown)
+        fresh = np.array(first_of_each_group(versions, shown, rows, count), np.intp)
+        rows, scores = rows.take(fresh), scores.take(fresh)
+        if diversifier and diversifying:
+            rows, scores = diversifier.select(rows, scores, end - len(shown))
+        if ceiling is not None:
+            scores = np.minimum(scores, ceiling)
+        yield rows, scores
+        if last:
+            return
+        shown += rows.tolist()
+        ceiling = scores.min() if len(scores) else ceiling
+
+
+def _stored_pool(page: tuple[Ints, Floats], live: Callable[[int], Pool], size: int) -> Pool:
+    return Pool(*page, complete=False) if size == FIRST_POOL else live(size)
+
+
+def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:
+    """A profile alone: one way from wishes to item, with the two-way distance breaking ties.
+
+    DAMASK's two-way distance punishes an item for what nobody asked about, and its clusters lose
+    good matches.
+    """
+    if size < request.collection.size:
+        size //= 6  # no other signal will reorder them, so a smaller pool fills the tier
+    rows, distances = profile.nearest(request.admitted, size)
+    return Pool(rows, 1 - distances, len(rows) < size or size >= request.collection.size)
+
+
+def _fused_pool(
+    request: Request, evidence: list[Evidence], unlike: list[list[Evidence]], size: int
+) -> Pool:
+    rows, complete = _candidates(request, evidence, size)
+    totals = _totals(evidence, rows)
+    if unlike:
+        likest = np.max([_totals(each, rows) for each in unlike], axis=0) / weights.LIKENESS_TOTAL
+        totals *= 1 - weights.UNLIKE * np.minimum(likest, 1)
+    if request.seeds:
+        totals *= request.other_than_seeds(rows)  # what scores 0 is dropped
+    rows, totals = best_first(rows, totals, int(np.count_nonzero(totals)))
+    return Pool(rows, np.tanh(totals), complete)
+
+
+def _candidates(request: Request, evidence: list[Evidence], size: int) -> tuple[Ints, bool]:
+    admitted = request.admitted
+    if request.collection.size <= 2 * size:
+        return only_admitted(np.arange(request.collection.size), admitted), True
+    if admitted is not None and np.count_nonzero(admitted) <= _SCORED_WHOLE:
+        return admitted.nonzero()[0], True
+    found = [each.signal.candidates(size, admitted) for each in evidence if not each.fallback]
+    if complete := max([0, *map(len, found)]) < size:
+        found += [each.signal.candidates(size, admitted) for each in evidence if each.fallback]
+        complete = max([0, *map(len, found)]) < size
+    # `union` returns one signal's own array if it can, and that signal then reuses its scores.
+    return reduce(union, found, NO_ROWS), complete
+
+
+def _totals(evidence: Sequence[Evidence], rows: Ints) -> Floats:
+    if len(rows) > _ROWS_AT_ONCE:
+        blocks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+        return np.concatenate([_totals(evidence, block) for block in blocks])
+    parts = [weight * signal.scores(rows) for _, weight, signal, _ in evidence]
+    return reduce(np.add, parts) if parts else np.zeros(len(rows), np.float32)

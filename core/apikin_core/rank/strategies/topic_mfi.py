@@ -1,0 +1,63 @@
+"""Strategy `topic-mfi`: Naïm, Aznag, Durand and Quafafou's method, exactly.
+
+Candidates are the items that share a semantic pattern with the query. They rank by the cosine of
+topic vectors. Several seeds, or seeds with a text or a file, intersect.
+"""
+
+from functools import partial, reduce
+
+import numpy as np
+
+from apikin_core.answer import Explanation
+from apikin_core.arrays import Floats, Ints, best_first, distinct
+from apikin_core.rank.request import Request, described_vector
+from apikin_core.rank.strategy import Ranking, Strategy
+from apikin_core.store.layout import Patterns
+from apikin_core.text.analyzer import tokens
+from apikin_core.topics.inference import assigned_topics
+from apikin_core.topics.mfi import companions, patterns_within
+from apikin_core.topics.vectors import combined, shared_patterns
+
+
+class TopicMfi(Strategy):
+    name = "topic-mfi"
+    takes = ("ids", "text", "file")
+
+    def rank(self, request: Request) -> Ranking:
+        query, collection = request.query, self._collection
+        found = [companions(collection.patterns.tree, seed) for seed in request.seeds]
+        vectors = [collection.topic_vectors[seed] for seed in request.seeds]
+        typed = tokens(query.text)
+        if query.text.strip() or request.drafts:
+            vectors.append(described_vector(request))
+            found.append(_pattern_members(collection.patterns, vectors[-1]))
+        rows = reduce(partial(np.intersect1d, assume_unique=True), found)
+        vector = combined(vectors)
+        find = collection.vocabulary.terms.find
+        return Ranking(
+            tiers=iter([_by_cosine(collection.topic_vectors, request.results_among(rows), vector)]),
+            explain=lambda shown: [
+                Explanation({"topics": 1.0}, pattern=pattern)
+                for pattern in shared_patterns(collection, vector, shown)
+            ],
+            unknown_terms=tuple(
+                t.word for t in dict.fromkeys(typed) if not t.compound and find(t.term) is None
+            ),
+        )
+
+
+def rank_by_patterns(patterns: Patterns, vectors: Floats, vector: Floats) -> tuple[Ints, Floats]:
+    """The ranking for a topic vector that is not in the index."""
+    return _by_cosine(vectors, _pattern_members(patterns, vector), vector)
+
+
+def _pattern_members(patterns: Patterns, vector: Floats) -> Ints:
+    assigned = assigned_topics(vector, patterns.assign if vector.any() else 0)
+    within = patterns_within(patterns.lattice, assigned)
+    return distinct(patterns.lattice.extents.take(within).values)
+
+
+def _by_cosine(vectors: Floats, rows: Ints, vector: Floats) -> tuple[Ints, Floats]:
+    # vecdot, unlike a matrix product, gives equal rows equal results, so ties are ties.
+    cosines = np.vecdot(vectors.take(rows, axis=0), vector)
+    return best_first(rows, np.minimum(cosines, 1))

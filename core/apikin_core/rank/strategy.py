@@ -1,0 +1,55 @@
+"""What a strategy is: the options that it takes, and how it ranks one collection."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from apikin_core.answer import Explanation
+from apikin_core.arrays import Floats, Ints
+from apikin_core.attributes.lookup import AttributeLookup
+from apikin_core.rank.request import Request
+from apikin_core.store.layout import Collection, Index
+from apikin_core.text.encoder import Encoder
+
+# The engine applies these itself, so every strategy takes them.
+COMMON_OPTIONS = (
+    *("level", "strategy", "filters", "exclude"),
+    *("limit", "offset", "min_score", "collapse", "explain"),
+)
+
+
+class Resources(NamedTuple):
+    """What the strategies of one collection share."""
+
+    whole_index: Index
+    collection: Collection
+    lookup: AttributeLookup
+    encoder: Callable[[], Encoder]  # loads the model when first called
+
+
+class Ranking(NamedTuple):
+    """A strategy's answer. Each tier is sorted and below the last, and is computed on demand.
+
+    The tiers need not go further than the request's `depth`.
+    """
+
+    tiers: Iterator[tuple[Ints, Floats]]
+    explain: Callable[[Ints], list[Explanation]]
+    unknown_terms: Sequence[str] = ()
+    collapses: bool = False  # whether each result stands for its other versions
+
+
+class Strategy(ABC):
+    name: ClassVar[str]
+    takes: ClassVar[tuple[str, ...]]  # fields of `Query` beside the common ones; others are refused
+
+    def __init__(self, resources: Resources) -> None:
+        self._collection = resources.collection
+
+    @classmethod
+    def can_serve(cls, index: Index) -> bool:
+        """Whether the index was built with what this strategy needs."""
+        return True
+
+    @abstractmethod
+    def rank(self, request: Request) -> Ranking: ...

@@ -1,0 +1,1 @@
+"""Finding candidates: a query's terms, their postings, sentence vectors and filters."""

@@ -1,0 +1,52 @@
+"""Hard conditions on attributes, as one mask over the collection."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from apikin_core.arrays import Ints, Mask
+from apikin_core.attributes.lookup import AttributeLookup
+from apikin_core.errors import QueryError
+from apikin_core.query import Filter
+from apikin_core.store.layout import Attribute
+
+
+def apply_filters(lookup: AttributeLookup, filters: Sequence[Filter], mask: Mask) -> None:
+    size = len(mask)
+    for condition in filters:
+        attribute = lookup.attribute(condition.attribute)
+        ranged = condition.minimum is not None or condition.maximum is not None
+        if not (condition.any_of or condition.none_of or ranged):
+            raise QueryError(f"the filter on {attribute.name} is empty: give values or a range")
+        if condition.any_of:
+            mask &= _marked(_holding(lookup, attribute, condition.any_of), size)
+        if condition.none_of:
+            mask[_holding(lookup, attribute, condition.none_of)] = False
+        if ranged:
+            mask &= _marked(_within(attribute, condition.minimum, condition.maximum), size)
+
+
+def _holding(lookup: AttributeLookup, attribute: Attribute, values: Sequence[str]) -> Ints:
+    equal = [(lookup.distances(attribute, value) == 0).nonzero()[0] for value in set(values)]
+    return np.concatenate([attribute.holders[v] for v in np.concatenate(equal)] or equal[:1])
+
+
+def _within(attribute: Attribute, minimum: float | None, maximum: float | None) -> Ints:
+    if attribute.kind != "numeric":
+        raise QueryError(
+            f"{attribute.name} is {attribute.kind}, so it has no range: "
+            f"filter by its values, or build with --kind {attribute.name}=numeric"
+        )
+    low = -np.inf if minimum is None else minimum
+    high = np.inf if maximum is None else maximum
+    if not low <= high:
+        raise QueryError(f"the range of {attribute.name} is empty: {low} to {high}")
+    numbers, holders = attribute.numbers[1:], attribute.holders  # in ascending order
+    first, last = numbers.searchsorted(low), numbers.searchsorted(high, "right")
+    return holders.values[holders.starts[first + 1] : holders.starts[last + 1]]
+
+
+def _marked(rows: Ints, size: int) -> Mask:
+    mask = np.zeros(size, np.bool_)
+    mask[rows] = True
+    return mask

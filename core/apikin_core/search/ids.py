@@ -1,0 +1,24 @@
+"""From ids and levels to rows and collections."""
+
+from apikin_core.catalog.model import Level
+from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
+from apikin_core.store.layout import Collection, Index
+
+
+def locate(index: Index, item_id: str) -> tuple[Collection, int]:
+    # An operation's id always has a "#", and a service's seldom does.
+    collections = index.collections.values()
+    for collection in reversed(collections) if "#" in item_id else collections:
+        row = collection.ids.find(item_id)
+        if row is not None:
+            return collection, row
+    if not item_id:
+        raise QueryError("the id is empty: give the id of a service or an operation")
+    raise UnknownItemError(f"no item has the id {item_id[:200]!r}: search by text to find ids")
+
+
+def collection_at(index: Index, level: Level | None) -> Collection:
+    collection = index.collections.get(level or "service")
+    if collection is None:
+        raise NotBuiltError("this catalogue has no operations: ask for the level 'service'")
+    return collection

@@ -1,0 +1,1 @@
+"""The service as JSON over HTTP, with the explorer page."""

@@ -1,0 +1,128 @@
+"""Serves the handlers as JSON over HTTP."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from functools import partial
+from http import HTTPStatus
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from google.protobuf.message import Message
+from grpc import StatusCode
+
+from apikin_server.http import json_mapping
+from apikin_server.service import handlers
+from apikin_server.service.call import Call, CallError, State
+from apikin_server.service.handlers import STREAMING, UNARY
+
+_ROUTES = (
+    ("POST", "/v1/recommend", "Recommend"),
+    ("POST", "/v1/recommend:batch", "BatchRecommend"),
+    ("POST", "/v1/overlaps", "FindOverlaps"),
+    ("GET", "/v1/item", "GetItem"),
+    ("GET", "/v1/items", "ListItems"),
+    ("POST", "/v1/items", "ListItems"),  # for filters, which a URL cannot hold
+    ("GET", "/v1/values", "ListValues"),
+    ("GET", "/v1/lattice", "GetLattice"),
+    ("GET", "/v1/index", "GetIndex"),
+    ("GET", "/v1/metrics", "GetMetrics"),
+)
+# As in google/rpc/code.proto.
+_HTTP_STATUSES = {
+    StatusCode.INVALID_ARGUMENT: HTTPStatus.BAD_REQUEST,
+    StatusCode.FAILED_PRECONDITION: HTTPStatus.BAD_REQUEST,
+    StatusCode.UNAUTHENTICATED: HTTPStatus.UNAUTHORIZED,
+    StatusCode.PERMISSION_DENIED: HTTPStatus.FORBIDDEN,
+    StatusCode.NOT_FOUND: HTTPStatus.NOT_FOUND,
+    StatusCode.RESOURCE_EXHAUSTED: HTTPStatus.TOO_MANY_REQUESTS,
+}
+_INLINE_BYTES = 16 << 10  # a larger message is converted off the loop
+
+
+def routes(state: State) -> list[web.RouteDef]:
+    return [
+        web.route(verb, path, (_unary if method in UNARY else _streaming)(state, method))
+        for verb, path, method in _ROUTES
+    ]
+
+
+def error_response(error: CallError, status: int | None = None) -> web.Response:
+    """`status` is for errors that HTTP names more exactly than gRPC does."""
+    status = status or _http_status(error)
+    headers = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else {}
+    body = _error_line(error, status)
+    return web.Response(body=body, status=status, content_type="application/json", headers=headers)
+
+
+def _unary(state: State, method: str) -> Handler:
+    request_type, handler = handlers.request_type(method), UNARY[method]
+
+    async def serve(request: web.Request) -> web.Response:
+        body = await request.read()
+        try:
+            with state.begin(method) as call, call.admission.holding_request(len(body)):
+                reply = await handler(call, await _decode(call, request_type, request, body))
+                text = await _encode(call, reply)
+        except CallError as error:
+            return error_response(error)
+        return web.Response(body=text, content_type="application/json")
+
+    return serve
+
+
+def _streaming(state: State, method: str) -> Handler:
+    request_type, handler = handlers.request_type(method), STREAMING[method]
+
+    async def lines(request: web.Request, body: bytes) -> AsyncGenerator[bytes, None]:
+        with (
+            state.begin(method) as call,
+            call.admission.streams.holding(1),
+            call.admission.holding_request(len(body)),
+        ):
+            async for reply in handler(call, await _decode(call, request_type, request, body)):
+                yield await _encode(call, reply)
+
+    async def serve(request: web.Request) -> web.StreamResponse:
+        async with aclosing(lines(request, await request.read())) as stream:
+            try:
+                first = await anext(stream, b"")  # until then, an error can have its own status
+            except CallError as error:
+                return error_response(error)
+            response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
+            with suppress(ConnectionError):  # the reader has had enough
+                await response.prepare(request)
+                await response.write(first)
+                try:
+                    async for line in stream:
+                        await response.write(line)
+                except CallError as error:
+                    await response.write(_error_line(error, _http_status(error)))
+            return response
+
+    return serve
+
+
+async def _decode(
+    call: Call, request_type: type[Message], request: web.Request, body: bytes
+) -> Message:
+    if request.method != "POST":
+        return json_mapping.from_fields(request_type, dict(request.query))
+    if len(body) <= _INLINE_BYTES:
+        return json_mapping.from_json(request_type, body)
+    parse = partial(json_mapping.from_json, request_type, body)
+    return await call.admission.threads_for(len(body)).run(parse)
+
+
+async def _encode(call: Call, reply: Message) -> bytes:
+    if reply.ByteSize() <= _INLINE_BYTES:
+        return json_mapping.to_json(reply)
+    return await call.admission.threads.run(partial(json_mapping.to_json, reply), admitted=True)
+
+
+def _http_status(error: CallError) -> int:
+    return _HTTP_STATUSES.get(error.code, HTTPStatus.INTERNAL_SERVER_ERROR)
+
+
+def _error_line(error: CallError, status: int) -> bytes:
+    fields = {"code": status, "status": error.code.name, "message": error.message}
+    return json_mapping.to_text({"error": fields}).encode(errors="replace") + b"\n"

@@ -1,0 +1,63 @@
+"""The HTTP port: the JSON API, the explorer page and Prometheus metrics."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from aiohttp import web
+from prometheus_client.aiohttp import make_aiohttp_handler
+
+from apikin.address import Address
+from apikin_server.http import json_api, web_guard
+from apikin_server.metrics.prometheus import registry_of
+from apikin_server.ports import listen
+from apikin_server.security import OPEN, Security
+from apikin_server.service.call import State, without_message
+from apikin_server.service.limits import MAX_BODY_BYTES
+
+_EXPLORER = Path(__file__).parents[1] / "explorer"
+
+
+def _redact(record: logging.LogRecord) -> bool:
+    """aiohttp's errors quote the line that it could not parse, which may hold a token."""
+    if record.exc_info and (error := record.exc_info[1]):
+        record.msg, record.args = "HTTP request failed: %s", (without_message(error),)
+        record.exc_info = None
+    return True
+
+
+_log = logging.getLogger(__name__)
+_log.addFilter(_redact)
+
+
+@asynccontextmanager
+async def serving_http(
+    state: State, address: Address, grace: float, security: Security = OPEN
+) -> AsyncIterator[Address]:
+    """Serve within the block, and give running requests `grace` seconds after it."""
+    app = _application(state, address, security)
+    runner = web.AppRunner(
+        app, access_log=None, logger=_log, shutdown_timeout=grace, handler_cancellation=True
+    )
+    with listen(address, "--http") as listener:
+        await runner.setup()
+        try:
+            await web.SockSite(runner, listener, ssl_context=security.ssl_context()).start()
+            yield address._replace(port=listener.getsockname()[1])
+        finally:
+            await runner.cleanup()
+
+
+def _application(state: State, address: Address, security: Security) -> web.Application:
+    app = web.Application(client_max_size=MAX_BODY_BYTES)
+    app.add_routes(json_api.routes(state))
+    app.router.add_get("/metrics", make_aiohttp_handler(registry_of(state.metrics)))
+    public = (app.router.add_get("/", _page).resource, app.router.add_static("/static", _EXPLORER))
+    app.middlewares.append(web_guard.guard(state, address, security, public))
+    app.on_response_prepare.append(web_guard.add_headers)
+    return app
+
+
+async def _page(_request: web.Request) -> web.FileResponse:
+    return web.FileResponse(_EXPLORER / "index.html")

@@ -1,0 +1,87 @@
+"""What every HTTP request must pass, and the headers of every response."""
+
+from collections.abc import Container
+from http import HTTPStatus
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+from aiohttp.web_protocol import RequestPayloadError
+from grpc import StatusCode
+
+from apikin.address import Address
+from apikin_server.http.json_api import error_response
+from apikin_server.security import TOKEN_ADVICE, Security
+from apikin_server.service.call import CallError, State
+from apikin_server.service.limits import MAX_BODY_BYTES
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+
+
+async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+def guard(
+    state: State, address: Address, security: Security, public: Container[object]
+) -> Middleware:
+    """`public` has the resources that hold no catalogue data, and so need no token."""
+    on_loopback = address.is_loopback
+
+    def refuse(code: StatusCode, message: str, status: int | None = None) -> web.Response:
+        state.metrics.count_error(code)
+        return error_response(CallError(code, message), status)
+
+    @web.middleware
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
+        # A page can point its own name at 127.0.0.1, and so become our origin (DNS rebinding).
+        if on_loopback and not Address(_host_name(request.host), 0).is_loopback:
+            advice = "the Host header is not this machine's: use localhost or a loopback address"
+            return refuse(StatusCode.PERMISSION_DENIED, advice)
+        if request.match_info.route.resource not in public and (why := _refusal(request, security)):
+            return refuse(*why)
+        try:
+            return await handler(request)
+        except web.HTTPRequestEntityTooLarge:
+            advice = f"the body is past the limit of {MAX_BODY_BYTES >> 20} MiB: send less"
+            return refuse(StatusCode.RESOURCE_EXHAUSTED, advice, 413)
+        except RequestPayloadError:
+            return refuse(StatusCode.INVALID_ARGUMENT, "the body is not as its headers describe it")
+        except web.HTTPMethodNotAllowed as error:
+            advice = f"this path takes {' or '.join(sorted(error.allowed_methods))}"
+            response = refuse(StatusCode.UNIMPLEMENTED, advice, HTTPStatus.METHOD_NOT_ALLOWED)
+            response.headers["Allow"] = error.headers["Allow"]
+            return response
+        except web.HTTPNotFound:  # not counted: browsers ask for icons unbidden
+            advice = "there is no such path: docs/api.md lists them"
+            return error_response(CallError(StatusCode.NOT_FOUND, advice))
+
+    return check
+
+
+def _refusal(request: web.Request, security: Security) -> tuple[StatusCode, str] | None:
+    if _is_cross_origin(request):
+        advice = "pages from other origins may not call the daemon: call it from your server"
+        return StatusCode.PERMISSION_DENIED, advice
+    if security.token_digests and not security.accepts(request.headers.get("Authorization", "")):
+        return StatusCode.UNAUTHENTICATED, TOKEN_ADVICE
+    return None
+
+
+def _host_name(header: str) -> str:
+    name, _, port = header.rpartition(":")
+    return (name if port.isdecimal() else header).strip("[]")
+
+
+def _is_cross_origin(request: web.Request) -> bool:
+    """Browsers say so themselves, except over plain HTTP beyond loopback. Scripts say nothing."""
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("Origin")
+    return origin is not None and origin.partition("://")[2] != request.host

@@ -1,0 +1,1 @@
+"""Latencies and errors, counted in memory that all workers share."""

@@ -1,0 +1,101 @@
+"""Latency histograms and error counts.
+
+Each worker has a row of 64-bit integers in shared memory, which only its event loop writes to.
+A reader adds the rows up. A replacement carries on its predecessor's row, so nothing is lost.
+"""
+
+import itertools
+import time
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import grpc
+import numpy as np
+
+from apikin.v1 import recommender_pb2 as pb
+from apikin_core.rank.strategies import STRATEGIES
+from apikin_server.metrics.board import map_board, new_board
+
+SERVICE = pb.DESCRIPTOR.services_by_name["Recommender"]
+
+_MICROSECONDS = (50, 75, 100, 150, 200, 300, 500, 750, 1_000, 1_500, 2_500)
+_MILLISECONDS = (5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000)
+# Each bucket's upper bound. One more bucket, with no bound, follows them.
+BOUNDS_NS = (*(us * 10**3 for us in _MICROSECONDS), *(ms * 10**6 for ms in _MILLISECONDS))
+
+# The layout: a cell for each status code, then for each series its buckets and its total time.
+_CODES = tuple(grpc.StatusCode)
+_TOTAL = len(BOUNDS_NS) + 1
+_SERIES = itertools.product((method.name for method in SERVICE.methods), ("", *STRATEGIES))
+_STARTS = {series: len(_CODES) + n * (_TOTAL + 1) for n, series in enumerate(_SERIES)}
+_CELL_COUNT = len(_CODES) + len(_STARTS) * (_TOTAL + 1)
+
+
+class Histogram(NamedTuple):
+    """The latencies of one method and strategy. `buckets` are not cumulative."""
+
+    method: str
+    strategy: str
+    buckets: Sequence[int]
+    total_ns: int
+
+    def quantile_ns(self, fraction: float) -> int:
+        """Interpolate within a bucket as Prometheus does. The last bucket gives its lower bound."""
+        rank = fraction * sum(self.buckets)
+        lower = 0
+        for upper, count in zip(BOUNDS_NS, self.buckets, strict=False):
+            if count and rank <= count:
+                return round(lower + (upper - lower) * rank / count)
+            rank -= count
+            lower = upper
+        return lower
+
+
+class Metrics:
+    """What the daemon has measured since it started. Without shared memory, this process alone."""
+
+    def __init__(self, board: int | None = None, worker: int = 0, workers: int = 1) -> None:
+        with new_board() if board is None else open(board, "rb", closefd=False) as file:
+            self.status, cells = map_board(file.fileno(), workers * _CELL_COUNT)
+        self._rows = np.asarray(cells).reshape(workers, _CELL_COUNT)
+        self._cells = cells[worker * _CELL_COUNT : (worker + 1) * _CELL_COUNT]
+
+    def observe(self, method: str, strategy: str, elapsed_ns: int) -> None:
+        """Count one answered call."""
+        start = _STARTS[method, strategy]
+        self._cells[start + bisect_left(BOUNDS_NS, elapsed_ns)] += 1
+        self._cells[start + _TOTAL] += elapsed_ns
+
+    def count_error(self, code: grpc.StatusCode) -> None:
+        self._cells[_CODES.index(code)] += 1
+
+    def histograms(self) -> list[Histogram]:
+        """One for each method and strategy that has been called."""
+        cells = self._totals()
+        return [
+            Histogram(method, strategy, buckets, cells[start + _TOTAL])
+            for (method, strategy), start in _STARTS.items()
+            if any(buckets := cells[start : start + _TOTAL])
+        ]
+
+    def errors(self) -> dict[str, int]:
+        """The number of failures with each status code that has occurred."""
+        return {code.name: n for code, n in zip(_CODES, self._totals(), strict=False) if n}
+
+    def uptime_ns(self) -> int:
+        started_ns: int = self.status.started_ns
+        return time.monotonic_ns() - started_ns
+
+    def index_age_ns(self) -> int:
+        """The time since the index being served was built."""
+        created: float = self.status.index_created
+        return max(time.time_ns() - round(created * 1e9), 0)
+
+    def worker_pids(self) -> dict[int, int]:
+        """The process id of each worker that is serving, by the worker's number."""
+        return {number: pid for number, pid in enumerate(self.status.worker_pids) if pid}
+
+    def _totals(self) -> list[int]:
+        totals: list[int] = self._rows.sum(axis=0).tolist()
+        return totals

@@ -1,0 +1,183 @@
+"""Decides when work runs, and sheds what would wait too long.
+
+gRPC hands the loop one call at a time, so a loop that is busy answering never sees its backlog.
+gRPC caps that backlog by count, which is enough for cheap calls. Expensive ones must be capped by
+time: after a while the loop pauses its work and drains gRPC's backlog into the queues here.
+"""
+
+import asyncio
+import gc
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from time import monotonic
+from typing import TypeVar
+
+from apikin_core.errors import ApikinError
+from apikin_server.service import limits
+
+Result = TypeVar("Result")
+
+_DRAIN_AFTER_SECONDS = 0.05  # of work on the loop
+_EXTRA_WORK_SECONDS = 0.2  # allowed after a drain that found nothing, so one caller rarely waits
+_DRAINED_SECONDS = 0.003  # a drain ends when no call arrives for this long
+_IDLE_SECONDS = 0.005  # a loop that was idle for this long has no backlog
+_LONGEST_DRAIN_SECONDS = 0.2
+_UNCOUNTED = nullcontext()
+
+
+class OverloadError(ApikinError):
+    """The daemon has too much to do."""
+
+    status = "RESOURCE_EXHAUSTED"
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"the daemon is at its limit of {limit}: try again later")
+
+
+class Quota:
+    """An amount that calls hold parts of."""
+
+    def __init__(self, amount: int, limit: str) -> None:
+        self._left = amount
+        self._limit = limit
+
+    @contextmanager
+    def holding(self, amount: int) -> Iterator[None]:
+        if amount > self._left:
+            raise OverloadError(self._limit)
+        self._left -= amount
+        try:
+            yield
+        finally:
+            self._left += amount
+
+
+class Queue:
+    """Lets in a few calls at a time, in order. A cancelled call leaves at once."""
+
+    def __init__(self, places: int) -> None:
+        self._places = asyncio.Semaphore(places)
+        self.waiting = 0
+        self.joined = 0
+
+    async def enter(self, *, admitted: bool = False) -> None:
+        """Work that is part of a call `admitted` earlier is never shed."""
+        self.joined += 1
+        if self.waiting >= limits.MAX_WAITING_CALLS and not admitted:
+            raise OverloadError(f"{limits.MAX_WAITING_CALLS:,} waiting calls")
+        may_be_shed = self.waiting >= limits.NEVER_SHED_CALLS and not admitted
+        due = monotonic() + limits.MAX_WAIT_SECONDS
+        self.waiting += 1
+        try:
+            await self._places.acquire()
+        finally:
+            self.waiting -= 1
+        if may_be_shed and monotonic() > due:
+            self.leave()
+            raise OverloadError(f"{limits.MAX_WAIT_SECONDS} s of waiting")
+
+    def leave(self) -> None:
+        self._places.release()
+
+    async def __aenter__(self) -> None:
+        await self.enter()
+
+    async def __aexit__(self, *_error: object) -> None:
+        self.leave()
+
+
+class Threads(Queue):
+    """Runs work off the loop. Work that is cancelled while it waits never starts."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self._executor = ThreadPoolExecutor(count, "apikin-query")
+
+    async def run(self, work: Callable[[], Result], *, admitted: bool = False) -> Result:
+        await self.enter(admitted=admitted)
+        running = asyncio.wrap_future(self._executor.submit(self._do, work))
+        # A thread cannot be stopped, so its place stays taken even if the caller has gone.
+        running.add_done_callback(self._finish)
+        await asyncio.wait([running])
+        try:
+            return running.result()
+        finally:
+            del running  # or its error's traceback would form a cycle that keeps the request
+
+    def _do(self, work: Callable[[], Result]) -> Result:
+        return work()
+
+    def _finish(self, running: "asyncio.Future[Result]") -> None:
+        running.exception()  # or asyncio would log an abandoned error, and the query with it
+        self.leave()
+
+
+class LargeFiles(Threads):
+    """One at a time, because a parsed description takes many times its size in memory."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+
+    def _do(self, work: Callable[[], Result]) -> Result:
+        gc.disable()  # each scan of its millions of objects would stop every other call
+        try:
+            return work()
+        finally:
+            gc.enable()
+
+
+class Admission:
+    """One worker's queues. Each kind of work has its own, so that none holds up another."""
+
+    def __init__(self) -> None:
+        self.inline = Queue(1)
+        self.batches = Queue(8)
+        self.threads = Threads(3)  # more would only queue for the interpreter lock
+        self.large = LargeFiles()
+        self.streams = Quota(limits.MAX_STREAMS, f"{limits.MAX_STREAMS:,} open streams")
+        self.memory = Quota(
+            limits.MAX_HELD_BYTES, f"{limits.MAX_HELD_BYTES >> 20} MiB of requests in flight"
+        )
+        self.drain_is_due = False
+        self._draining = asyncio.Lock()
+        self._worked_seconds = 0.0
+        self._last_worked = 0.0
+
+    def holding_request(self, size_bytes: int) -> AbstractContextManager[None]:
+        large = size_bytes > limits.LARGE_REQUEST_BYTES
+        return self.memory.holding(size_bytes) if large else _UNCOUNTED
+
+    def threads_for(self, size_bytes: int) -> Threads:
+        """Where to parse a document of this size."""
+        return self.large if size_bytes > limits.LARGE_REQUEST_BYTES else self.threads
+
+    def note_work(self, seconds: float) -> None:
+        """Count work that has just been done on the loop."""
+        now = monotonic()
+        if now - seconds - self._last_worked > _IDLE_SECONDS:
+            self._worked_seconds = 0.0
+        self._last_worked = now
+        self._worked_seconds += seconds
+        self.drain_is_due = self._worked_seconds > _DRAIN_AFTER_SECONDS
+
+    async def yield_to_others(self) -> None:
+        """Let other tasks run. If a drain is due, wait until calls stop joining the queues."""
+        await asyncio.sleep(0)
+        if self.drain_is_due:
+            async with self._draining:
+                if self.drain_is_due:
+                    await self._drain()
+
+    async def _drain(self) -> None:
+        ends = monotonic() + _LONGEST_DRAIN_SECONDS
+        while monotonic() < ends:
+            joined = self.inline.joined + self.batches.joined
+            await asyncio.sleep(_DRAINED_SECONDS)
+            if joined == self.inline.joined + self.batches.joined:
+                break
+        self.drain_is_due = False
+        self._last_worked = monotonic()
+        self._worked_seconds = (
+            0 if self.inline.waiting or self.batches.waiting else -_EXTRA_WORK_SECONDS
+        )

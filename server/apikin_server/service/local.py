@@ -1,0 +1,51 @@
+"""The service in the caller's own process, which `apikin.open` uses in place of a channel."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from google.protobuf.message import Message
+
+from apikin.errors import from_status
+from apikin.v1 import recommender_pb2 as pb
+from apikin_core.engine import Engine
+from apikin_server.service import methods
+from apikin_server.service.call import CallError, State
+
+
+class LocalService:
+    """Raises the errors that `Client` would."""
+
+    def __init__(self, path: Path) -> None:
+        self._state = State(Engine.open(path))
+        self._state.metrics.status.index_created = self._state.engine.index.created
+
+    def unary(self, method: str, request: Message) -> Message:
+        try:
+            with self._state.begin(method) as call:
+                if isinstance(request, pb.BatchRecommendRequest):
+                    queries = methods.queries_of(call, request)
+                    return pb.BatchRecommendResponse(outcomes=self.outcomes(method, queries))
+                return methods.UNARY[method](call, request)
+        except CallError as error:
+            raise from_status(error.code.value[0], error.message) from error.__context__
+
+    def streaming(self, method: str, request: Message) -> Iterator[Message]:
+        try:
+            with self._state.begin(method) as call:
+                for reply in methods.STREAMING[method](call, request):
+                    with call.paused():
+                        yield reply
+        except CallError as error:
+            raise from_status(error.code.value[0], error.message) from error.__context__
+
+    def outcomes(
+        self, method: str, queries: Iterable[pb.RecommendRequest]
+    ) -> Iterator[pb.RecommendOutcome]:
+        for query in queries:
+            outcome = pb.RecommendOutcome()
+            try:
+                with self._state.begin(method) as call:
+                    methods.recommend(call, query, outcome.response)
+            except CallError as error:
+                outcome = pb.RecommendOutcome(error=error.status())
+            yield outcome

@@ -1,0 +1,115 @@
+"""Each method of the contract: a request message in, the engine's answer as a reply out.
+
+Nothing here waits or knows a transport. The daemon runs these on its loop or in threads, and
+`apikin.open` calls them directly.
+"""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter_ns
+from typing import Any
+
+from google.protobuf.message import Message
+
+from apikin.v1 import recommender_pb2 as pb
+from apikin_core.answer import Answer
+from apikin_core.engine import DEFAULT_PATTERNS
+from apikin_core.errors import QueryError
+from apikin_server.service import replies
+from apikin_server.service.call import Call
+from apikin_server.service.limits import MAX_BATCH
+from apikin_server.service.requests import to_file, to_filters, to_level, to_query
+
+
+def recommend(
+    call: Call, request: pb.RecommendRequest, into: pb.RecommendResponse | None = None
+) -> pb.RecommendResponse:
+    """`into` is a part of a larger reply, which saves copying the response there."""
+    response = pb.RecommendResponse() if into is None else into
+    _fill(call, response, call.engine.recommend(to_query(request)), call.started_ns)
+    return response
+
+
+def queries_of(call: Call, batch: pb.BatchRecommendRequest) -> list[pb.RecommendRequest]:
+    """A batch's queries. Each is timed as a call of its own, and the batch is not."""
+    if len(batch.requests) > MAX_BATCH:
+        raise QueryError(
+            f"the batch has {len(batch.requests):,} queries: the limit is {MAX_BATCH:,}"
+        )
+    call.timed = False
+    return batch.requests[:]
+
+
+def stream_ranking(call: Call, request: pb.RecommendRequest) -> Iterator[pb.RecommendResponse]:
+    started_ns = perf_counter_ns()
+    for answer in call.engine.stream(to_query(request)):
+        response = pb.RecommendResponse()
+        _fill(call, response, answer, started_ns)
+        yield response
+        started_ns = perf_counter_ns()
+
+
+def find_overlaps(call: Call, request: pb.FindOverlapsRequest) -> Iterator[pb.Overlap]:
+    file = to_file(request.file) if request.HasField("file") else None
+    min_score = request.min_score if request.HasField("min_score") else None
+    for overlap in call.engine.overlaps(file, request.exclude[:], min_score, request.limit):
+        yield replies.overlap_message(overlap, call.engine.generation)
+
+
+def get_item(call: Call, request: pb.GetItemRequest) -> pb.Item:
+    return replies.item_message(call.engine.get(request.id))
+
+
+def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsResponse:
+    page = call.engine.list(
+        to_level(request.level),
+        service=request.service,
+        filters=to_filters(request.filters),
+        after=request.page_token,
+        size=request.page_size,
+    )
+    return replies.items_message(page)
+
+
+def list_values(call: Call, request: pb.ListValuesRequest) -> pb.ListValuesResponse:
+    page = call.engine.values(
+        request.attribute,
+        level=to_level(request.level),
+        search=request.search,
+        size=request.page_size,
+    )
+    return replies.values_message(page)
+
+
+def get_lattice(call: Call, request: pb.GetLatticeRequest) -> pb.Lattice:
+    return replies.lattice_message(call.engine.lattice(request.id))
+
+
+def get_index(call: Call, request: pb.GetIndexRequest) -> pb.Index:
+    limit = request.pattern_limit if request.HasField("pattern_limit") else DEFAULT_PATTERNS
+    return replies.index_message(call.engine.info(limit))
+
+
+def get_metrics(call: Call, _request: pb.GetMetricsRequest) -> pb.Metrics:
+    return replies.metrics_message(call.metrics, call.engine.generation)
+
+
+def _fill(call: Call, response: pb.RecommendResponse, answer: Answer, started_ns: int) -> None:
+    call.strategy = answer.strategy
+    replies.fill_response(response, answer, call.engine.generation)
+    replies.set_duration(response.server_time, perf_counter_ns() - started_ns)
+
+
+# BatchRecommend and RecommendMany are loops over `recommend`, which each caller runs its own way.
+UNARY: dict[str, Callable[[Call, Any], Message]] = {
+    "Recommend": recommend,
+    "GetItem": get_item,
+    "ListItems": list_items,
+    "ListValues": list_values,
+    "GetLattice": get_lattice,
+    "GetIndex": get_index,
+    "GetMetrics": get_metrics,
+}
+STREAMING: dict[str, Callable[[Call, Any], Iterator[Message]]] = {
+    "StreamRanking": stream_ranking,
+    "FindOverlaps": find_overlaps,
+}

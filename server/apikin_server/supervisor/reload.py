@@ -1,0 +1,98 @@
+"""Watches the index's path, and keeps the newest copy that passed its check."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from apikin_core.errors import IndexFileError
+from apikin_server.metrics.board import Status
+from apikin_server.supervisor.subprocesses import PIPE_CLOSED, Subprocess, receive_file
+
+_log = logging.getLogger(__name__)
+
+
+class _Version(NamedTuple):
+    """What changes when a file is replaced or written."""
+
+    file: tuple[int, int]
+    size: int
+    changed_ns: int
+
+
+class Reloader:
+    """Call `poll` regularly, and `finish_check` when the checker's pipe can be read.
+
+    Polling sees symbolic links and network file systems, which change notifications miss.
+    """
+
+    def __init__(self, path: Path, status: Status) -> None:
+        self.copy: BinaryIO | None = None
+        self.checker: Subprocess | None = None
+        self.forced = True  # check the file even if it looks unchanged
+        self._path = path
+        self._status = status
+        self._seen = self._checked = self._version()
+
+    def poll(self) -> None:
+        before, now = self._seen, self._version()
+        self._seen = now
+        if before and not now:
+            _log.warning("index is missing", extra={"index": self._path})
+        being_written = before and now and before.file == now.file and before != now
+        changed = now and now != self._checked and not being_written
+        if self.checker is None and (changed or self.forced):
+            self._checked, self.forced = now, False
+            try:
+                self.checker = Subprocess("apikin_server.supervisor.checker")
+                self.checker.pipe.send(self._path)
+            except OSError as error:
+                self._refuse(f"cannot start checking {self._path}: {error.strerror}")
+
+    def finish_check(self) -> None:
+        """Take the checker's verdict. A refusal raises IndexFileError if there is no copy yet."""
+        assert self.checker
+        verdict = f"the check of {self._path} crashed: rebuild it with `apikin build`"
+        copy = None
+        with suppress(*PIPE_CLOSED):
+            answer = self.checker.pipe.recv()
+            if isinstance(answer, str):
+                verdict = answer
+            else:
+                copy = receive_file(self.checker.pipe)
+        self.checker.end()
+        self.checker = None
+        if copy:
+            self._accept(copy, *answer)
+        elif self._version() == self._checked:
+            self._refuse(verdict)
+        else:
+            self.forced = self.copy is None  # it changed meanwhile, so it gets another check
+
+    def close(self) -> None:
+        if self.checker:
+            self.checker.end()
+        if self.copy:
+            self.copy.close()
+
+    def _accept(self, copy: BinaryIO, generation: str, created: float) -> None:
+        if self.copy:
+            self.copy.close()
+            self._status.reloads += 1
+        self.copy = copy
+        self._status.generation = generation.encode()
+        self._status.index_created = created
+        _log.info("index loaded", extra={"index": self._path, "generation": generation})
+
+    def _refuse(self, reason: str) -> None:
+        if self.copy is None:
+            raise IndexFileError(reason)
+        _log.error("index refused", extra={"index": self._path, "reason": reason})
+        self._status.refused_reloads += 1
+
+    def _version(self) -> _Version | None:
+        try:
+            found = self._path.stat()
+        except OSError:
+            return None
+        return _Version((found.st_dev, found.st_ino), found.st_size, found.st_ctime_ns)
