@@ -13,7 +13,6 @@ from apikin_core.arrays import (
     Ragged,
     greatest,
     offsets,
-    strongest_first,
 )
 from apikin_core.store.layout import Keywords, Postings, Vocabulary
 from apikin_core.store.packed import Packed
@@ -23,13 +22,14 @@ from apikin_core.text import weighting
 # A term is common when more items have it than both of these.
 COMMON_HOLDERS = 1_024
 COMMON_SHARE = 1 / 256
-# Its list then keeps the strongest, as many as the greater of these.
+# A common term's posting list keeps only its highest impacts, as many as the greater of these.
 LISTED_HOLDERS = 4_096
 LISTED_SHARE = 1 / 64
-# Past this only the commonest count. LMDB copies a value to write it, and takes none of 4 GiB.
+# The dense table of common terms is one LMDB value, which is copied when written and must be
+# under 4 GiB. If not all common terms fit, the commonest are kept.
 MAX_TABLE_BYTES = 1_900_000_000
 _ROWS_AT_ONCE = 8_192  # bounds the memory of sorting each item's terms
-_SEVERAL = 4
+_MIN_COOCCURRENCES = 4  # in fewer items, terms occur together by chance
 
 
 def build_vocabulary(counts: Counts, holders: Ints) -> Vocabulary:
@@ -82,35 +82,39 @@ def build_keywords(
     impacts: sparse.csr_array, postings: Postings, plain: Mask, count: int
 ) -> Keywords:
     """A term that no other item has cannot find a neighbour, so it is no keyword."""
-    shared = (postings.rows.sizes() > 1) / _inseparable(impacts)
-    worth = postings.specificity * shared * np.where(plain, 1, weighting.COMPOUND_WEIGHT)
-    size, worth = impacts.shape[0], worth.astype(np.float32)
+    sharing = (postings.rows.sizes() > 1) / _cooccurring_counts(impacts)
+    term_weights = weighting.query_weights(postings.specificity * sharing, ~plain)
+    size, term_weights = impacts.shape[0], term_weights.astype(np.float32)
     blocks = (impacts[start : start + _ROWS_AT_ONCE] for start in range(0, size, _ROWS_AT_ONCE))
-    parts = [_keywords(block, worth, count) for block in blocks]
+    parts = [_keywords(block, term_weights, count) for block in blocks]
     sizes, terms, weights = map(np.concatenate, zip(*parts, strict=True))
     return Keywords(Ragged(offsets(sizes), terms.astype(np.int32)), weights.astype(np.float32))
 
 
-def _keywords(impacts: sparse.csr_array, worth: Floats, count: int) -> tuple[Ints, Ints, Floats]:
-    """How many each item has, their terms, and their weights."""
-    shares = impacts.data * np.float32(1 / weighting.IMPACT_UNIT)
-    weights = shares * worth.take(impacts.indices)
-    chosen, owners, _ = strongest_first(Ragged(impacts.indptr, impacts.indices), weights, count)
-    own_scores = np.bincount(owners, weights[chosen] * shares[chosen])
-    sizes = np.bincount(owners, minlength=impacts.shape[0])
-    return sizes, impacts.indices[chosen], weights[chosen] / own_scores[owners]
+def _keywords(
+    impacts: sparse.csr_array, term_weights: Floats, count: int
+) -> tuple[Ints, Ints, Floats]:
+    """The number of keywords of each item, their terms, and their weights."""
+    strengths = impacts.data * np.float32(1 / weighting.IMPACT_UNIT)
+    chosen, items, weights = weighting.choose_keywords(
+        Ragged(impacts.indptr, impacts.indices),
+        strengths,
+        term_weights.take(impacts.indices),
+        count,
+    )
+    return np.bincount(items, minlength=impacts.shape[0]), impacts.indices[chosen], weights
 
 
-def _inseparable(matrix: sparse.csr_array) -> Ints:
-    """For each term, how many terms have exactly its holders, if those are several.
+def _cooccurring_counts(matrix: sparse.csr_array) -> Ints:
+    """For each term, how many terms occur in exactly the same items.
 
-    Such terms, like the words of a prefix that every tool of a server has, say one thing between
-    them.
+    Such terms, like the words of a prefix that every tool of a server has, are one piece of
+    evidence, so they share one weight.
     """
-    marks = np.random.default_rng(0).random(matrix.shape[0])
+    item_hashes = np.random.default_rng(0).random(matrix.shape[0])
     held = sparse.csr_array(
         (np.ones(matrix.nnz, np.bool_), matrix.indices, matrix.indptr), matrix.shape
     )
-    fingerprints = marks @ held
-    _, kind, alike = np.unique(fingerprints, return_inverse=True, return_counts=True)
-    return np.where(np.bincount(matrix.indices) >= _SEVERAL, alike[kind], 1)
+    fingerprints = item_hashes @ held
+    _, group, group_sizes = np.unique(fingerprints, return_inverse=True, return_counts=True)
+    return np.where(np.bincount(matrix.indices) >= _MIN_COOCCURRENCES, group_sizes[group], 1)

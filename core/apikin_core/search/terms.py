@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from apikin_core.arrays import Ragged
 from apikin_core.store.layout import Postings, Vocabulary
 from apikin_core.text import weighting
 from apikin_core.text.analyzer import Token, tokens
@@ -81,13 +82,14 @@ class Terms:
         strengths *= weighting.focus(
             np.hypot.reduce(strengths * specificity, initial=0) / self.postings.mean_norm
         )
-        weights = strengths * np.where(known, specificity, _UNKNOWN_WEIGHT)
-        weights[compound] *= weighting.COMPOUND_WEIGHT * known[compound]
-        order = (-weights).argsort(kind="stable")
-        kept, unknown = order[known[order]][:count], order[:count][~known[order[:count]]]
-        own_score = weights[kept] @ strengths[kept] + weights[unknown] @ strengths[unknown]
-        words = [held[place].word for place in kept.tolist()]
-        return list(map(Term, numbers[kept].tolist(), (weights[kept] / own_score).tolist(), words))
+        # An unknown compound counts for nothing, as its parts are counted already.
+        specificity[~known] = _UNKNOWN_WEIGHT * ~compound[~known]
+        item_terms = Ragged(np.array([0, len(numbers)]), numbers.astype(np.int32))
+        chosen, _, weights = weighting.choose_keywords(
+            item_terms, strengths, weighting.query_weights(specificity, compound), count, ~known
+        )
+        words = [held[place].word for place in chosen.tolist()]
+        return list(map(Term, numbers[chosen].tolist(), weights.tolist(), words))
 
 
 def merged(lists: Sequence[Sequence[Term]], count: int = MAX_QUERY_TERMS) -> Sequence[Term]:

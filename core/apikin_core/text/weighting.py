@@ -3,9 +3,11 @@
 The builder applies these to all items, and the daemon to a query's file.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints
+from apikin_core.arrays import Floats, IntLists, Ints, Mask, strongest_first
 from apikin_core.text.analyzer import terms
 from apikin_core.text.stopwords import REQUEST_WORDS
 
@@ -22,6 +24,14 @@ REQUEST_WEIGHT = 0.45
 REQUEST_TERMS = frozenset(terms(" ".join(REQUEST_WORDS)))
 # The terms that stand for an item when it is the query. A service says many more things.
 KEYWORDS = {"service": 96, "operation": 24}
+
+
+class KeywordChoice(NamedTuple):
+    """Parallel arrays, ordered by item and then by falling weight."""
+
+    positions: Ints  # among the terms that were given
+    items: Ints
+    weights: Floats
 
 
 def field_scales(lengths: Floats, mean_lengths: Floats) -> Floats:
@@ -52,3 +62,32 @@ def specificity(holders: Ints, items: int) -> Floats:
     idf = np.log1p((items - holders + 0.5) / (holders + 0.5))
     shares: Floats = idf / np.log1p((items - 0.5) / 1.5)
     return (shares**FLATTENING).astype(np.float32)
+
+
+def query_weights(specificities: Floats, compound: Mask) -> Floats:
+    """What each term counts for in a query, before its strength in the item is considered."""
+    return specificities * np.where(compound, COMPOUND_WEIGHT, 1)
+
+
+def choose_keywords(
+    item_terms: IntLists,
+    strengths: Floats,
+    term_weights: Floats,
+    count: int,
+    unknown: Mask | None = None,
+) -> KeywordChoice:
+    """Each item's `count` weightiest terms, scaled so that the item scores 1 against itself.
+
+    The arrays lie beside `item_terms.values`. An `unknown` term is not in the index, so it is
+    never chosen. If it would have been, it still counts towards the item's own score, which
+    lowers the scores of the items that lack it.
+    """
+    weights = strengths * term_weights
+    chosen, items, _ = strongest_first(item_terms, weights, count)
+    counted, counted_items = chosen, items
+    if unknown is not None and (missed := unknown[chosen]).any():
+        chosen, items, _ = strongest_first(item_terms, weights * ~unknown, count)
+        counted = np.concatenate([chosen, counted[missed]])
+        counted_items = np.concatenate([items, counted_items[missed]])
+    own_scores = np.bincount(counted_items, weights[counted] * strengths[counted])
+    return KeywordChoice(chosen, items, weights[chosen] / own_scores[items])
