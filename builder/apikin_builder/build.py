@@ -14,12 +14,13 @@ from apikin_builder.learn.collection import build_collection
 from apikin_builder.learn.encoding import encode_collection, previous_vectors
 from apikin_builder.learn.neighbours import find_neighbours, worth_storing
 from apikin_builder.learn.taxonomy import Concepts
-from apikin_builder.learn.usage import build_usage, read_usage, unknown_ids
-from apikin_builder.parallel.stages import Progress, Stages, running_stages
-from apikin_builder.read.catalogue import Omissions, SetAside, failure, read_catalogue
+from apikin_builder.learn.usage import build_usage
+from apikin_builder.parallel.stages import Progress, Stages, no_progress, running_stages
+from apikin_builder.read.catalogue import Omissions, Spool, failure, read_catalogue
 from apikin_builder.read.corpus import Corpus
 from apikin_builder.read.encoder import load_model
 from apikin_builder.read.taxonomy import ConceptGraph, read_taxonomy
+from apikin_builder.read.usage import read_usage, unknown_ids
 from apikin_builder.settings import Settings
 from apikin_core.arrays import IntLists, grouped
 from apikin_core.catalog.model import Level
@@ -34,21 +35,23 @@ def build_index(
     catalogues: Sequence[Path],
     target: Path,
     settings: Settings,
-    progress: Progress = lambda stage, done, total: None,
+    progress: Progress = no_progress,
 ) -> Omissions:
     """Raise BuildError, and leave any previous index as it was, if the build cannot be made."""
     with (
-        publishing(target.absolute()) as draft,  # a cluster's workers run in other folders
-        running_stages(progress, settings.scheduler, [*catalogues, draft.path]) as stages,
+        publishing(target) as pending,
+        running_stages(
+            progress, settings.scheduler, [*catalogues, pending.path], _preload
+        ) as stages,
     ):
-        index, omissions = _learn(catalogues, target, settings, stages, draft.set_aside)
+        index, omissions = _learn(catalogues, target, settings, stages, pending.spool)
         progress("Writing", 0, 1)
-        draft.write(index)
+        pending.write(index)
         sizes = {level: c.size for level, c in index.collections.items() if worth_storing(c)}
-        del index  # the workers are about to map all of it
-        draft.add_neighbours(
+        del index  # frees memory for the workers, which map the whole file
+        pending.add_neighbours(
             {
-                level: find_neighbours(draft.path, level, size, stages.of(f"{level}s"))
+                level: find_neighbours(pending.path, level, size, stages.of(f"{level}s"))
                 for level, size in sizes.items()
             }
         )
@@ -56,12 +59,16 @@ def build_index(
     return omissions
 
 
+def _preload() -> None:
+    """Does nothing, but a worker that is sent it imports this module, and so every stage."""
+
+
 def _learn(
     catalogues: Sequence[Path],
     target: Path,
     settings: Settings,
     stages: Stages,
-    set_aside: SetAside,
+    spool: Spool,
 ) -> tuple[Index, Omissions]:
     """Everything but the neighbour lists. The small inputs come first, so that they fail early."""
     model = load_model(settings.encoder) if settings.encoder else None
@@ -69,7 +76,7 @@ def _learn(
     uses, bad_uses = read_usage(settings.usage) if settings.usage else ([], [])
     if bad_uses and not settings.skip_invalid:
         raise failure(bad_uses)
-    corpora, omissions = read_catalogue(catalogues, settings, stages, set_aside)
+    corpora, omissions = read_catalogue(catalogues, settings, stages, spool)
     omissions.left_out += bad_uses
     omissions.warnings += graph.warnings
     if settings.usage:
@@ -108,7 +115,7 @@ def _kinds_and_taxonomy(
     concepts = Concepts(graph.labels, graph.edges)
     levels = [corpus.columns for corpus in corpora.values()]
     kinds = infer_kinds(levels, concepts, settings.kinds)
-    concepts.add_outsiders(
+    concepts.add_unknown(
         text
         for columns in levels
         for name, column in columns.items()

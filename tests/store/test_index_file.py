@@ -1,7 +1,10 @@
 """The file's life: views, damage, and publication."""
 
+import lzma
+import os
 import resource
 import signal
+import stat
 import struct
 import subprocess
 import sys
@@ -45,18 +48,18 @@ def test_a_view_keeps_its_map_and_releases_it(index):
 
 
 def test_an_open_index_survives_its_replacement_and_can_be_opened_twice(index):
-    old, twin = Engine.open(index), Engine.open(index)
+    old, second = Engine.open(index), Engine.open(index)
     new = engine_of(index.parent, RECORDS[:50])
-    assert old.generation == twin.generation != new.generation
-    assert old.get("s199")["id"] == "s199"
-    assert twin.list("service", "", "", 500)[1] == 200
+    assert old.generation == second.generation != new.generation
+    assert old.get("s199").id == "s199"
+    assert second.list().total_size == 200
 
 
 @pytest.mark.parametrize(
     "damage",
     [
         lambda data: b"",
-        lambda data: b"not an index" * 1000,
+        lambda data: data[:100],
         lambda data: data[: len(data) // 2],
         lambda data: data[:-1],
         lambda data: data[4096:],
@@ -66,10 +69,11 @@ def test_an_open_index_survives_its_replacement_and_can_be_opened_twice(index):
         ),
     ],
 )
-def test_a_damaged_file_is_refused_with_a_remedy(index, damage):
+def test_a_damaged_file_is_refused_and_can_be_rebuilt(index, damage):
     index.write_bytes(damage(index.read_bytes()))
     with pytest.raises(IndexFileError, match="apikin build"):
         Engine.open(index)
+    assert engine_of(index.parent, RECORDS[:5]).list().total_size == 5
 
 
 def test_missing_foreign_and_newer_files_each_get_their_own_advice(index, tmp_path):
@@ -87,7 +91,7 @@ def test_missing_foreign_and_newer_files_each_get_their_own_advice(index, tmp_pa
 def test_an_id_longer_than_an_lmdb_key_works(tmp_path):
     ids = ["x" * 2000 + "a", "x" * 2000 + "b"]
     engine = engine_of(tmp_path, [{"id": each, "description": "pay"} for each in ids])
-    assert [engine.get(each)["id"] for each in ids] == ids
+    assert [engine.get(each).id for each in ids] == ids
 
 
 def test_a_failed_build_leaves_the_previous_index(index):
@@ -116,7 +120,7 @@ def test_a_killed_build_leaves_the_previous_index_and_the_next_tidies_up(index):
     assert not litter(index)
 
 
-@pytest.mark.parametrize("room", [1_000, 30_000, -10], ids=["records", "draft", "seal"])
+@pytest.mark.parametrize("room", [1_000, 30_000, -10], ids=["records", "pending", "seal"])
 def test_a_full_disk_leaves_the_previous_index(index, room):
     before = index.read_bytes()
     room %= len(before)
@@ -140,3 +144,89 @@ def test_two_builds_at_once_each_publish_a_whole_index(index):
         raise KeyboardInterrupt
     assert Engine.open(index).generation == faster.generation
     assert not litter(index)
+
+
+def write_other_database(path):
+    with (
+        lmdb.open(str(path), 1 << 40, subdir=False, lock=False, lib_version=0) as database,
+        database.begin(write=True) as transaction,
+    ):
+        transaction.put(b"\0\0\0\1", b"precious")
+        transaction.put(b"manifest", b"precious")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda path: path.write_text("id,name\npay,Payments\n"),
+        lambda path: path.write_bytes(b"Notes for Monday: remember to try apikin\r\n"),
+        lambda path: path.write_bytes(b"\n"),
+        write_other_database,
+    ],
+)
+@pytest.mark.parametrize("name", ["other", "link"])
+def test_another_file_is_refused_before_any_work(tmp_path, make, name):
+    make(tmp_path / "other")
+    (tmp_path / "link").symlink_to("other")
+    before = (tmp_path / "other").read_bytes()
+    with pytest.raises(BuildError, match=f"{name} exists and is not an apikin index"):
+        built(tmp_path / "absent.csv", tmp_path / name)
+    assert (tmp_path / "other").read_bytes() == before
+    assert {path.name for path in tmp_path.iterdir()} == {"other", "link"}
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (os.mkfifo, "not a regular file"),
+        (os.mkdir, "is a folder"),
+        (lambda path: path.symlink_to(path), "cannot check"),
+    ],
+)
+def test_what_is_not_a_file_is_refused(tmp_path, make, cause):
+    make(tmp_path / "index.lmdb")
+    with pytest.raises(BuildError, match=cause):
+        engine_of(tmp_path, RECORDS)
+
+
+def test_a_file_that_appears_during_the_build_is_kept(tmp_path):
+    notes = tmp_path / "notes.txt"
+    with pytest.raises(BuildError, match="not an apikin index"), publishing(notes):
+        notes.write_text("precious")
+    assert notes.read_text() == "precious"
+    assert list(tmp_path.iterdir()) == [notes]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_earlier_releases_index_can_be_rebuilt_without_its_seal(tmp_path, version):
+    frozen = Path(__file__).with_name("frozen") / f"format-{version}.lmdb.xz"
+    (tmp_path / "index.lmdb").write_bytes(lzma.decompress(frozen.read_bytes())[:-100])
+    assert engine_of(tmp_path, RECORDS[:5]).list().total_size == 5
+
+
+def test_a_symbolic_link_is_written_through(tmp_path):
+    (tmp_path / "index.lmdb").symlink_to("store/real.lmdb")  # it dangles until the first build
+    for size in (5, 6):
+        engine_of(tmp_path, RECORDS[:size])
+        assert (tmp_path / "index.lmdb").is_symlink()
+        assert Engine.open(tmp_path / "store/real.lmdb").list().total_size == size
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o444, 0o664], ids=oct)
+def test_permissions_are_kept_and_never_wider_meanwhile(index, mode):
+    index.chmod(mode)
+    with publishing(index) as pending:
+        assert stat.S_IMODE(pending.path.stat().st_mode) == mode | 0o600
+    engine_of(index.parent, RECORDS[:5])
+    assert stat.S_IMODE(index.stat().st_mode) == mode
+
+
+def test_a_new_index_has_the_permissions_of_any_new_file(index):
+    assert index.stat().st_mode == index.with_name("records.jsonl").stat().st_mode
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root may give a file away")
+def test_owner_and_group_are_kept(index):
+    os.chown(index, 1234, 5678)
+    engine_of(index.parent, RECORDS[:5])
+    assert (index.stat().st_uid, index.stat().st_gid) == (1234, 5678)

@@ -7,14 +7,21 @@ kept inside it is read. The seal is checked with plain reads before LMDB sees th
 import os
 import struct
 import zlib
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from apikin_core.errors import IndexFileError
 from apikin_core.store.layout import FORMAT_VERSION
 
 _MAGIC = b"apikin\r\n"
-_SEAL = struct.Struct("<QII8s")  # length, CRC-32, format version, magic
+_SEAL = struct.Struct("<QII8s")  # the fields of `Seal`, then the magic
+_MAX_VERSION = 0xFFFF  # text can end with the magic, but has no zero bytes before it
 _BLOCK_BYTES = 1 << 20
+
+
+class Seal(NamedTuple):
+    length: int  # of the file before the seal
+    checksum: int  # CRC-32
+    version: int
 
 
 def append_seal(file: BinaryIO) -> None:
@@ -24,19 +31,26 @@ def append_seal(file: BinaryIO) -> None:
         seal = seal[file.write(seal) :]
 
 
+def read_seal(file: BinaryIO) -> Seal | None:
+    """None if the file does not end with one."""
+    file.seek(max(file.seek(0, os.SEEK_END) - _SEAL.size, 0))
+    *fields, magic = _SEAL.unpack(file.read(_SEAL.size).rjust(_SEAL.size))
+    seal = Seal(*fields)
+    return seal if magic == _MAGIC and seal.version <= _MAX_VERSION else None
+
+
 def check_seal(file: BinaryIO, name: str) -> None:
     """Raise IndexFileError unless the file is a whole index that this version can read."""
-    size = file.seek(0, os.SEEK_END)
-    file.seek(max(size - _SEAL.size, 0))
-    length, checksum, version, magic = _SEAL.unpack(file.read(_SEAL.size).rjust(_SEAL.size))
     remedy = "copy it again, or rebuild it with `apikin build`"
-    if magic != _MAGIC:
+    if (seal := read_seal(file)) is None:
         raise IndexFileError(f"{name} is not an apikin index, or was cut short: {remedy}")
-    if version > FORMAT_VERSION:
+    if seal.version > FORMAT_VERSION:
         raise IndexFileError(
-            f"{name} has format {version}, and this apikin reads {FORMAT_VERSION}: upgrade apikin"
+            f"{name} has format {seal.version}, and this apikin reads {FORMAT_VERSION}: "
+            "upgrade apikin"
         )
-    if version < 1 or length != size - _SEAL.size or checksum != _checksum(file, length):
+    length = file.seek(0, os.SEEK_END) - _SEAL.size
+    if seal.version < 1 or seal.length != length or seal.checksum != _checksum(file, length):
         raise IndexFileError(f"{name} is damaged (its checksum does not match): {remedy}")
 
 

@@ -18,7 +18,7 @@ class _Spooled:
 
 
 def spooled(file: BinaryIO, records: Sequence[SupportsBytes]) -> list[SupportsBytes]:
-    """Append the records to `file`, and return stand-ins that last while it is open."""
+    """Append the records to `file`, and return handles that are valid while it is open."""
     contents = list(map(bytes, records))
     sizes = list(map(len, contents))
     starts = accumulate(sizes, initial=file.tell())

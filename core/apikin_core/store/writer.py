@@ -8,6 +8,7 @@ import glob
 import itertools
 import os
 import secrets
+import stat
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -24,29 +25,30 @@ from apikin_core.store import manifest
 from apikin_core.store.layout import Index, Neighbours
 from apikin_core.store.seal import append_seal
 from apikin_core.store.spool import spooled
+from apikin_core.store.target import MAP_BYTES, check_replaceable, copy_permissions
 
-_MAP_BYTES = 1 << 40  # address space only: it costs no disk
 _ROWS_PER_TRANSACTION = 20_000  # bounds the dirty pages that LMDB holds in memory
+_OWNER_ACCESS = stat.S_IRUSR | stat.S_IWUSR
 
 
-class Draft:
-    """An unpublished index file."""
+class PendingIndex:
+    """An index file that is being written, and is not published yet."""
 
-    def __init__(self, path: Path, spool: BinaryIO) -> None:
+    def __init__(self, path: Path, spool_file: BinaryIO) -> None:
         self.path = path
-        self._spool = spool
-        self._numbers = itertools.count(1)  # of parts
+        self._spool_file = spool_file
+        self._part_numbers = itertools.count(1)
         self._manifest = b""
 
-    def set_aside(self, records: Sequence[SupportsBytes]) -> list[SupportsBytes]:
-        """Stand-ins that take little memory, for the index that is given to `write`."""
+    def spool(self, records: Sequence[SupportsBytes]) -> list[SupportsBytes]:
+        """Move records to a temporary file, and return small handles that `write` can read."""
         with _disk_errors(self.path.parent):
-            return spooled(self._spool, records)
+            return spooled(self._spool_file, records)
 
     def write(self, index: Index) -> None:
-        """The draft then opens as an index, and holds no reference to this one."""
+        """Afterwards `path` opens as an index, and the caller may free `index`."""
         self._write(partial(manifest.encode, index))
-        self._spool.close()
+        self._spool_file.close()
 
     def add_neighbours(self, neighbours: dict[Level, Neighbours]) -> None:
         self._write(partial(manifest.amended, self._manifest, {"neighbours": neighbours}))
@@ -55,7 +57,7 @@ class Draft:
         with (
             _disk_errors(self.path.parent),
             lmdb.open(
-                str(self.path), _MAP_BYTES, subdir=False, lock=False, sync=False, lib_version=0
+                str(self.path), MAP_BYTES, subdir=False, lock=False, sync=False, lib_version=0
             ) as environment,
         ):
             self._manifest = encode(partial(self._store, environment))
@@ -63,7 +65,7 @@ class Draft:
                 transaction.put(manifest.MANIFEST_KEY, self._manifest)
 
     def _store(self, environment: lmdb.Environment, part: manifest.Part) -> bytes:
-        prefix = next(self._numbers).to_bytes(4)
+        prefix = next(self._part_numbers).to_bytes(4)
         if isinstance(part, np.ndarray):
             with environment.begin(write=True) as transaction:
                 transaction.put(prefix, part.ravel().view(np.uint8).data, append=True)
@@ -76,21 +78,27 @@ class Draft:
 
 
 @contextmanager
-def publishing(target: Path) -> Iterator[Draft]:
-    """Yield a draft, and publish it as `target` if the block succeeds."""
-    if target.is_dir():
-        raise BuildError(f"{target} is a folder: give --index the name of a file")
-    path = target.with_name(f".{target.name}.{secrets.token_hex(4)}.draft")
+def publishing(target: Path) -> Iterator[PendingIndex]:
+    """Yield a pending index, and publish it as `target` if the block succeeds.
+
+    If `target` is a symbolic link, the file that it leads to is replaced and the link stays.
+    """
+    check_replaceable(target)
+    target = Path(os.path.realpath(target))
+    path = target.with_name(f".{target.name}.{secrets.token_hex(4)}.pending")
     with ExitStack() as cleanup:
         with _disk_errors(target.parent):
             target.parent.mkdir(parents=True, exist_ok=True)
+            # It starts private if it replaces a file, as that may be closed to other users.
+            opener = partial(os.open, mode=_OWNER_ACCESS if target.exists() else 0o666)
             with _folder_lock(target.parent):
-                _remove_abandoned_drafts(target)
-                file = cleanup.enter_context(path.open("x+b", buffering=0))
+                _remove_abandoned(target)
+                file = cleanup.enter_context(open(path, "x+b", buffering=0, opener=opener))
                 cleanup.callback(path.unlink, missing_ok=True)
-                fcntl.flock(file, fcntl.LOCK_EX)  # says that this draft's build is alive
+                fcntl.flock(file, fcntl.LOCK_EX)  # tells other builds that it is in use
+            copy_permissions(target, file.fileno(), _OWNER_ACCESS)  # Dask workers must read it
             spool = cleanup.enter_context(tempfile.TemporaryFile(buffering=0, dir=target.parent))
-        yield Draft(path, spool)
+        yield PendingIndex(path, spool)
         with _disk_errors(target.parent):
             _publish(file, path, target)
 
@@ -99,12 +107,15 @@ def _publish(file: BinaryIO, path: Path, target: Path) -> None:
     append_seal(file)
     os.fsync(file.fileno())
     with _folder_lock(target.parent) as folder:
+        check_replaceable(target)  # a file may have been put there during the build
+        copy_permissions(target, file.fileno())
         path.replace(target)
         os.fsync(folder)
 
 
-def _remove_abandoned_drafts(target: Path) -> None:
-    for path in target.parent.glob(f".{glob.escape(target.name)}.????????.draft"):
+def _remove_abandoned(target: Path) -> None:
+    """Remove the pending files of killed builds, which are those that nobody has locked."""
+    for path in target.parent.glob(f".{glob.escape(target.name)}.????????.pending"):
         with suppress(OSError), path.open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             path.unlink()
@@ -112,7 +123,7 @@ def _remove_abandoned_drafts(target: Path) -> None:
 
 @contextmanager
 def _folder_lock(folder: Path) -> Iterator[int]:
-    """Keeps another build from taking a draft that is not locked yet for an abandoned one."""
+    """Stops another build from removing a pending file between its creation and its lock."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
