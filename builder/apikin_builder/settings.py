@@ -1,4 +1,4 @@
-"""What a build can be told, and the defaults that follow from a catalogue's size."""
+"""A build's settings, and the defaults that follow from a catalogue's size."""
 
 import math
 from dataclasses import dataclass, fields
@@ -6,17 +6,13 @@ from pathlib import Path
 
 from apikin_core.store.layout import Kind
 
-MAX_TOPICS = 512
-MAX_ASSIGN = 10
-MAX_CLUSTERS = 4_096
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
     """Each field is an option of `apikin build`. None means "from the catalogue's size"."""
 
     topics: int | None = None
-    assign: int = 4  # the paper's best
+    assign: int = 4  # the best value in the Topic-MFI paper
     minsup: int | None = None
     topic_model: str = "ctm"
     taxonomy: Path | None = None
@@ -32,7 +28,7 @@ class Settings:
     def topic_count(self, items: int) -> int:
         return self.topics or max(2, min(96, round(0.75 * math.sqrt(items))))
 
-    def least_support(self, items: int) -> int:
+    def min_support(self, items: int) -> int:
         return self.minsup or max(1, math.isqrt(items) // 4)
 
     def cluster_count(self, items: int) -> int:
@@ -43,7 +39,7 @@ class Settings:
         return {
             field.name.replace("_", "-"): _text(value)
             for field in fields(self)
-            if field.name != "scheduler"  # it changes no answer, and callers should not learn it
+            if field.name != "scheduler"  # an internal address, which changes no answer
             and (value := getattr(self, field.name)) is not False
             and value not in (None, ())
         }
@@ -52,4 +48,5 @@ class Settings:
 def _text(value: object, separator: str = ", ") -> str:
     if isinstance(value, tuple):
         return separator.join(_text(part, "=") for part in value)
-    return Path(str(value)).name if Path(str(value)).is_absolute() else str(value)  # for privacy
+    # Clients can read the settings, and an absolute path would show the builder's folders.
+    return Path(str(value)).name if Path(str(value)).is_absolute() else str(value)

@@ -28,7 +28,7 @@ def test_parallel_stages_give_the_same_index(tmp_path, monkeypatch, sample_index
     monkeypatch.setattr(learning, "_INFERRED_PER_TASK", 32)
     split, whole = built(CATALOG, tmp_path / "index", taxonomy=TAXONOMY), Engine.open(sample_index)
     for level, collection in whole.index.collections.items():
-        assert split.list(level, "", "", 1000) == whole.list(level, "", "", 1000)
+        assert split.list(level, size=1000).items == whole.list(level, size=1000).items
         vectors = split.index.collections[level].topic_vectors
         np.testing.assert_allclose(vectors, collection.topic_vectors, atol=1e-3)
 
@@ -37,10 +37,11 @@ def test_operations_are_listed_by_service_and_name_it(tmp_path):
     (tmp_path / "pets.json").write_text(spec("Pets", "/pets", "/toys", "/vets"))
     (tmp_path / "shop.json").write_text(spec("Shop", "/carts"))
     engine = built(tmp_path, tmp_path / "index")
-    items, total, more = engine.list(None, "pets.json", "pets.json#GET /pets", 1)
-    assert ([item["id"] for item in items], total, more) == (["pets.json#GET /toys"], 3, True)
-    assert items[0]["service"] == "pets.json"
-    assert items[0]["attributes"]["format"] == ("openapi",)
+    page = engine.list(service="pets.json", after="pets.json#GET /pets", size=1)
+    (item,) = page.items
+    assert (item.id, page.total_size, page.next_page_token) == ("pets.json#GET /toys", 3, item.id)
+    assert item.service == "pets.json"
+    assert item.attributes["format"] == ("openapi",)
 
 
 def test_an_empty_catalogue_says_so(tmp_path):
@@ -70,7 +71,7 @@ def test_the_summary_accounts_for_what_was_left_out(tmp_path):
     done = CliRunner().invoke(build, [*command, "--skip-invalid"])
     assert "Left out: 3" in done.output and "not descriptions: 1" in done.output
     assert "\x1b" not in failed.output + done.output
-    assert Engine.open(tmp_path / "index").list(None, "", "", 10)[1] == 2
+    assert Engine.open(tmp_path / "index").list().total_size == 2
 
 
 @pytest.mark.parametrize(
@@ -87,4 +88,4 @@ def test_a_service_that_repeats_an_id_of_either_level_is_left_out_whole(tmp_path
         engine_of(tmp_path, records)
     engine = engine_of(tmp_path, records, skip_invalid=True)
     for level, only in (("service", "pay"), ("operation", "pay#card#charge")):
-        assert [item["id"] for item in engine.list(level, "", "", 9)[0]] == [only]
+        assert [item.id for item in engine.list(level).items] == [only]

@@ -76,8 +76,8 @@ def local_answers(build_sample, tmp_path_factory):
 def answers(engine):
     found = {"settings": engine.index.settings}
     for level, collection in engine.index.collections.items():
-        items, _, _ = engine.list(level, "", "", 1000)
-        pages = [ask(engine, ids=[item["id"]]) for item in items]
+        items = engine.list(level, size=1000).items
+        pages = [ask(engine, ids=[item.id]) for item in items]
         pages.append(ask(engine, text="hire an automobile, transfer cash", level=level))
         found[level] = [(page.ids, list(page.scores)) for page in pages]
         found[level, "topics"] = collection.topic_vectors.tolist()
@@ -173,7 +173,14 @@ def test_threads_may_open_and_drop_one_index_at_once(sample_index):
 def test_processes_start_only_when_they_pay(monkeypatch, cores, break_even, here):
     monkeypatch.setattr(joblib, "cpu_count", lambda: cores)
     monkeypatch.setattr(pool, "BREAK_EVEN_SECONDS", break_even)
-    tasks = [partial(time.sleep, 0.2), os.getpid, os.getpid]
+    tasks = [partial(time.sleep, 0.01), os.getpid, os.getpid]
     with running_stages(ignore) as stages:
         _, *pids = stages.run(operator.call, tasks)
     assert 1 + pids.count(os.getpid()) == here
+
+
+def test_a_killed_local_worker_ends_the_build(monkeypatch):
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    with pytest.raises(BuildError, match="out of memory"), running_stages(ignore) as stages:
+        stages.expect(60)
+        list(stages.run(signal.raise_signal, [signal.SIGKILL] * 2))

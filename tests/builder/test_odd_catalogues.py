@@ -28,4 +28,4 @@ def test_a_record_may_state_its_format_in_any_case(tmp_path):
 def test_more_topics_and_clusters_than_items(tmp_path):
     engine = engine_of(tmp_path, RECORDS, topics=200, clusters=100, assign=10)
     assert ask(engine, ids=["a"]).ids == ["b"]
-    assert engine.describe(0)["collections"][0]["cluster_count"] == 3
+    assert engine.info(0).collections[0].cluster_count == 3

@@ -72,7 +72,7 @@ def test_an_unused_seed_gets_the_popular_items(used):
 
 
 def test_together_says_what_it_needs(used, tmp_path):
-    with pytest.raises(QueryError, match="seed ids only"):
+    with pytest.raises(QueryError, match="does not take text"):
         together(used, text="maps")
     plain = engine_of(tmp_path, RECORDS)
     assert "together" in used.strategies and "together" not in plain.strategies

@@ -26,7 +26,7 @@ SAMPLES = {
 
 
 def test_a_mixed_folder_gives_only_its_descriptions(tmp_path):
-    clutter = {
+    unrelated = {
         "README.md": "# APIs",
         "logo.png": b"\x89PNG",
         ".git/config.json": "{",
@@ -36,7 +36,7 @@ def test_a_mixed_folder_gives_only_its_descriptions(tmp_path):
         "empty.json": "",
         "library.json": openapi({}, components={"schemas": {"Pet": {}}}),
     }
-    assert only_service(tmp_path, clutter | {"PETS.YAML": PETS_YAML}).id == "PETS.YAML"
+    assert only_service(tmp_path, unrelated | {"PETS.YAML": PETS_YAML}).id == "PETS.YAML"
     listing = find_sources([tmp_path])
     assert (listing.passed_over, len(listing.sources)) == (3, 6)
 

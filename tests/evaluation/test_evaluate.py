@@ -11,8 +11,8 @@ from apikin_builder.evaluation.judged import JudgedQuery, load_judged_set
 from apikin_builder.evaluation.metrics import mean_scores, standard_scores
 from apikin_builder.evaluation.strategies import score_strategies, score_strategy
 from apikin_builder.settings import Settings
+from apikin_core import engine as engine_module
 from apikin_core.engine import Engine
-from apikin_core.rank import engine as engine_module
 
 # Model-labelled: a record is relevant to the query about its domain.
 QUERIES = [

@@ -73,7 +73,11 @@ def test_a_malformed_judgment_is_located(tmp_path, line, cause):
 
 def test_another_encoding_is_named_as_the_cause(tmp_path):
     with pytest.raises(JudgedSetError, match="line 1: not UTF-8"):
-        load(tmp_path, encoding="utf-16")
+        load(tmp_path, '{"id": "q1", "text": "café"}', encoding="latin-1")
+
+
+def test_utf_16_is_read_like_utf_8(tmp_path):
+    assert load(tmp_path, encoding="utf-16") == load(tmp_path)
 
 
 def test_missing_parts_are_named(tmp_path):

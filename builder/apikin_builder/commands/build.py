@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,6 @@ from rich import filesize, progress
 from rich.console import Console
 from rich.table import Table
 
-from apikin_builder import sample
 from apikin_builder.commands.options import build_options, printable
 from apikin_builder.settings import Settings
 
@@ -40,16 +38,12 @@ _COLUMNS = {
 @build_options
 def build(catalogues: tuple[Path, ...], index: Path, with_sample: bool, settings: Settings) -> None:
     """Build an index from files and folders of API descriptions."""
-    from apikin_builder.build import build_index  # SciPy would slow down `apikin --help`
+    from apikin_builder.api import build_with_settings  # SciPy would slow down `apikin --help`
     from apikin_core.engine import Engine
 
-    if bool(catalogues) == with_sample:
-        raise click.UsageError("give the files or folders to index, or else --sample")
-    if with_sample:
-        settings = replace(settings, taxonomy=settings.taxonomy or sample.TAXONOMY)
     started = time.perf_counter()
     with progress_bars() as report:
-        build_index(catalogues or [sample.CATALOG], index, settings, report)
+        build_with_settings(catalogues, index, settings, sample=with_sample, progress=report)
     _print_summary(index, Engine.open(index).info(0), time.perf_counter() - started)
 
 

@@ -4,45 +4,41 @@ import functools
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
-from apikin_builder.settings import MAX_ASSIGN, MAX_CLUSTERS, MAX_TOPICS, Settings
+from apikin_builder.options import RANGES, TOPIC_MODELS, OptionError, settings_from
+from apikin_builder.settings import Settings
 from apikin_core.errors import ApikinError
-from apikin_core.store.layout import Kind
 
 _DEFAULTS = Settings()
 _BY_SIZE = "from the catalogue's size"
 
 
-def _parse_kinds(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> object:
-    pairs = [text.rpartition("=") for text in texts]
-    if not all(name and kind in get_args(Kind) for name, _, kind in pairs):
-        raise click.BadParameter(f"use ATTR=KIND, where KIND is {', '.join(get_args(Kind))}")
-    return tuple((name, kind) for name, _, kind in pairs)
-
-
 _OPTIONS = [
     click.option(
         "--topics",
-        type=click.IntRange(2, MAX_TOPICS),
+        type=click.IntRange(*RANGES["topics"]),
         show_default=_BY_SIZE,
         help="Number of topics.",
     ),
     click.option(
         "--assign",
-        type=click.IntRange(1, MAX_ASSIGN),
+        type=click.IntRange(*RANGES["assign"]),
         default=_DEFAULTS.assign,
         show_default=True,
         help="Topics assigned to each item.",
     ),
     click.option(
-        "--minsup", type=click.IntRange(1), show_default=_BY_SIZE, help="Least items in a pattern."
+        "--minsup",
+        type=click.IntRange(*RANGES["minsup"]),
+        show_default=_BY_SIZE,
+        help="Least items in a pattern.",
     ),
     click.option(
         "--topic-model",
-        type=click.Choice(["ctm", "lda"]),
+        type=click.Choice(TOPIC_MODELS),
         default=_DEFAULTS.topic_model,
         show_default=True,
         help="A Correlated Topic Model, or gensim's LDA.",
@@ -57,12 +53,11 @@ _OPTIONS = [
         "kinds",
         metavar="ATTR=KIND",
         multiple=True,
-        callback=_parse_kinds,
         help="Make an attribute numeric, categorical or semantic, whatever was inferred.",
     ),
     click.option(
         "--clusters",
-        type=click.IntRange(1, MAX_CLUSTERS),
+        type=click.IntRange(*RANGES["clusters"]),
         show_default=_BY_SIZE,
         help="Number of clusters for the strategy damask.",
     ),
@@ -78,7 +73,7 @@ _OPTIONS = [
     ),
     click.option(
         "--seed",
-        type=click.IntRange(0, 2**32 - 1),
+        type=click.IntRange(*RANGES["seed"]),
         default=_DEFAULTS.seed,
         show_default=True,
         help="The same input and seed give the same answers.",
@@ -98,9 +93,11 @@ def build_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_settings(**options: Any) -> None:
-        settings = Settings(**{field.name: options.pop(field.name) for field in fields(Settings)})
+        given = {field.name: options.pop(field.name) for field in fields(Settings)}
         try:
-            command(settings=settings, **options)
+            command(settings=settings_from(given), **options)
+        except OptionError as error:
+            raise click.UsageError(printable(str(error))) from None
         except ApikinError as error:
             raise click.ClickException(printable(str(error))) from None
 

@@ -65,7 +65,7 @@ class Grid(NamedTuple):
 
     @property
     def best(self) -> Cell:
-        """Of equals, the first: the one with the fewest clusters."""
+        """Ties go to the first cell, which has the fewest clusters."""
         return max(self.cells, key=lambda cell: cell.counts.f1)
 
 

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from apikin_builder.evaluation.folder import CATALOG_NAMES, find_part
 from apikin_builder.evaluation.metrics import Grades
-from apikin_core.errors import ApikinError
+from apikin_core.catalog.syntax import numbered_lines
+from apikin_core.errors import ApikinError, DescriptionError
 from apikin_core.query import DescriptionFile, Query
 
 MAX_GRADE = 100  # keeps the gain, 2^grade − 1, well within a float
@@ -113,12 +114,10 @@ def _parse_grade(written: str) -> int:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, numbered from 1."""
-    for number, raw in enumerate(_read(path).splitlines(), 1):
-        with _located(path, number):
-            line = raw.decode("utf-8-sig")
-        if line.strip():
-            yield number, line
+    try:
+        return numbered_lines(_read(path))
+    except DescriptionError as error:
+        raise JudgedSetError(f"{path}, {error}") from error
 
 
 def _read(path: Path) -> bytes:
@@ -134,7 +133,5 @@ def _located(path: Path, number: int) -> Iterator[None]:
     place = f"{path}, line {number}"
     try:
         yield
-    except UnicodeDecodeError as error:
-        raise JudgedSetError(f"{place}: not UTF-8 text; save the file as UTF-8") from error
     except (ApikinError, csv.Error, ValueError) as error:
         raise JudgedSetError(f"{place}: {error}") from error

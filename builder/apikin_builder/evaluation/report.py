@@ -51,7 +51,7 @@ class Report:
 
 
 def build_notes(taxonomy: str | None, left_out_count: int) -> list[str]:
-    """What the figures owe to the way the index was built."""
+    """Facts about the build that affect the figures."""
     notes = [f"Taxonomy: {taxonomy}"] if taxonomy else []
     if left_out_count:
         notes.append(f"Descriptions left out of the index: {left_out_count:,}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from apikin_builder.evaluation.judged import JudgedQuery, JudgedSetError
 from apikin_builder.evaluation.metrics import Ranking, Scores, mean_scores, standard_scores
-from apikin_builder.parallel.stages import Progress
+from apikin_builder.parallel.stages import Progress, no_progress
 from apikin_core.engine import Engine
 from apikin_core.errors import ApikinError
 from apikin_core.query import Query
@@ -41,7 +41,7 @@ def score_strategy(
     strategy: str,
     queries: Sequence[JudgedQuery],
     cutoffs: Sequence[int],
-    progress: Progress = lambda stage, done, total: None,
+    progress: Progress = no_progress,
 ) -> StrategyResult:
     per_query, seconds = [], 0.0
     for done, judged in enumerate(queries, 1):

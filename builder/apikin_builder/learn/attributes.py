@@ -26,7 +26,8 @@ from apikin_core.text.analyzer import name_key
 MAX_ATTRIBUTES = 256  # each costs 16 bytes an item, whether the item has it or not
 SEMANTIC_SHARE = 0.5  # of an attribute's occurrences that the taxonomy must hold
 
-# The readers' own attributes: version 1.10 is not 1.1, and the method "post" is not a concept.
+# Attributes that the readers add are always categorical: version 1.10 is not the number 1.1, and
+# the method "post" is not a concept.
 _CATEGORICAL = frozenset({"format", "provider", "version", "method", "deprecated"})
 _CODE = re.compile(r"[+-]?0\d|\+\d|\d{16}")  # postcodes, phone and card numbers
 _NO_NUMBER = frozenset({"n/a", "na", "nan", "-", "–", "—", "?", "none", "null", "unknown", "#n/a"})
@@ -72,7 +73,7 @@ def build_attribute(
     rows, values = column.rows[values > 0].astype(np.int64), values[values > 0]
     lacking = np.flatnonzero(np.bincount(rows, minlength=size) == 0)
     cells = distinct(np.concatenate([rows << 32 | values, lacking << 32]))
-    of_items = grouped(cells >> 32, cells, size)  # the cast to 32 bits keeps the value
+    of_items = grouped(cells >> 32, cells, size)  # the low 32 bits are the value
     meanings = [[0], *(concepts_named(taxonomy, t).tolist() for t in texts if kind == "semantic")]
     matched = kind == "semantic" or (terse and name in SIGNATURE and kind == "categorical")
     return Attribute(
@@ -92,7 +93,7 @@ def _kind(key: str, columns: list[Column], concepts: Concepts) -> Kind:
     if key in _CATEGORICAL:
         return "categorical"
     texts = [text for column in columns for text in column.texts]
-    if key in SIGNATURE:  # where one parameter has a meaning, names are matched loosely
+    if key in SIGNATURE:  # one parameter with a concept makes the whole attribute semantic
         return "semantic" if any(map(is_iri, texts)) or concepts.any_of(texts) else "categorical"
     stated = [text for text in texts if text.casefold() not in _NO_NUMBER]
     if stated and all(as_number(text) is not None and not _CODE.match(text) for text in stated):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,11 @@ _DISTANCES_FOR_STARTS = 400_000  # small catalogues can afford more starts
 _ROWS_AT_ONCE = 1_024
 
 Centroids = list[IntLists]  # for each attribute, each cluster's values
+
+
+class _Clustering(NamedTuple):
+    total_distance: float  # from the items to their centroids
+    centroids: Centroids
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,7 @@ def build_clusters(
     """There are fewer than `count` clusters only if fewer items differ."""
     space = _Space(taxonomy, _clustered_on(attributes))
     random = np.random.default_rng(seed)
-    distinct, kind_of = _distinct_items(space, random)
+    distinct, combination_of = _distinct_items(space, random)
     sample = np.sort(random.permutation(distinct)[: max(MAX_TRAINING_ITEMS, count)])
     count = min(count, len(sample))
     starts = int(np.clip(_DISTANCES_FOR_STARTS // (len(sample) * count), 2, 10))
@@ -67,8 +73,8 @@ def build_clusters(
     for start in range(starts):
         progress(start, starts + 1)
         tries.append(_k_means(space, sample, count, random))
-    centroids = min(tries, key=lambda attempt: attempt[0])[1]
-    labels = _without_empty(*space.nearest(centroids, distinct), count)[kind_of]
+    centroids = min(tries, key=lambda attempt: attempt.total_distance).centroids
+    labels = _without_empty(*space.nearest(centroids, distinct), count)[combination_of]
     progress(starts + 1, starts + 1)
     rows = np.arange(len(labels))
     return Clusters(
@@ -79,7 +85,7 @@ def build_clusters(
 
 
 def _clustered_on(attributes: Mapping[str, Attribute]) -> list[Attribute]:
-    """The semantic attributes, as in the report. Failing those, all but free-form names."""
+    """The semantic attributes, as in DAMASK. If there are none, all but parameters and tags."""
     semantic = [attribute for attribute in attributes.values() if attribute.kind == "semantic"]
     return semantic or [a for a in attributes.values() if a.name not in (*SIGNATURE, "tags")]
 
@@ -93,14 +99,12 @@ def _distinct_items(space: _Space, random: np.random.Generator) -> tuple[Ints, I
         )
         for attribute in space.attributes
     )
-    _, first, kind_of = np.unique(fingerprints, return_index=True, return_inverse=True)
-    return first, kind_of
+    _, first, combination_of = np.unique(fingerprints, return_index=True, return_inverse=True)
+    return first, combination_of
 
 
-def _k_means(
-    space: _Space, rows: Ints, count: int, random: np.random.Generator
-) -> tuple[float, Centroids]:
-    """One start: the total distance to the centroids that it ends with."""
+def _k_means(space: _Space, rows: Ints, count: int, random: np.random.Generator) -> _Clustering:
+    """One run, from random centroids."""
     centroids = space.items(random.choice(rows, count, replace=False))
     labels, distances = space.nearest(centroids, rows)
     for _ in range(MAX_ITERATIONS):
@@ -109,7 +113,7 @@ def _k_means(
         previous, (labels, distances) = labels, space.nearest(centroids, rows)
         if (labels != previous).mean() < 0.005:
             break
-    return float(distances.sum()), centroids
+    return _Clustering(float(distances.sum()), centroids)
 
 
 def _without_empty(labels: Ints, distances: Floats, count: int) -> Ints:
@@ -131,7 +135,7 @@ def _centroids(attribute: Attribute, rows: Ints, labels: Ints, count: int) -> In
     cells, holders = np.unique(owners.astype(np.int64) << 32 | held.values, return_counts=True)
     clusters, values = cells >> 32, cells.astype(np.int32)
     kept = (holders >= CENTROID_SHARE * np.bincount(labels)[clusters]) & (values > 0)
-    # Where no value is that common, the mode stands in. It may be "nothing".
+    # Where no value is that common, the commonest is used, even if it is "no value".
     by_holders = np.lexsort((-holders, clusters))
     modes = by_holders[np.searchsorted(clusters, np.arange(count))]
     kept[modes[np.bincount(clusters[kept], minlength=count) == 0]] = True

@@ -21,7 +21,7 @@ from apikin_core.store.tables import Lookup, Records
 from apikin_core.text.analyzer import name_key
 from apikin_core.text.weighting import KEYWORDS
 
-TERSE_SHARE = 0.2  # of items with no prose
+TERSE_SHARE = 0.2  # a catalogue is terse if this share of its items has no description
 
 
 def build_collection(
@@ -32,7 +32,7 @@ def build_collection(
     settings: Settings,
     stages: Stages,
 ) -> Collection:
-    """It drops the corpus's counts, to make room."""
+    """Deletes `corpus.counts` once they are indexed, to free their memory."""
     counts = corpus.counts.weighted_sum()
     vocabulary = build_vocabulary(corpus.counts, np.bincount(counts.indices))
     plain = corpus.counts.plain()
@@ -48,7 +48,7 @@ def build_collection(
     stages.progress("Indexing words", 1, 1)
 
     stages.progress("Mining patterns", 0, 1)
-    patterns = mine_patterns(vectors, settings.assign, settings.least_support(len(corpus)))
+    patterns = mine_patterns(vectors, settings.assign, settings.min_support(len(corpus)))
     stages.progress("Mining patterns", 1, 1)
 
     terse = sum(not card.summary for card in corpus.cards) >= TERSE_SHARE * len(corpus)

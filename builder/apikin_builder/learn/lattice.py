@@ -23,17 +23,17 @@ def frequent_lattice(
     rows_of: dict[Itemset, list[int]] = defaultdict(list)
     for row, transaction in enumerate(transactions):
         rows_of[frozenset(transaction)].append(row)
-    kinds = list(rows_of)
+    itemsets = list(rows_of)
     supports = [len(rows) for rows in rows_of.values()]
     total = sum(supports)
 
-    intents = [frozenset.intersection(*kinds)]
-    members = [list(range(len(kinds)))]  # each concept's extent, as positions in `kinds`
+    intents = [frozenset.intersection(*itemsets)]
+    members = [list(range(len(itemsets)))]  # each concept's extent, as positions in `itemsets`
     parents: list[list[int]] = [[]]
     maximal = []
     number_of = {intents[0]: 0}
-    for concept, intent in enumerate(intents):  # grows as it goes
-        covers = list(_covers(intent, members[concept], kinds, supports, minsup))
+    for concept, intent in enumerate(intents):  # the loop appends the concepts that it finds
+        covers = list(_covers(intent, members[concept], itemsets, supports, minsup))
         for child, child_members in covers:
             if child not in number_of:
                 number_of[child] = len(intents)
@@ -56,7 +56,7 @@ def frequent_lattice(
 
 
 def _covers(
-    intent: Itemset, members: list[int], kinds: list[Itemset], supports: list[int], minsup: int
+    intent: Itemset, members: list[int], itemsets: list[Itemset], supports: list[int], minsup: int
 ) -> Iterator[tuple[Itemset, list[int]]]:
     """The frequent concepts just below one concept.
 
@@ -65,10 +65,10 @@ def _covers(
     """
     holders: dict[int, list[int]] = defaultdict(list)
     for member in members:
-        for item in kinds[member] - intent:
+        for item in itemsets[member] - intent:
             holders[item].append(member)
     closures = {
-        item: frozenset.intersection(*map(kinds.__getitem__, holding))
+        item: frozenset.intersection(*map(itemsets.__getitem__, holding))
         for item, holding in sorted(holders.items())
         if sum(map(supports.__getitem__, holding)) >= minsup
     }
@@ -77,9 +77,9 @@ def _covers(
             yield closure, holders[min(closure - intent)]
 
 
-def _extents(members: IntLists, rows_of_kind: IntLists) -> IntLists:
-    rows = rows_of_kind.take(members.values)
+def _extents(members: IntLists, rows_of_itemset: IntLists) -> IntLists:
+    rows = rows_of_itemset.take(members.values)
     sizes = np.diff(rows.starts[members.starts])
     extents = Ragged(offsets(sizes), rows.values)
     keys = np.sort(extents.owners().astype(np.int64) << 32 | extents.values)
-    return Ragged(extents.starts, keys.astype(np.int32))  # the cast keeps the row
+    return Ragged(extents.starts, keys.astype(np.int32))  # the low 32 bits are the row

@@ -1,6 +1,5 @@
 """Groups items by what they are called: for exact names, and for versions and mirrors."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
@@ -8,30 +7,17 @@ from typing import TypeVar
 import numpy as np
 
 from apikin_core.arrays import IntLists, int_lists
-from apikin_core.attributes.values import category_key, provider_of
-from apikin_core.catalog.model import Item, Service
 from apikin_core.store.layout import VersionGroups
 from apikin_core.store.packed import Packed
 from apikin_core.store.records import Card
 from apikin_core.store.tables import Lookup
-from apikin_core.text.analyzer import name_key, phrase_key, tokens
+from apikin_core.text.analyzer import name_key
 
 Key = TypeVar("Key", bound=Hashable)
 
-_VERSION_IN_PATH = re.compile(r"/v\d[\w.]*(?=/|$)")
-
-
-def version_key(item: Item, service: Service) -> str:
-    """Equal for versions, and empty without a declared provider. `/v1/pets` is `/v2/pets`."""
-    provider = provider_of(service)
-    if not provider:
-        return ""
-    operation = "" if item is service else _VERSION_IN_PATH.sub("", item.id[len(service.id) :])
-    return "\n".join([provider, category_key(service.name), operation])
-
 
 def build_versions(keys: Sequence[str], cards: Sequence[Card]) -> VersionGroups:
-    """Two operations of one service are never versions."""
+    """Groups items with equal keys, but never two operations of the same service."""
     seen: dict[tuple[str, str], int] = defaultdict(int)
     numbered = []
     for key, card in zip(keys, cards, strict=True):
@@ -44,10 +30,6 @@ def build_versions(keys: Sequence[str], cards: Sequence[Card]) -> VersionGroups:
     return VersionGroups(
         group, Packed.of((rows, [cards[row].id for row in rows]) for rows in groups)
     )
-
-
-def title_key(item: Item) -> str:
-    return phrase_key(tokens(item.summary or item.name))
 
 
 def build_names(cards: Sequence[Card], title_keys: Sequence[str]) -> tuple[Lookup, IntLists]:

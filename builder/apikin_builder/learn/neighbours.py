@@ -14,30 +14,32 @@ from apikin_core.store.layout import Collection, Neighbours
 from apikin_core.store.reader import open_index
 
 ITEMS_PER_TASK = 2_048
-_MOST_CELLS = 50_000
+_MAX_SEMANTIC_CELLS = 50_000  # items × semantic attributes
 
 
 def worth_storing(collection: Collection) -> bool:
-    """Not for a large table that is matched by many semantic attributes rather than a signature.
+    """False for a large collection that has semantic attributes but no semantic inputs or outputs.
 
-    Such a seed costs milliseconds, so its lists would take far longer than the rest of the build.
+    Each of its items takes milliseconds to rank, which would outlast the rest of the build.
     """
     semantic = {a.name for a in collection.attributes.values() if a.kind == "semantic"}
-    return collection.size * len(semantic) <= _MOST_CELLS or not semantic.isdisjoint(SIGNATURE)
+    return collection.size * len(semantic) <= _MAX_SEMANTIC_CELLS or not semantic.isdisjoint(
+        SIGNATURE
+    )
 
 
-def find_neighbours(draft: Path, level: Level, size: int, stages: Stages) -> Neighbours:
+def find_neighbours(pending: Path, level: Level, size: int, stages: Stages) -> Neighbours:
     tasks = [
         range(size)[start : start + ITEMS_PER_TASK] for start in range(0, size, ITEMS_PER_TASK)
     ]
-    parts = stages.map("Finding neighbours", partial(_first_pages, draft, level), tasks)
+    parts = stages.map("Finding neighbours", partial(_first_pages, pending, level), tasks)
     sizes, rows, scores = map(np.concatenate, zip(*parts, strict=True))
     return Neighbours(Ragged(offsets(sizes), rows), scores)
 
 
-def _first_pages(draft: Path, level: Level, seeds: range) -> tuple[Ints, Ints, Floats]:
+def _first_pages(pending: Path, level: Level, seeds: range) -> tuple[Ints, Ints, Floats]:
     """The size of each page, then all their rows and scores."""
-    engine = Engine(*open_index(draft, verify=False))
+    engine = Engine(*open_index(pending, verify=False))
     rows, scores = zip(*(engine.first_page(level, seed) for seed in seeds), strict=True)
     return (
         np.array(list(map(len, rows))),

@@ -14,7 +14,7 @@ from apikin_core.store.layout import Taxonomy
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup
 
-MAX_ANCESTORS = 1_000  # keeps the one table linear in the taxonomy; WordNet's most is 35
+MAX_ANCESTORS = 1_000  # bounds the table of ancestors; no WordNet concept has over 35
 
 
 class Concepts:
@@ -38,7 +38,7 @@ class Concepts:
     def any_of(self, values: Iterable[str]) -> bool:
         return bool(self._named) and any(value in self for value in values)
 
-    def add_outsiders(self, values: Iterable[str]) -> None:
+    def add_unknown(self, values: Iterable[str]) -> None:
         """A value outside the taxonomy becomes a concept with no relatives."""
         for value in sorted(values, key=lambda value: (not is_iri(value), value)):
             if value not in self:
@@ -72,7 +72,7 @@ class Concepts:
 
 
 def _equivalents(identifiers: list[str], edges: Set[tuple[str, str]]) -> list[list[str]]:
-    """Concepts on one cycle subsume each other, so they are one."""
+    """Concepts on one cycle subsume each other, so they are merged into one."""
     number_of = {identifier: number for number, identifier in enumerate(identifiers)}
     pairs = np.array([(number_of[a], number_of[b]) for a, b in edges], np.int32).reshape(-1, 2)
     graph = sparse.csr_array((np.ones(len(pairs)), pairs.T), (len(identifiers),) * 2)

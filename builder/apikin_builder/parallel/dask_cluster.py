@@ -51,8 +51,11 @@ class DaskCluster:
         while pending:
             yield self._result(pending.popleft())
 
-    def release(self) -> None:
-        """The workers are not ours to restart."""
+    def expect(self, seconds: float) -> None:
+        """Does nothing: the cluster's workers are running already."""
+
+    def release_memory(self) -> None:
+        """Does nothing: the workers may be serving other clients, so they are not restarted."""
 
     def _submit_once(self, value: object) -> Any:
         with warnings.catch_warnings():
@@ -89,7 +92,7 @@ class DaskCluster:
             raise self._lost() from None
 
     def _check_workers(self) -> None:
-        """Fail now, not hours into the build. A worker that dies meanwhile is Dask's to handle."""
+        """Fail now, not hours into the build. Dask itself replaces a worker that dies."""
         ours = version("apikin")
         for worker, theirs in self._client.run(version, "apikin", on_error="return").items():
             if isinstance(theirs, PackageNotFoundError | str) and theirs != ours:
@@ -105,20 +108,32 @@ class DaskCluster:
 @contextmanager
 def dask_cluster(address: str, shared: Sequence[Path]) -> Iterator[DaskCluster]:
     """`shared` are the files and folders that workers must see."""
-    # Dask would log a traceback for each failure that gets a message here.
-    for name in ("distributed", "distributed.client"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    with _silenced("distributed"), _silenced("distributed.client"), _connect(address) as client:
+        # A path that is missing here too gets its own message later.
+        real = [Path(os.path.realpath(path)) for path in shared if os.access(path, os.R_OK)]
+        yield DaskCluster(client, address, real)
+
+
+@contextmanager
+def _silenced(name: str) -> Iterator[None]:
+    """Dask would log a traceback for each failure that gets its own message here."""
+    logger = logging.getLogger(name)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=ANSWER_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+def _connect(address: str) -> Any:
+    try:
+        return Client(address, timeout=ANSWER_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError):  # TypeError: a tls:// address with no certificates
         raise BuildError(
             f"cannot reach a Dask scheduler at {address}: "
             "give the address that `dask scheduler` prints, such as tcp://HOST:8786"
         ) from None
-    with client:
-        # A path that is missing here too gets its own message later.
-        real = [Path(os.path.realpath(path)) for path in shared if os.access(path, os.R_OK)]
-        yield DaskCluster(client, address, real)
 
 
 def _run_pickled(work: Callable[[Any], object], shared: Sequence[Path], task: bytes) -> bytes:

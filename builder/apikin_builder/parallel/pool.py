@@ -1,108 +1,119 @@
-"""Runs tasks on this machine's cores, starting processes only once they will pay for themselves."""
+"""Runs tasks on this machine's cores, starting processes only when there is enough work.
 
+The executor is joblib's loky. Unlike the standard library's, it does not import the caller's main
+module in each worker, so a build can be started by any script or notebook.
+"""
+
+import math
 import multiprocessing
 import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from importlib import import_module
+from multiprocessing import resource_tracker
 from typing import TypeVar
+
+import joblib
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 
 from apikin_core.errors import BuildError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-BREAK_EVEN_SECONDS = 1.5  # of work: on two cores, half of it is what a process takes to start
+BREAK_EVEN_SECONDS = 1.5  # with less work than this, starting processes costs more than it saves
+_PARENT_POLL_SECONDS = 0.2
 
 
 class Pool:
-    def __init__(self, cores: int) -> None:
+    """`preload` is run by workers that start ahead of their tasks, to import what those need."""
+
+    def __init__(self, cores: int, preload: Callable[[], object]) -> None:
         self._cores = cores
-        self._retiring: list[threading.Thread] = []
-        self._processes = _new_processes(cores)
-        self._started = False
-        self._seconds_here = 0.0  # spent on tasks that processes could have taken
+        self._preload = preload
+        self._executor: ProcessPoolExecutor | None = None
+        self._shutdowns: list[threading.Thread] = []
+        self._parallel_seconds = 0.0  # estimated work so far that processes could have shared
 
-    def release(self) -> None:
-        """The new processes load while this one merges what the old ones sent."""
-        if not self._started:
-            return
-        self._retiring.append(threading.Thread(target=self._processes.shutdown))
-        self._retiring[-1].start()  # freeing their memory takes them a second
-        self._processes = _new_processes(self._cores)
-        for _ in range(self._cores):
-            self._processes.submit(_load_stages)
-
-    def close(self) -> None:
-        self._processes.shutdown(cancel_futures=True)
-        for thread in self._retiring:
-            thread.join()
+    def expect(self, seconds: float) -> None:
+        self._parallel_seconds += seconds
 
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        if self._cores == 1:
-            return map(work, tasks)
-        if self._started:
-            return self._processes.map(work, tasks)
-        return self._try_here(work, tasks)
+        """Until processes are known to be worth starting, the first task is timed here."""
+        if not self._worth_processes():
+            began = time.perf_counter()
+            first, tasks = work(tasks[0]), tasks[1:]
+            self.expect((time.perf_counter() - began) * len(tasks))
+            yield first
+        if len(tasks) == 1 or not self._worth_processes():
+            yield from map(work, tasks)
+            return
+        futures = deque(self._submit(work, task) for task in tasks)
+        while futures:
+            yield futures.popleft().result()
 
-    def _try_here(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        """Run the first task here. Hand over the rest as soon as it shows that they are slow."""
-        rest = tasks[1:]
-        results: Iterator[Result] = map(work, rest)
+    def release_memory(self) -> None:
+        """Replace the workers. The old ones exit and the new ones load in the background."""
+        if self._executor:
+            self._shutdowns.append(threading.Thread(target=self._executor.shutdown))
+            self._shutdowns[-1].start()
+            self._executor = None
+            for _ in range(self._cores):
+                self._submit(self._preload)
 
-        def hand_over() -> None:
-            nonlocal results
-            results = self._processes.map(work, rest)
-            self._started = True
+    def close(self, *, kill: bool) -> None:
+        if self._executor:
+            self._executor.shutdown(kill_workers=kill)
+        for thread in self._shutdowns:
+            thread.join()
 
-        timer = threading.Timer((BREAK_EVEN_SECONDS - self._seconds_here) / len(rest), hand_over)
-        began = time.perf_counter()
-        timer.start()
+    def _worth_processes(self) -> bool:
+        return self._cores > 1 and self._parallel_seconds > BREAK_EVEN_SECONDS
+
+    def _submit(self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
+        if not self._executor:
+            self._executor = ProcessPoolExecutor(
+                self._cores, initializer=_start_worker, initargs=(os.getpid(),)
+            )
+            resource_tracker.ensure_running()  # if loky started it, that would unblock SIGINT
+        # Workers start in `submit` and inherit the blocked signal, so Ctrl-C reaches only this
+        # process, even while they are still importing.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            first = work(tasks[0])
+            future: Future[Result] = self._executor.submit(work, *arguments)
         finally:
-            timer.cancel()
-            timer.join()
-        self._seconds_here += (time.perf_counter() - began) * len(rest)
-        yield first
-        yield from results
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return future
 
 
 @contextmanager
-def local_pool() -> Iterator[Pool]:
-    from joblib import cpu_count  # heeds affinity and a container's quota; workers never need it
-
-    pool = Pool(cpu_count())
+def local_pool(preload: Callable[[], object]) -> Iterator[Pool]:
+    # A daemonic process may not have children. joblib's count heeds affinity and CPU quotas.
+    pool = Pool(1 if multiprocessing.current_process().daemon else joblib.cpu_count(), preload)
+    failed = True
     try:
         yield pool
+        failed = False
     except BrokenProcessPool:
         raise BuildError("a build process was killed: is the machine out of memory?") from None
     finally:
-        pool.close()
+        pool.close(kill=failed)
 
 
-def _new_processes(count: int) -> ProcessPoolExecutor:
-    context = multiprocessing.get_context("spawn")  # LMDB and BLAS do not survive a fork
-    return ProcessPoolExecutor(count, context, initializer=_follow_parent)
+def _start_worker(parent: int) -> None:
+    # loky takes a worker that grows by 300 MB for a leak, and restarts it with a warning. One
+    # large description does that, and loky has no public setting for it.
+    process_executor._MEMORY_LEAK_CHECK_DELAY = math.inf
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 
-def _load_stages() -> None:
-    import_module("apikin_builder.build")
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and exit with it even if it is killed."""
-
-    def wait() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()
+def _exit_with(parent: int) -> None:
+    """A killed parent cannot stop its workers, so each watches for being orphaned."""
+    while os.getppid() == parent:
+        time.sleep(_PARENT_POLL_SECONDS)
+    os._exit(1)

@@ -1,6 +1,7 @@
 """Runs the parallel stages of a build, and reports their progress."""
 
 import gc
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -17,11 +18,18 @@ from apikin_core.errors import BuildError
 Progress = Callable[[str, int, int], None]  # stage, steps done, steps in all
 
 
+def no_progress(stage: str, done: int, total: int) -> None:
+    """A `Progress` that shows nothing."""
+
+
 class Executor(Protocol):
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """The results of two tasks or more, in order."""
 
-    def release(self) -> None:
+    def expect(self, seconds: float) -> None:
+        """Announce about this much parallel work, so that workers can start at once."""
+
+    def release_memory(self) -> None:
         """Give back the memory that earlier tasks left in the workers."""
 
 
@@ -29,7 +37,8 @@ class Stages:
     def __init__(self, executor: Executor, progress: Progress) -> None:
         self._executor = executor
         self.progress = progress
-        self.release = executor.release
+        self.expect = executor.expect
+        self.release_memory = executor.release_memory
 
     def of(self, subject: str) -> "Stages":
         """The same stages, with `subject` after each one's name."""
@@ -55,16 +64,24 @@ class Stages:
 
 @contextmanager
 def running_stages(
-    progress: Progress, scheduler: str | None = None, shared: Sequence[Path] = ()
+    progress: Progress,
+    scheduler: str | None = None,
+    shared: Sequence[Path] = (),
+    preload: Callable[[], object] = os.getpid,
 ) -> Iterator[Stages]:
-    """On this machine, or on the Dask cluster at `scheduler`, whose workers must see `shared`."""
-    with _executor(scheduler, shared) as executor, _undisturbed:
+    """On this machine, or on the Dask cluster at `scheduler`, whose workers must see `shared`.
+
+    A local worker that starts ahead of its tasks calls `preload`.
+    """
+    with _executor(scheduler, shared, preload) as executor, _process_tuning:
         yield Stages(executor, progress)
 
 
-def _executor(scheduler: str | None, shared: Sequence[Path]) -> AbstractContextManager[Executor]:
+def _executor(
+    scheduler: str | None, shared: Sequence[Path], preload: Callable[[], object]
+) -> AbstractContextManager[Executor]:
     if not scheduler:
-        return local_pool()
+        return local_pool(preload)
     if not find_spec("distributed"):
         raise BuildError("--scheduler needs Dask: install apikin with the extra 'cluster'")
     from apikin_builder.parallel.dask_cluster import dask_cluster
@@ -73,38 +90,41 @@ def _executor(scheduler: str | None, shared: Sequence[Path]) -> AbstractContextM
 
 
 def _run_task(work: Callable[[Task], Result], task: Task) -> Result:
-    with _undisturbed:
+    with _process_tuning:
         return work(task)
 
 
-class _Undisturbed:
-    """One BLAS thread, so that sums do not depend on the number of cores, and rare collections.
+class _ProcessTuning:
+    """Limits BLAS to one thread, and makes garbage collection rare.
 
-    A build holds millions of live containers, which the collector would scan again and again.
+    With more threads, sums would depend on the number of cores. A build holds millions of live
+    containers, which the garbage collector would otherwise scan again and again.
+
     Both settings belong to the process, and a Dask worker runs tasks on several threads, so the
     first to enter changes them and the last to leave puts them back.
     """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._inside = 0
+        self._users = 0
         self._undo = ExitStack()
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._inside:
+            if not self._users:
                 self._undo.enter_context(threadpool_limits(1))
                 self._undo.callback(gc.set_threshold, *gc.get_threshold())
                 if gc.isenabled():
-                    self._undo.callback(gc.enable)  # readers pause it, each unaware of the others
+                    # Readers on several threads each pause it, and may leave it disabled.
+                    self._undo.callback(gc.enable)
                 gc.set_threshold(2_000_000)
-            self._inside += 1
+            self._users += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
-            self._inside -= 1
-            if not self._inside:
+            self._users -= 1
+            if not self._users:
                 self._undo.close()
 
 
-_undisturbed = _Undisturbed()
+_process_tuning = _ProcessTuning()

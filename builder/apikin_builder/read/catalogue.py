@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import SupportsBytes
 
 from apikin_builder.parallel.stages import Stages
-from apikin_builder.read.corpus import Corpus, corpus_of, merge_corpora
+from apikin_builder.read.corpus import Corpus, SourcedItem, corpus_of, merge_corpora
 from apikin_builder.settings import Settings
 from apikin_core.catalog.files import Problem, Source, drop_parts, find_sources, read_source
-from apikin_core.catalog.model import Item, Level, Service
+from apikin_core.catalog.model import Level
 from apikin_core.errors import BuildError
 
-BATCH_BYTES = 12 << 20  # of files that one task reads; their raw documents go one by one
+BATCH_BYTES = 12 << 20  # the total size of the files that one task reads
+_BYTES_PER_SECOND = 16 << 20  # roughly what one core reads, to judge whether to start workers
 
-SetAside = Callable[[Sequence[SupportsBytes]], list[SupportsBytes]]  # takes records out of memory
+Spool = Callable[[Sequence[SupportsBytes]], list[SupportsBytes]]  # moves records to disk
 
 
 @dataclass(slots=True)
@@ -39,20 +40,21 @@ class _Batch:
 
 
 def read_catalogue(
-    catalogues: Sequence[Path], settings: Settings, stages: Stages, set_aside: SetAside = list
+    catalogues: Sequence[Path], settings: Settings, stages: Stages, spool: Spool = list
 ) -> tuple[dict[Level, Corpus], Omissions]:
     listing = find_sources(catalogues, settings.exclude)
     read = partial(_read_batch, encoded=settings.encoder is not None)
+    stages.expect(sum(source.size for source in listing.sources) / _BYTES_PER_SECOND)
     batches = []
     for batch in stages.map("Reading", read, list(_batches(listing.sources))):
         for corpus in batch.services, batch.operations:
-            corpus.records = set_aside(corpus.records)
+            corpus.records = spool(corpus.records)
         batches.append(batch)
-    stages.release()  # a worker keeps the memory of its largest document
+    stages.release_memory()  # a worker keeps the memory of its largest document
     parts = drop_parts({name: pulled for batch in batches for name, pulled in batch.parts.items()})
     services, operations, repeats = _first_of_each_id(batches, parts)
 
-    errors = sorted([e for b in batches for e in b.errors] + repeats, key=_place)
+    errors = sorted([e for b in batches for e in b.errors] + repeats, key=_file_and_line)
     if errors and not settings.skip_invalid:
         raise failure(errors)
     if not services:
@@ -88,17 +90,19 @@ def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
 
 def _read_batch(sources: list[Source], *, encoded: bool) -> _Batch:
     readings = [(source.name, read_source(source)) for source in sources]
-    services = [(s, s, name) for name, reading in readings for s in reading.services]
-    operations: list[tuple[Item, Service, str]] = [
-        (replace(operation, attributes=service.attributes | operation.attributes), service, name)
-        for service, _, name in services
+    services = [SourcedItem(s, s, name) for name, reading in readings for s in reading.services]
+    operations = [
+        SourcedItem(
+            replace(operation, attributes=service.attributes | operation.attributes), service, name
+        )
+        for _, service, name in services
         for operation in service.operations
     ]
     return _Batch(
         services=corpus_of(services, encoded=encoded),
         operations=corpus_of(operations, encoded=encoded),
         lines=[line for _, reading in readings for line in reading.lines],
-        operation_counts=[len(service.operations) for service, _, _ in services],
+        operation_counts=[len(service.operations) for _, service, _ in services],
         errors=[error for _, reading in readings for error in reading.errors],
         warnings=[warning for _, reading in readings for warning in reading.warnings],
         empty=[name for name, reading in readings if not (reading.services or reading.errors)],
@@ -111,7 +115,8 @@ def _first_of_each_id(
 ) -> tuple[list[int], list[int], list[Problem]]:
     """The positions of the services and operations to keep, and a problem for each repeat.
 
-    The two levels share one set of ids. A service that repeats any goes with all its operations.
+    The two levels share one set of ids. A service that repeats any id is left out, together
+    with all its operations.
     """
     operation_ids = enumerate(chain.from_iterable(batch.operations.ids for batch in batches))
     entries = chain.from_iterable(
@@ -138,7 +143,7 @@ def _first_of_each_id(
     return services, operations, repeats
 
 
-def _place(problem: Problem) -> tuple[str, int]:
+def _file_and_line(problem: Problem) -> tuple[str, int]:
     return problem.path, problem.line or 0
 
 

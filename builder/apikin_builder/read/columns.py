@@ -34,7 +34,7 @@ def columns_of(items: Iterable[Item]) -> dict[str, Column]:
 def merge_columns(
     parts: Sequence[dict[str, Column]], new_rows: Sequence[Ints]
 ) -> dict[str, Column]:
-    """`new_rows` gives each part's items their rows, or -1. `Country` and `country` are one."""
+    """`new_rows` gives each part's items their rows, or -1. Names are matched without case."""
     pieces: dict[str, list[tuple[str, Column]]] = defaultdict(list)
     for part, rows in zip(parts, new_rows, strict=True):
         for name, column in part.items():

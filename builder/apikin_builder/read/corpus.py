@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import SupportsBytes, TypeVar
+from typing import NamedTuple, SupportsBytes, TypeVar
 
 import numpy as np
 
-from apikin_builder.learn.names import title_key, version_key
 from apikin_builder.read.columns import Column, columns_of, merge_columns
 from apikin_builder.read.counting import Counts, count_terms, merge_counts
+from apikin_builder.read.keys import title_key, version_key
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.records import Card, card_of, pack_record
 from apikin_core.text.encoder import passage_of
@@ -18,9 +18,15 @@ from apikin_core.text.fields import fields_of
 Entry = TypeVar("Entry")
 
 
+class SourcedItem(NamedTuple):
+    item: Item
+    service: Service  # the item itself, or the service that it is an operation of
+    source: str  # the name of its file
+
+
 @dataclass(slots=True)
 class Corpus:
-    """Parallel lists, one entry an item."""
+    """Parallel lists, with one entry for each item."""
 
     cards: list[Card]
     records: list[SupportsBytes]
@@ -39,8 +45,7 @@ class Corpus:
         return [card.id for card in self.cards]
 
 
-def corpus_of(items: Sequence[tuple[Item, Service, str]], *, encoded: bool) -> Corpus:
-    """Each entry is an item, its service, and its file."""
+def corpus_of(items: Sequence[SourcedItem], *, encoded: bool) -> Corpus:
     return Corpus(
         cards=[card_of(item, service) for item, service, _ in items],
         records=[pack_record(item) for item, _, _ in items],

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from apikin_core.errors import BuildError, NotBuiltError
+from apikin_core.catalog.syntax import decode
+from apikin_core.errors import BuildError, DescriptionError, NotBuiltError
 from apikin_core.store.layout import EncoderModel
 from apikin_core.text.encoder import Encoder
 
@@ -32,7 +33,7 @@ def load_model(name: str) -> EncoderModel:
         lower_case = True
     else:
         onnx, vocabulary, lower_case = _read_folder(Path(name))
-    vocabulary = b"\n".join(vocabulary.removeprefix(b"\xef\xbb\xbf").splitlines())
+    vocabulary = b"\n".join(vocabulary.splitlines())
     model = EncoderModel(
         onnx=np.frombuffer(onnx, np.uint8),
         vocabulary=np.frombuffer(vocabulary, np.uint8),
@@ -83,6 +84,7 @@ def _read_folder(folder: Path) -> tuple[bytes, bytes, bool]:
     try:
         options = dict(json.loads(settings.read_bytes())) if settings.exists() else {}
         lower_case = bool(options.get("do_lower_case", True))
-        return onnx.read_bytes(), (folder / "vocab.txt").read_bytes(), lower_case
-    except (OSError, ValueError, TypeError) as error:
+        vocabulary = decode((folder / "vocab.txt").read_bytes()).encode()
+        return onnx.read_bytes(), vocabulary, lower_case
+    except (OSError, ValueError, TypeError, DescriptionError) as error:
         raise BuildError(f"cannot read the encoder in {folder}: {error}") from None

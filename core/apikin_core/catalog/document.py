@@ -9,7 +9,7 @@ from apikin_core.catalog.limits import MAX_FILE_BYTES
 from apikin_core.catalog.syntax import Element, decode, parse_json, parse_xml, parse_yaml
 from apikin_core.errors import DescriptionError
 
-_PADDING = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"  # blanks, byte order marks, UTF-16's zeros
+_HEAD_BYTES = 4_096  # searched for the first character that is not blank
 
 
 class Document:
@@ -20,9 +20,9 @@ class Document:
         self.name = name
         self.content = content
         self.path = path  # None for a description that was sent, not read from a catalogue
-        self.found = found  # met in a folder; the suffix of any other file is only a hint
+        self.found = found  # in a folder, so its suffix is trusted; otherwise that is a hint
         self.suffix = PurePath(name).suffix.lower()
-        self.opening = content[:4096].lstrip(_PADDING)[:1]
+        self.opening = decode(content[:_HEAD_BYTES], strict=False).lstrip(" \t\r\n")[:1]
 
     @classmethod
     def load(cls, name: str, path: Path, *, found: bool = False) -> Self:
@@ -60,7 +60,7 @@ class Document:
 
     @cached_property
     def _root(self) -> Element | DescriptionError | None:
-        is_xml = self.opening == b"<" or self.suffix in (".wsdl", ".xsd")
+        is_xml = self.opening == "<" or self.suffix in (".wsdl", ".xsd")
         try:
             return parse_xml(self.content) if is_xml else None
         except DescriptionError as error:
@@ -68,11 +68,11 @@ class Document:
 
     @cached_property
     def _parsed(self) -> list[Any] | DescriptionError:
-        if self.opening == b"<" and not self.found:  # XML, under whatever name
+        if self.opening == "<" and not self.found:  # XML, under whatever name
             return []
         try:
             text = decode(self.content)
-            if self.opening in (b"{", b"[") or (
+            if self.opening in ("{", "[") or (
                 self.opening and self.found and self.suffix == ".json"
             ):
                 try:

@@ -1,13 +1,16 @@
 """Finds description files and reads them into services."""
 
 import gc
+import importlib
+import pkgutil
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
-from apikin_core.catalog.clutter import is_clutter
+from apikin_core.catalog import formats
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.formats import Format, all_formats
+from apikin_core.catalog.format import Format
 from apikin_core.catalog.model import Service
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.references import Resolver
@@ -19,6 +22,7 @@ from apikin_core.catalog.sources import (
     name_within,
     real_path,
 )
+from apikin_core.catalog.unrelated import is_unrelated
 from apikin_core.catalog.values import as_name
 from apikin_core.errors import DescriptionError
 
@@ -34,6 +38,15 @@ __all__ = [
 ]
 
 
+@cache
+def all_formats() -> tuple[Format, ...]:
+    names = (
+        f"{formats.__name__}.{module.name}" for module in pkgutil.iter_modules(formats.__path__)
+    )
+    found: list[Format] = [importlib.import_module(name).FORMAT for name in names]
+    return tuple(sorted(found, key=lambda format_: format_.unmarked))
+
+
 def find_sources(catalogues: Sequence[Path], exclude: Sequence[str] = ()) -> Listing:
     """Lists the files worth reading in each catalogue, a folder or a single file."""
     suffixes = {suffix for format_ in all_formats() for suffix in format_.suffixes}
@@ -45,7 +58,7 @@ def read_source(source: Source) -> Reading:
     if name_within(source.roots, real_path(source.path)) is None:
         cause = "links outside the catalogue's folders; add its target as a catalogue to read it"
         return Reading(warnings=[Problem(source.name, None, cause)])
-    with _collector_paused():
+    with _gc_paused():
         try:
             return _read(Document.load(source.name, source.path, found=source.found), source.roots)
         except DescriptionError as error:
@@ -106,14 +119,14 @@ def _format_of(document: Document) -> Format | None:
                 return format_
         except DescriptionError as error:
             failures.append(error)
-    if failures and not is_clutter(document, failures[0]):
+    if failures and not is_unrelated(document, failures[0]):
         raise failures[0]
     return None
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A parsed file is millions of live containers, which each collection would scan in vain."""
+def _gc_paused() -> Iterator[None]:
+    """A parsed file is millions of live containers, none of which is garbage yet."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -23,7 +23,7 @@ _PRIMITIVES = frozenset({"String", "Boolean", "Integer", "Long", "Double", "Floa
 class _Shape:
     """A schema with its references and combinations flattened, one level deep."""
 
-    schema: Node  # keeps alive the object whose id() this is filed under
+    schema: Node  # kept alive, since its id() is the cache key
     type_name: str = ""
     description: object = None
     enum: object = None
@@ -32,13 +32,13 @@ class _Shape:
 
 
 class JsonSchemaWalker:
-    """Serves one description. Each schema is flattened once, however often it is used."""
+    """Use one for each description. Each schema is flattened once, however often it is used."""
 
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._shapes: dict[object, _Shape] = {}
         self._properties: dict[tuple[_Shape, str], tuple[Parameter, ...]] = {}
-        # Names and descriptions repeat, and a cache's hit runs no Python.
+        # Names and descriptions repeat, and a cache hit is far cheaper than cleaning them again.
         self._name = cache(as_name)
         self._words = cache(as_words)
 
@@ -120,7 +120,7 @@ class JsonSchemaWalker:
         members = shape.members
         parts: list[tuple[object, Document]] = [(schema, base)]
         seen = set()
-        for part, document in islice(parts, limits.MAX_SCHEMA_PARTS):  # grows as it is walked
+        for part, document in islice(parts, limits.MAX_SCHEMA_PARTS):  # the loop appends to it
             if type(part) is not dict or id(part) in seen:
                 continue
             seen.add(id(part))

@@ -31,8 +31,8 @@ class Reading:
 
     services: list[Service] = field(default_factory=list)
     lines: list[int | None] = field(default_factory=list)  # where each service starts
-    warnings: list[Problem] = field(default_factory=list)  # a detail was lost
-    errors: list[Problem] = field(default_factory=list)  # a service was lost
+    warnings: list[Problem] = field(default_factory=list)  # a detail could not be read
+    errors: list[Problem] = field(default_factory=list)  # a whole service could not be read
     # Files that this one pulled in, except those that describe a service in their own right.
     parts: set[str] = field(default_factory=set)
 

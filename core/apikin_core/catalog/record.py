@@ -6,7 +6,7 @@ from typing import Any
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.model import Operation, Parameter, Service
-from apikin_core.catalog.syntax import TOO_DEEP
+from apikin_core.catalog.syntax import TOO_DEEP, IncompleteParseError
 from apikin_core.catalog.values import Node, as_list, as_name, as_text, as_words, distinct
 from apikin_core.errors import DescriptionError
 
@@ -105,7 +105,7 @@ def _parameters(value: object) -> tuple[Parameter, ...]:
 def _leaves(key: str, value: object, depth: int = 0) -> Iterator[tuple[str, object]]:
     """Each scalar inside a value, under its dotted name: `price.monthly`."""
     if depth > limits.MAX_NESTING:
-        raise DescriptionError(TOO_DEEP)
+        raise IncompleteParseError(TOO_DEEP)
     if type(value) is dict:
         for name, inner in value.items():
             yield from _leaves(as_name(f"{key}.{name}"), inner, depth + 1)

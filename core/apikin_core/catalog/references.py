@@ -23,7 +23,7 @@ _NOTHING: Node = {}
 
 
 class Resolver:
-    """Serves the reading of one description. A broken reference becomes one warning."""
+    """Use one for each description. A broken reference becomes one warning."""
 
     def __init__(self, entry: Document, roots: Sequence[Root], reading: Reading) -> None:
         self._entry = entry
@@ -110,7 +110,7 @@ class Resolver:
             return self._copies[id(value), new][1]
 
         moved: Node = copy_of(node)
-        for copy in pending:  # grows as it is walked
+        for copy in pending:  # the loop appends to it
             for key, value in copy.items() if type(copy) is dict else enumerate(copy):
                 is_reference = key == "$ref" and type(value) is str
                 copy[key] = _rebased(value, old, new) if is_reference else copy_of(value)

@@ -1,12 +1,14 @@
-"""Bytes to trees: JSON, YAML and XML.
+"""Bytes to text, and text to trees: JSON, YAML and XML.
 
 JSON and YAML give the same kind of tree: dicts with string keys, lists, booleans, None, and
 every other scalar as the string that was typed, so that version 1.10 stays 1.10.
 """
 
 import gc
+import io
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -30,12 +32,27 @@ _YAML_CONSTANTS = {
 }
 
 
-def decode(content: bytes) -> str:
+class IncompleteParseError(DescriptionError):
+    """The parser did not see the whole document, as the file is cut short or past a limit."""
+
+
+def decode(content: bytes, *, strict: bool = True) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark. All text files come here.
+
+    Without `strict`, invalid bytes become U+FFFD, which suits a look at what a file might be.
+    """
     try:
-        return content.decode(json.detect_encoding(content))
+        return content.decode(json.detect_encoding(content), "strict" if strict else "replace")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise DescriptionError("not UTF-8 text; save the file as UTF-8", line) from None
+
+
+def numbered_lines(content: bytes) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, numbered from 1."""
+    # Not str.splitlines, which also breaks at the U+2028 that a JSON string may hold.
+    lines = io.StringIO(decode(content), newline=None)
+    return ((number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip())
 
 
 def parse_json(text: str) -> Any:
@@ -49,10 +66,10 @@ def parse_json(text: str) -> Any:
         elif text[error.pos : error.pos + 1] in ("}", "]"):
             cause += "; is there a comma too many before it?"
         elif error.msg.startswith("Unterminated") or _LAST_TOKEN.fullmatch(text, error.pos):
-            cause += _CUT_SHORT
+            raise IncompleteParseError(cause + _CUT_SHORT, error.lineno) from None
         raise DescriptionError(cause, error.lineno) from None
     except RecursionError:
-        raise DescriptionError(TOO_DEEP) from None
+        raise IncompleteParseError(TOO_DEEP) from None
     _check_nesting(tree)
     return tree
 
@@ -61,11 +78,11 @@ def _check_nesting(tree: object) -> None:
     """The JSON parser's own limit varies with Python's version and the caller's stack."""
     level = [tree]
     for _ in range(MAX_NESTING):
-        level = gc.get_referents(*level)  # all their children, at a fraction of a loop's cost
+        level = gc.get_referents(*level)  # all their children, much faster than a loop
         if not level:
             return
     if any(isinstance(value, dict | list) for value in level):
-        raise DescriptionError(TOO_DEEP)
+        raise IncompleteParseError(TOO_DEEP)
 
 
 def parse_xml(content: bytes) -> Element:
@@ -78,16 +95,23 @@ def parse_xml(content: bytes) -> Element:
     try:
         return etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        cause = f"invalid XML: {error.msg.rpartition(', line ')[0] or error.msg}"
-        if "Excessive depth" in cause:
-            cause = TOO_DEEP
-        elif "amplification" in cause:
-            cause = "XML entities expand past the parser's limit on entity expansion"
-        elif "XML_PARSE_HUGE" in cause:
-            cause = "an XML text or value is longer than the parser's limit of 10 MB"
-        elif content.rstrip(b" \t\r\n\0")[-1:] != b">" or "Premature end" in cause:
-            cause += _CUT_SHORT
-        raise DescriptionError(cause, error.lineno or None) from None
+        raise _xml_error(error, content) from None
+
+
+def _xml_error(error: etree.XMLSyntaxError, content: bytes) -> DescriptionError:
+    """libxml2's codes for its limits vary between versions, so its messages are matched."""
+    message, line = error.msg.rpartition(", line ")[0] or error.msg, error.lineno or None
+    if "Excessive depth" in message:
+        cause = TOO_DEEP
+    elif "amplification" in message:
+        cause = "XML entities expand past the parser's limit on entity expansion"
+    elif "XML_PARSE_HUGE" in message:
+        cause = "an XML text or value is longer than the parser's limit of 10 MB"
+    elif "Premature end" in message or not decode(content, strict=False).rstrip().endswith(">"):
+        cause = f"invalid XML: {message}{_CUT_SHORT}"
+    else:
+        return DescriptionError(f"invalid XML: {message}", line)
+    return IncompleteParseError(cause, line)
 
 
 def parse_yaml(text: str) -> list[Any]:
@@ -96,18 +120,20 @@ def parse_yaml(text: str) -> list[Any]:
         return _YamlComposer().compose(text)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        cause = " ".join(filter(None, (error.problem, error.context)))
-        place = _quote(text, mark.index) if mark else ""
+        message = " ".join(filter(None, (error.problem, error.context)))
+        place, line = (_quote(text, mark.index), mark.line + 1) if mark else ("", None)
         # Recent libyaml has a limit too, and may scan ahead to it before ours is reached.
-        cause = TOO_DEEP if "nesting depth" in cause else f"invalid YAML{place}: {cause}"
-        if "end of stream" in cause:
-            cause += _CUT_SHORT
-        raise DescriptionError(cause, mark.line + 1 if mark else None) from None
+        if "nesting depth" in message:
+            raise IncompleteParseError(TOO_DEEP, line) from None
+        cause = f"invalid YAML{place}: {message}"
+        if "end of stream" in message:
+            raise IncompleteParseError(cause + _CUT_SHORT, line) from None
+        raise DescriptionError(cause, line) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise DescriptionError(f"invalid YAML: {error.reason}", line) from None
     except RecursionError:
-        raise DescriptionError(TOO_DEEP) from None
+        raise IncompleteParseError(TOO_DEEP) from None
 
 
 def _quote(text: str, position: int) -> str:
@@ -123,7 +149,7 @@ class _Collection:
     value: Any
     anchor: str | None
     values_before: int
-    entries: list[Any]  # a mapping's alternate between key and value
+    entries: list[Any]  # for a mapping, keys and values in turn
 
 
 class _YamlComposer:
@@ -148,7 +174,7 @@ class _YamlComposer:
                 self._add_scalar(event, stack[-1])
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 if len(stack) > MAX_NESTING:
-                    raise DescriptionError(TOO_DEEP, event.start_mark.line + 1)
+                    raise IncompleteParseError(TOO_DEEP, event.start_mark.line + 1)
                 stack.append(self._open({} if kind is yaml.MappingStartEvent else [], event.anchor))
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 closed = self._close(stack.pop())
@@ -211,4 +237,4 @@ class _YamlComposer:
         self._expansion += size
         if self._expansion > MAX_ALIAS_EXPANSION:
             limit = f"the limit of {MAX_ALIAS_EXPANSION:,} values"
-            raise DescriptionError(f"YAML aliases or repeated keys expand past {limit}", line)
+            raise IncompleteParseError(f"YAML aliases or repeated keys expand past {limit}", line)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -13,12 +12,15 @@ from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.syntax import decode
 from apikin_core.errors import DescriptionError
 
-Row = tuple[int, list[str]]  # the line where it starts, and its trimmed cells
-
 _DELIMITERS = ",;\t"
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\w\r\n"])', re.I)  # Excel's optional first line
 _HEAD_BYTES = 2**18
 _HEAD_ROWS = 50  # searched for the header
+
+
+class Row(NamedTuple):
+    line: int  # where it starts
+    cells: list[str]  # trimmed
 
 
 class Table(NamedTuple):
@@ -47,7 +49,7 @@ def read_table(
     a row with too many cells is only added to `bad_rows` when that is given.
     """
     delimiter, header, start = find_layout(content, key_columns)
-    found = (row for row in _rows(decode(content), delimiter) if row[0] > start)
+    found = (row for row in _rows(decode(content), delimiter) if row.line > start)
     if not header:
         return Table(header, list(found), delimiter)
     rows = []
@@ -62,13 +64,13 @@ def read_table(
                 raise error
             bad_rows.append(error)
         elif _column_name(cells[0]) != header[0] or list(map(_column_name, cells)) != header:
-            rows.append((line, cells + [""] * (len(header) - len(cells))))
+            rows.append(Row(line, cells + [""] * (len(header) - len(cells))))
     return Table(header, rows, delimiter)
 
 
 def find_layout(content: bytes, key_columns: Collection[str]) -> Layout:
     """Looks only at the start of the file, and never raises: it may be no table at all."""
-    head = content[:_HEAD_BYTES].decode(json.detect_encoding(content), "replace")
+    head = decode(content[:_HEAD_BYTES], strict=False)
     declared = _DECLARED_DELIMITER.match(head)
     start = 1 if declared else 0
     keys = set(map(_column_name, key_columns))
@@ -98,7 +100,7 @@ def _header(rows: list[Row], keys: set[str]) -> Row | None:
             widest = width
             names = list(map(_column_name, cells))
             if not keys.isdisjoint(names):
-                found = line, names
+                found = Row(line, names)
                 if width > 1:
                     break
     return found
@@ -119,7 +121,7 @@ def _rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:
             while cells and not cells[-1]:
                 cells.pop()
             if cells and cells != ["```"]:  # the end of a table pasted from Markdown
-                yield line, cells
+                yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         cause = 'a quoted value must end at its closing quote; write a quote inside it as ""'

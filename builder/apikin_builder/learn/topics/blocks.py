@@ -1,4 +1,4 @@
-"""Other shapes of a batch of documents."""
+"""Splits documents into blocks for the workers, and converts them to a sparse matrix."""
 
 import numpy as np
 from scipy import sparse

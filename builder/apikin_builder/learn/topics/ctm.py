@@ -70,7 +70,7 @@ def _start(matrix: sparse.csr_array, count: int, seed: int) -> Floats:
     terms: Ints | slice = slice(None)
     if matrix.shape[0] > START_DOCUMENTS:
         matrix = matrix[:: math.ceil(matrix.shape[0] / START_DOCUMENTS)]
-        terms = np.unique(matrix.indices)  # a sample lacks many, and each would cost time
+        terms = np.unique(matrix.indices)  # dropping the terms that the sample lacks saves time
         matrix = matrix[:, terms]
     start = "nndsvd" if count < min(matrix.shape) else "random"
     model = NMF(count, init=start, max_iter=START_ITERATIONS, random_state=seed)

@@ -33,8 +33,8 @@ def train_topics(
         flat = np.ones((1, count), np.float32)
         return Topics("ctm", slots, flat, np.zeros(count, np.float32), np.eye(count, dtype="f4"))
     documents = _documents(slots, rarity, sample)
-    worded = documents.weights.any(axis=1)
-    documents = Documents(documents.slots[worded], documents.weights[worded])
+    has_words = documents.weights.any(axis=1)
+    documents = Documents(documents.slots[has_words], documents.weights[has_words])
     if settings.topic_model == "lda":
         from apikin_builder.learn.topics.lda import train_lda  # gensim is slow to import
 
@@ -66,7 +66,7 @@ def summarise_topics(topics: Topics, vectors: Floats, words: Packed) -> TopicSum
 
 
 def _slots(sample: sparse.csr_array, eligible: Mask) -> Ints:
-    """Numbers the commonest eligible terms. One that a single item has links it to nothing."""
+    """Numbers the commonest eligible terms. A term of only one item relates no two items."""
     holders = np.bincount(sample.indices, minlength=len(eligible)) * eligible
     commonest = np.argsort(-holders, kind="stable")[:MAX_MODELLED_TERMS]
     least = 2 if sample.shape[0] > 100 else 1

@@ -19,7 +19,7 @@ _LABELS = (RDFS.label, SKOS.prefLabel, SKOS.altLabel)
 
 
 def add_rdf(document: Document, graph: ConceptGraph, labels: dict[str, set[str]]) -> None:
-    """Labels are kept apart, as another file may be the one to say what is a concept."""
+    """Labels are collected separately, as only a later file may declare their node a concept."""
     statements = parse_rdf(document)
     links = list(_links(statements))
     nodes = {node for link in links for node in link}

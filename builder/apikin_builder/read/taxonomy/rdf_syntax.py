@@ -22,7 +22,7 @@ from apikin_core.errors import DescriptionError
 Statements: TypeAlias = defaultdict[Node, list[tuple[Node, Node]]]  # by predicate
 
 # Turtle and N-Triples may open with `<` too, but an IRI holds no space.
-_XML_START = re.compile(rb"<[?!]|<[\w:.-]+\s")
+_XML_START = re.compile(r"<[?!]|<[\w:.-]+\s", re.A)
 
 
 class _Collector(Store):
@@ -38,18 +38,18 @@ class _Collector(Store):
         self.statements[triple[1]].append((triple[0], triple[2]))
 
     def add_graph(self, graph: Graph) -> None:
-        """Named graphs are pooled."""
+        """Does nothing: the statements of all named graphs are collected together."""
 
 
 def parse_rdf(document: Document) -> Statements:
     """The content tells the syntax, as a file named *.owl may be in any of them."""
-    if document.opening == b"<" and _XML_START.search(document.content[:200].replace(b"\0", b"")):
+    if document.opening == "<" and _XML_START.search(decode(document.content[:200], strict=False)):
         # Refuses external entities and unbounded expansion before rdflib meets them.
         if parse_xml(document.content).tag == "{http://www.w3.org/2002/07/owl#}Ontology":
             raise DescriptionError("OWL/XML is not read; save it as RDF/XML or Turtle")
         return _parse(document.name, document.content, "xml", "RDF/XML")
     text = io.StringIO(decode(document.content), newline=None).read()  # any line ending
-    if document.opening == b"{" or re.match(r"\s*\[\s*\{", text):
+    if document.opening == "{" or re.match(r"\s*\[\s*\{", text):
         _refuse_remote_contexts(parse_json(text))
         return _parse(document.name, text.encode(), "json-ld", "JSON-LD")
     return _parse(document.name, text.encode(), "turtle", "Turtle")  # N-Triples is a subset

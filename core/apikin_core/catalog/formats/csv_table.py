@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.formats import Format
+from apikin_core.catalog.format import Format
 from apikin_core.catalog.numbers import make_numbers_plain
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.record import FIELDS, KEY_FIELDS, service_from_record
@@ -22,7 +22,7 @@ def _recognises(document: Document) -> bool:
     if document.suffix in _SUFFIXES:
         return bool(header)
     # Under any other name it may be prose or YAML, where ", name," means nothing.
-    is_text = document.opening not in (b"{", b"[", b"<")
+    is_text = document.opening not in ("{", "[", "<")
     return is_text and len(header) > 1 and (line == 1 or delimiter == "\t")
 
 
@@ -57,7 +57,7 @@ def _ends_in_totals(rows: list[Row]) -> bool:
 
 
 def _record(header: list[str], cells: list[str]) -> dict[str, object]:
-    """Columns of one name pool their values."""
+    """The values of columns with the same name are combined."""
     values: dict[str, list[str]] = {}
     for name, cell in zip(header, cells, strict=True):
         if cell:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.formats import Format
+from apikin_core.catalog.format import Format
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.record import is_record, service_from_record
 from apikin_core.catalog.references import Resolver
@@ -13,7 +13,7 @@ from apikin_core.errors import DescriptionError
 
 def _recognises(document: Document) -> bool:
     # In a catalogue a lone object is no record: package.json has a name too.
-    if document.opening != b"[" and (document.opening != b"{" or document.path is not None):
+    if document.opening != "[" and (document.opening != "{" or document.path is not None):
         return False
     entries = [as_mapping(entry) for entry in as_list(document.tree)]
     return _are_mostly_records(entries)

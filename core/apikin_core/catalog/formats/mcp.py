@@ -7,7 +7,7 @@ from typing import Any
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.formats import Format
+from apikin_core.catalog.format import Format
 from apikin_core.catalog.json_schema import JsonSchemaWalker
 from apikin_core.catalog.model import Operation, Parameter, Service
 from apikin_core.catalog.reading import Problem, Reading
@@ -42,7 +42,7 @@ def _listing(tree: object) -> Node:
 
 
 def _recognises(document: Document) -> bool:
-    if document.opening not in (b"{", b"["):
+    if document.opening not in ("{", "["):
         return False
     listing = _listing(document.tree)
     tools = listing.get("tools")

@@ -11,7 +11,7 @@ from itertools import islice
 from apikin_core.catalog import limits
 from apikin_core.catalog.api_header import only_tree, service_from_info
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.formats import Format
+from apikin_core.catalog.format import Format
 from apikin_core.catalog.formats.asyncapi.messages import (
     Layers,
     Message,
@@ -136,7 +136,7 @@ class _ServiceReader:
             yield operation
 
     def _exchange(self, node: Node, base: Document) -> tuple[Located, list[Message]]:
-        """An operation's or reply's channel and messages: all the channel's, unless it says."""
+        """An operation's or reply's channel and messages: by default, all the channel's."""
         channel = self._resolver.follow(node.get("channel"), base)
         if "messages" in node:
             return channel, self._listed(node["messages"], base)

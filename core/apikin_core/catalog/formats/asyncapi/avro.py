@@ -6,7 +6,7 @@ from apikin_core.catalog.values import Node, as_list, as_mapping, as_name
 
 
 class AvroTranslator:
-    """Serves one description. Each Avro node is translated once, so recursive types end."""
+    """Use one for each description. Each Avro node is translated once, so recursive types end."""
 
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver

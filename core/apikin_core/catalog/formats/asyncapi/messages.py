@@ -1,4 +1,4 @@
-"""AsyncAPI's messages as inputs or outputs, and the traits that it lays over its objects."""
+"""AsyncAPI's messages as inputs or outputs, and the traits that add fields to its objects."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ class Texts(NamedTuple):
 
 
 class Layers(NamedTuple):
-    """An object and its traits, the one that prevails first."""
+    """An object and its traits, in order of precedence."""
 
     parts: Sequence[Located]
 
@@ -47,7 +47,7 @@ class Message(NamedTuple):
 
 
 class MessageReader:
-    """Serves one description. Each message is read once, however many operations carry it."""
+    """Use one for each description. Each message is read once, however many operations carry it."""
 
     def __init__(self, resolver: Resolver, walker: JsonSchemaWalker, *, is_v2: bool) -> None:
         self._resolver = resolver

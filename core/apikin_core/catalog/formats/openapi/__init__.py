@@ -2,7 +2,7 @@
 
 from apikin_core.catalog.api_header import only_tree, service_from_info
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.formats import Format
+from apikin_core.catalog.format import Format
 from apikin_core.catalog.formats.openapi.operations import SECTIONS, OperationReader
 from apikin_core.catalog.reading import Reading
 from apikin_core.catalog.references import Resolver
@@ -41,7 +41,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
 
 
 def _is_library(tree: Node) -> bool:
-    """Shared schemas, under the header that validators ask for."""
+    """Whether the file has only shared schemas, under a header that satisfies validators."""
     schemas = as_mapping(tree.get("components")).get("schemas") or tree.get("definitions")
     return bool(schemas) and not any(tree.get(section) for section in SECTIONS)
 

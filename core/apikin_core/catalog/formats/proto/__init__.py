@@ -4,7 +4,7 @@ import re
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.formats import Format
+from apikin_core.catalog.format import Format
 from apikin_core.catalog.formats.proto.syntax import Method, Options, ProtoFile, ServiceBlock
 from apikin_core.catalog.formats.proto.tokens import GAP
 from apikin_core.catalog.formats.proto.types import ProtoWalker, parsed
@@ -34,7 +34,9 @@ _STREAMING = {
 def _recognises(document: Document) -> bool:
     if document.path and document.suffix == ".proto":
         return True
-    could_be = document.opening.isalpha() or document.opening == b"/"
+    could_be = document.opening.isascii() and (
+        document.opening.isalpha() or document.opening == "/"
+    )
     return could_be and bool(_OPENING.match(decode(document.content).replace("\r", "\n")))
 
 
@@ -77,7 +79,7 @@ def _operation(service_id: str, method: Method, deprecated: bool, walker: ProtoW
         for key, paths in method.options.items()
         if (route := _ROUTE.fullmatch(key))
     ]
-    # A long-running call returns a handle; what the caller is after is named in an option.
+    # A long-running call returns a handle; the type of its result is named in an option.
     result = _option(method.options, "google.longrunning.operation_info.response_type")
     return Operation(
         id=f"{service_id}#{method.name}",

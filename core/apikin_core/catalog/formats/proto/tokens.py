@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from apikin_core.catalog.limits import MAX_NESTING
 from apikin_core.catalog.markup import words
-from apikin_core.catalog.syntax import TOO_DEEP
+from apikin_core.catalog.syntax import TOO_DEEP, IncompleteParseError
 from apikin_core.errors import DescriptionError
 
 GAP = r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+"
@@ -26,7 +26,7 @@ _CROSS_REFERENCE = re.compile(r"\[([^\[\]]++)\]\[[\w.]*+\s*+\]")
 
 
 class Comments(NamedTuple):
-    """What stands either side of a declaration. Most is never asked for, so it is kept raw."""
+    """What stands either side of a declaration. Most is never used, so it stays unparsed."""
 
     before: str = ""
     after: str = ""
@@ -81,7 +81,7 @@ class Tokens:
 
     @property
     def trailer(self) -> str:
-        """The gap, with the brace that ends it: a comment there can lead nothing."""
+        """The gap and any closing brace after it, where a comment precedes no declaration."""
         return self.gap + "}" if self.token == "}" else self.gap
 
     @property
@@ -132,7 +132,7 @@ class Tokens:
         """The first token of each entry in a block, which the caller then reads."""
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise DescriptionError(TOO_DEEP, self.line)
+            raise IncompleteParseError(TOO_DEEP, self.line)
         while not self.accept(closing):
             if not self.token:
                 raise self.unexpected(f'"{closing}"')

@@ -44,7 +44,7 @@ _parse_small, _parse_large = lru_cache(512)(_parse), lru_cache(2)(_parse)
 
 
 def parsed(document: Document) -> ProtoFile:
-    """Neighbouring files import the same few, so a catalogue's latest are remembered."""
+    """Recent results are cached, as neighbouring files tend to import the same files."""
     if document.path is None:
         return _parse(document.content)
     return (_parse_small if len(document.content) < 2**18 else _parse_large)(document.content)
@@ -65,7 +65,7 @@ _Found = tuple[Type, _Unit]
 
 
 class ProtoWalker:
-    """Serves one file. Its imports are parsed only when a type is not found without them."""
+    """Use one for each file. Its imports are parsed only when a type is not found without them."""
 
     def __init__(self, document: Document, file: ProtoFile, resolver: Resolver) -> None:
         self._resolver = resolver
@@ -154,7 +154,7 @@ class ProtoWalker:
     def _visible(self, unit: _Unit) -> list[_Unit]:
         """The files that `unit` imports, and those that they pass on with `import public`."""
         units, seen = [unit], {unit}
-        for base in units:  # grows as it is walked
+        for base in units:  # the loop appends to it
             for import_ in base.file.imports:
                 other = self._open(import_, base) if base is unit or import_.public else None
                 if other and other not in seen:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.formats import Format
+from apikin_core.catalog.format import Format
 from apikin_core.catalog.formats.wsdl.pool import XmlPool
 from apikin_core.catalog.formats.wsdl.schema import XmlSchemaWalker, model_references
 from apikin_core.catalog.model import Operation, Parameter, Service
@@ -36,7 +36,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     pool = XmlPool(root, document, resolver)
     files = list(pool.files)
     if _children([root], "{*}service"):
-        # An imported file with a service of its own lends definitions, and stays a service.
+        # An imported file that declares a service is also indexed as a service of its own.
         files = [file for file in files if file is root or not _children([file], "{*}service")]
     elif root in pool.imported and _children(files, "{*}service"):
         return  # the file that declares the service imports this one
@@ -107,9 +107,9 @@ def _service(
             if not operation.name:
                 continue
             earlier = operations.get(operation.id)
-            if earlier and _are_namesakes(earlier, operation):
+            if earlier and _share_only_name(earlier, operation):
                 operation.id = f"{id_}#{as_name(interface.get('name'))}.{operation.name}"
-            # SOAP and HTTP port types repeat each operation; the first to say a thing is believed.
+            # SOAP and HTTP port types repeat each operation; for each detail, the first one wins.
             first = operations.setdefault(operation.id, operation)
             first.description = first.description or operation.description
             first.attributes = first.attributes or operation.attributes
@@ -138,7 +138,7 @@ def _operation(service_id: str, node: Element, pool: XmlPool, walker: XmlSchemaW
     )
 
 
-def _are_namesakes(first: Operation, second: Operation) -> bool:
+def _share_only_name(first: Operation, second: Operation) -> bool:
     """Whether two operations share only their name, as the `get` of orders and of customers."""
     if first.description and first.description == second.description:
         return False

@@ -11,7 +11,7 @@ from apikin_core.catalog.values import as_words
 
 _IMPORTS = frozenset({"import", "include", "redefine", "override"})
 _KINDS = {"complexType": "type", "simpleType": "type", "portType": "interface"}
-# Their definitions are plumbing, so nothing is lost when they are absent.
+# These define only protocol details, so nothing is lost when they are absent.
 _STANDARD_NAMESPACES = (
     "http://www.w3.org/1999/XMLSchema",
     "http://www.w3.org/2000/10/XMLSchema",

@@ -12,7 +12,7 @@ from apikin_core.catalog.values import as_name, distinct
 
 _MODEL_REFERENCES = (
     "{http://www.w3.org/ns/sawsdl}modelReference",
-    "{http://www.w3.org/2002/ws/sawsdl/spec/sawsdl#}modelReference",  # the drafts' namespace
+    "{http://www.w3.org/2002/ws/sawsdl/spec/sawsdl#}modelReference",  # before SAWSDL was final
 )
 _SOAP_ARRAY_TYPE = "{http://schemas.xmlsoap.org/wsdl/}arrayType"
 _TYPES = ("{*}complexType", "{*}simpleType")
@@ -55,7 +55,7 @@ class XmlSchemaWalker:
             return (whole,)
         members = tuple(map(self.parameter, self._members_of(definition)))
         if whole.concepts and not any(member.concepts for member in members):
-            return (whole,)  # it is the thing that has a meaning, not a wrapper
+            return (whole,)  # it has a concept of its own, so it is no wrapper
         return members
 
     def _chain(self, declaration: Element) -> list[Element]:
@@ -123,7 +123,7 @@ def model_references(node: Element) -> tuple[str, ...]:
 
 
 def _last_first(node: Element) -> list[Element]:
-    """Its children as a stack; no more than can be kept, as many types may extend a large one."""
+    """A node's children in reverse, for a stack. Capped, as many types may extend a large one."""
     return list(islice(node, limits.MAX_PARAMETERS + 1))[::-1]
 
 

@@ -1,0 +1,18 @@
+"""What each module in `formats/` provides."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.reading import Reading
+from apikin_core.catalog.references import Resolver
+
+
+class Format(NamedTuple):
+    """Both functions may raise DescriptionError."""
+
+    title: str
+    suffixes: tuple[str, ...]  # of the files worth opening, in lower case
+    recognises: Callable[[Document], bool]
+    read: Callable[[Document, Resolver, Reading], None]  # adds to the reading
+    unmarked: bool = False  # its files do not declare their format, so it is tried last
