@@ -59,7 +59,7 @@ def main() -> None:
     response = plugin_pb2.CodeGeneratorResponse()
     response.supported_features = response.FEATURE_PROTO3_OPTIONAL
     content = "".join([HEADER, *lines.values(), QUERY, ids])
-    response.file.add(name="apikin/v1/keywords.py", content=content)
+    response.file.add(name="apikin/keywords.py", content=content)
     sys.stdout.buffer.write(response.SerializeToString())
 
 

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,23 @@ def imported_by(source):
             yield node.module.partition(".")[0]
 
 
+def module_graph():
+    """For each module of the project, those that it imports anywhere, even inside a function."""
+    sources = {
+        ".".join(source.relative_to(ROOT / folder).with_suffix("").parts): source
+        for folder in FORBIDDEN
+        for source in (ROOT / folder).rglob("*.py")
+    }
+    sources = {name.removesuffix(".__init__"): source for name, source in sources.items()}
+    graph = {name: set() for name in sources}
+    for name, source in sources.items():
+        for node in ast.walk(ast.parse(source.read_bytes())):
+            if isinstance(node, ast.ImportFrom):
+                members = (f"{node.module}.{alias.name}" for alias in node.names)
+                graph[name] |= {each if each in sources else node.module for each in members}
+    return {name: imported & sources.keys() for name, imported in graph.items()}
+
+
 def loaded_by(code):
     """The packages outside the standard library that `code` loads in a new interpreter."""
     script = f"import sys\nbefore = set(sys.modules)\n{code}\nprint(*set(sys.modules) - before)"
@@ -41,6 +59,28 @@ def test_imports_run_one_way(folder):
         for source in sources
         for package in FORBIDDEN[folder].intersection(imported_by(source))
     ]
+
+
+def test_no_modules_import_each_other():
+    graph = module_graph()
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_no_folders_import_each_other():
+    folders = {}
+    for name, imported in module_graph().items():
+        own = tuple(name.split(".")[:2])
+        others = {tuple(other.split(".")[:2]) for other in imported} - {own}
+        if len(own) > 1:  # a package's own `__init__` gathers its public names
+            folders.setdefault(own, set()).update(other for other in others if len(other) > 1)
+    assert list(TopologicalSorter(folders).static_order())
+
+
+def test_no_strategy_imports_another():
+    graph = module_graph()
+    strategies = {name for name in graph if name.startswith("apikin_core.rank.strategies.")}
+    assert len(strategies) >= 4
+    assert not [name for name in strategies if graph[name] & strategies]
 
 
 def test_the_client_loads_only_grpc_and_protobuf():

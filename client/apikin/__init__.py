@@ -22,9 +22,9 @@ from apikin.errors import (
     Unauthenticated,
     Unavailable,
 )
+from apikin.keywords import Query
 from apikin.local import LocalIndex, build, open
 from apikin.query import NoneOf, Range
-from apikin.v1.keywords import Query
 
 __version__ = "0.3.0"  # of both distributions, apikin and apikin-client
 

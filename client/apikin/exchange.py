@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from apikin import requests
 from apikin.errors import Error, InvalidArgument, from_status
+from apikin.keywords import Query
 from apikin.v1 import recommender_pb2 as pb
-from apikin.v1.keywords import Query
 
 AnyQuery: TypeAlias = Query | pb.RecommendRequest
 Outcome: TypeAlias = pb.RecommendResponse | Error

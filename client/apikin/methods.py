@@ -12,9 +12,9 @@ from google.protobuf.message import Message
 from apikin import requests
 from apikin.deadlines import Deadlines
 from apikin.exchange import AnyQuery, Exchange, Outcomes
+from apikin.keywords import Options
 from apikin.query import Condition, File, Level, Values
 from apikin.v1 import recommender_pb2 as pb
-from apikin.v1.keywords import Options
 
 Result = TypeVar("Result")
 

@@ -42,7 +42,7 @@ from apikin_core.rank.strategy import COMMON_OPTIONS, Ranking, Resources, Strate
 from apikin_core.rank.versions import collapsed_into
 from apikin_core.search.filters import apply_filters
 from apikin_core.search.ids import locate
-from apikin_core.store.layout import Index
+from apikin_core.store.layout import Collection, Index
 from apikin_core.store.reader import open_index
 from apikin_core.text.encoder import Encoder
 
@@ -132,10 +132,10 @@ class Engine:
         return survey(search, neighbours, limit)
 
     def get(self, item_id: str) -> ItemDetails:
-        return item_details(self.index, *locate(self.index, item_id))
+        return item_details(self.index, *self._locate(item_id))
 
     def lattice(self, item_id: str) -> Sequence[Concept]:
-        return lattice_around(*locate(self.index, item_id))
+        return lattice_around(*self._locate(item_id))
 
     def values(
         self, attribute: str, *, level: Level | None = None, search: str = "", size: int = 0
@@ -181,6 +181,11 @@ class Engine:
         if not 0 <= pattern_limit <= MAX_PATTERNS:
             raise QueryError(f"pattern_limit is {pattern_limit}: use 0 to {MAX_PATTERNS:,}")
         return index_info(self.index, self._size_bytes, self.strategies, pattern_limit)
+
+    def _locate(self, item_id: str) -> tuple[Collection, int]:
+        if not item_id:
+            raise QueryError("the id is empty: give the id of a service or an operation")
+        return locate(self.index, item_id)
 
     def _rank(self, query: Query, limit: int) -> tuple[Request, Ranking]:
         query.validate()

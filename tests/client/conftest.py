@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 import apikin
 from apikin.cli import main
+from tests.client.http_client import HttpClient
 
 
 class Awaited:
@@ -52,6 +53,20 @@ def connect(request):
 @pytest.fixture
 def client(connect, daemon):
     return connect(daemon.address)
+
+
+@pytest.fixture(params=["open", "Client", "AsyncClient", "HTTP"])
+def recommender(request, daemon, sample_index):
+    """The sample, through each interface in turn."""
+    with asyncio.Runner() as runner:
+        made = {
+            "open": lambda: apikin.open(sample_index),
+            "Client": lambda: apikin.Client(daemon.address),
+            "AsyncClient": lambda: Awaited(apikin.AsyncClient(daemon.address), runner),
+            "HTTP": lambda: HttpClient(daemon.http),
+        }[request.param]()
+        yield made
+        made.close()
 
 
 @pytest.fixture

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from apikin_core.rank.strategies.topic_mfi import infer_vector
-from apikin_core.text.analyzer import tokens
+from apikin_core.topics.vectors import infer_vector
 from tests.indexes import engine_of
 
 STEMS = ["ka", "lo", "mi", "nu", "po", "ru"]  # each topic's words start with its stem
@@ -55,7 +54,7 @@ def test_inference_gives_the_stored_vector(records, tmp_path, model):
     collection = engine.index.collections["service"]
     assert sum(len(topics) == 1 for topics in planted(collection)) >= 3
     for row in range(0, 150, 10):
-        inferred = infer_vector(collection, tokens(records[row]["description"]))
+        inferred = infer_vector(collection, records[row]["description"])
         np.testing.assert_allclose(inferred, collection.topic_vectors[row], atol=1e-5)
 
 

@@ -22,63 +22,63 @@ def test_plain_values_are_counted_searched_and_cut(tmp_path):
     regions = ["Europe"] * 3 + ["Asia"] * 2 + ["South Asia"]
     records = [{"name": f"map {n}", "region": region} for n, region in enumerate(regions)]
     engine = engine_of(tmp_path, [*records, {"name": "mail"}])
-    values, total = engine.values(None, "region", "", 100)
-    assert [(v["value"], v["item_count"]) for v in values] == Counter(regions).most_common()
-    assert engine.values(None, "region", "ASIA", 1) == ([values[1]], 2)
-    assert (total, engine.values(None, "region", "mars", 9)) == (3, ([], 0))
+    values, total = engine.values("region", size=100)
+    assert [(v.value, v.item_count) for v in values] == Counter(regions).most_common()
+    assert engine.values("region", search="ASIA", size=1) == ([values[1]], 2)
+    assert (total, engine.values("region", search="mars", size=9)) == (3, ([], 0))
     with pytest.raises(QueryError, match="no operations"):
-        engine.values("operation", "region", "", 1)
+        engine.values("region", level="operation", size=1)
 
 
 def with_those_below(taxonomy, name, values):
     concepts = set(concepts_named(taxonomy, name))
     return [
-        value["value"]
+        value.value
         for value in values
-        for concept in concepts_named(taxonomy, value["value"])
+        for concept in concepts_named(taxonomy, value.value)
         if concepts.intersection(taxonomy.ancestors[concept])
     ]
 
 
 def test_a_count_is_of_the_items_that_hold_a_value_or_one_below_it(engine):
     for attribute, stored in engine.index.collections["service"].attributes.items():
-        values, _ = engine.values("service", attribute, "", 1_000)
+        values, _ = engine.values(attribute, level="service", size=1_000)
         for value in values:
-            names = [value["value"]]
+            names = [value.value]
             if stored.kind == "semantic":
-                names = with_those_below(engine.index.taxonomy, value["value"], values)
+                names = with_those_below(engine.index.taxonomy, value.value, values)
             query = Query(
-                profile={attribute: [value["value"]]},
+                profile={attribute: [value.value]},
                 filters=[Filter(attribute, names)],
                 collapse=False,
                 limit=1_000,
             )
-            assert len(engine.recommend(query).ids) == value["item_count"], (attribute, value)
+            assert len(engine.recommend(query).ids) == value.item_count, (attribute, value)
 
 
 def test_concepts_form_a_tree_with_parents_first(engine):
     seen = {}
-    for value in engine.values(None, "inputs", "", 1_000)[0]:
-        assert not value["parent"] or value["parent"] in seen
-        seen[value["value"]] = value["parent"]
+    for value in engine.values("inputs", size=1_000)[0]:
+        assert not value.parent or value.parent in seen
+        seen[value.value] = value.parent
     assert seen["Person"] == "Party"
 
 
 @pytest.mark.parametrize("level", ["service", "operation"])
 def test_the_lattice_is_every_concept_that_holds_the_item(engine, level):
     extents = engine.index.collections[level].patterns.lattice.extents
-    items = engine.list(level, "", "", 1_000)[0]
-    topics = {item["id"]: set(item["topics"]) for item in items}
+    items = engine.list(level, size=1_000)[0]
+    topics = {item.id: set(item.topics) for item in items}
     for row, item in enumerate(items):
-        concepts = engine.lattice(item["id"])
+        concepts = engine.lattice(item.id)
         holding = {n for n in range(len(extents)) if row in extents[n]}
-        assert {concept["id"] for concept in concepts} == holding
-        assert concepts == sorted(concepts, key=lambda concept: len(concept["topics"]))
+        assert {concept.id for concept in concepts} == holding
+        assert concepts == sorted(concepts, key=lambda concept: len(concept.topics))
         for concept in concepts:
-            intent = {topic["id"] for topic in concept["topics"]}
+            intent = {topic.id for topic in concept.topics}
             members = {name for name, held in topics.items() if intent <= held}
-            assert concept["item_count"] == len(members)
-            assert set(concept["parents"]) <= holding
-            examples = {example["id"] for example in concept["examples"]}
-            assert examples <= members - {item["id"]}
+            assert concept.item_count == len(members)
+            assert set(concept.parents) <= holding
+            examples = {example.id for example in concept.examples}
+            assert examples <= members - {item.id}
             assert len(examples) == min(5, len(members) - 1)

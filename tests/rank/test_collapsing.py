@@ -79,7 +79,7 @@ def test_the_best_version_stands_for_the_rest(versions):
     assert ask(versions, text="card", profile={"year": ["2039"]}).ids[0] == "pay-2019"
 
 
-def test_two_operations_of_one_service_are_never_twins(tmp_path):
+def test_two_operations_of_one_service_are_never_versions(tmp_path):
     operations = [{"id": f"GET /v{n}/pets"} for n in (1, 2)]
     engine = engine_of(tmp_path, [{"id": "zoo", "provider": "Acme", "operations": operations}])
     assert len(ask(engine, text="pets", level="operation").ids) == 2

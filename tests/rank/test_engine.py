@@ -45,7 +45,7 @@ def use_in_every_way(engine):
     for wrong in ({"ids": ["absent"]}, {"profile": {"zone": ["nort"]}}, {"text": " "}):
         with suppress(QueryError, UnknownItemError):
             ask(engine, **wrong)
-    return engine.get("item0001"), engine.list(None, "", "", 5), engine.describe(5)
+    return engine.get("item0001"), engine.list(None, size=5), engine.info(5)
 
 
 @pytest.mark.skipif(not MAPS.exists(), reason="needs Linux's list of mapped files")

@@ -108,7 +108,7 @@ def test_the_drafts_own_api_is_a_version_and_hides_no_duplicate(engine):
 
 
 @pytest.mark.parametrize("earlier", ["billing-2.json", "billing-2.json#POST /invoices"])
-def test_an_exclusion_takes_its_twins_along(engine, earlier):
+def test_an_exclusion_takes_its_versions_along(engine, earlier):
     [found] = check(engine, CREATE, exclude=[earlier, "not-indexed-yet.json"])
     assert found.matches.ids == ["shop.json#POST /v2/invoice"]
 

@@ -38,7 +38,7 @@ def test_pages_are_slices_of_the_stream(large, query):
     for offset, limit in [(0, 3), (0, 10), (7, 6), (10, 20), (29, 95), (120, 1000), (1100, 1000)]:
         page = ask(large, **query, offset=offset, limit=limit)
         assert results(page) == whole[offset : offset + limit]
-    assert results(*large.stream(Query(**query, offset=5), 230)) == whole[5:235]
+    assert results(*large.stream(Query(**query, offset=5, limit=230))) == whole[5:235]
 
 
 @every_query

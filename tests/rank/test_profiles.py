@@ -7,9 +7,9 @@ from statistics import fmean
 import numpy as np
 import pytest
 
+from apikin_core.attributes import profile as profiles
 from apikin_core.errors import BuildError, QueryError
 from apikin_core.query import Filter
-from apikin_core.rank import profile as profiles
 from tests.indexes import ask, engine_of
 from tests.methods.test_distances import naive_distance, naive_set_distance
 
@@ -184,7 +184,7 @@ def test_filters_apply_before_the_best_are_taken(cities, query):
         ({"text": "town", "filters": [Filter("land", minimum=1)]}, "no range"),
         ({"text": "town", "filters": [Filter("size", minimum=np.nan)]}, "is empty"),
         ({"profile": {"land": ["North"]}, "strategy": "damask", "clusters": 9}, "has 8"),
-        ({"text": "town", "strategy": "damask"}, "profile or seeds"),
+        ({"text": "town", "strategy": "damask"}, "damask does not take text"),
     ],
 )
 def test_a_wrong_name_is_refused_with_the_nearest(cities, query, message):
@@ -194,7 +194,7 @@ def test_a_wrong_name_is_refused_with_the_nearest(cities, query, message):
 
 def test_kinds_are_inferred_and_can_be_overridden(cities, tmp_path):
     def kinds(engine):
-        return {a["name"]: a["kind"][0] for a in engine.describe(0)["collections"][0]["attributes"]}
+        return {a.name: a.kind[0] for a in engine.info(0).collections[0].attributes}
 
     assert kinds(cities) == {"format": "c", "land": "c", "sights": "s", "size": "n", "sports": "s"}
     records = [{"id": "a", "zip": "01234", "floor": 1, "version": 1.1, "state": "new"}]

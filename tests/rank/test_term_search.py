@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from apikin_builder import postings as building
+from apikin_builder.learn import postings as building
 from apikin_builder.read.counting import count_terms
 from apikin_core.search import postings as search
 from apikin_core.search.postings import TermSearch
@@ -89,7 +89,7 @@ def test_scores_are_bm25f_to_within_a_byte(searches):
 
 @pytest.mark.parametrize("share", [0, 0.05, 0.5, 1])
 def test_fewer_candidates_than_asked_means_that_no_other_has_a_term(searches, share, monkeypatch):
-    for limit in "_READ_PER_TERM", "_LEAST_READ", "_SPARE_CONTENDERS":
+    for limit in "_READ_PER_TERM", "_LEAST_READ", "_SHORTLISTED_EXTRA":
         monkeypatch.setattr(search, limit, 2)
     admitted = np.random.default_rng(0).random(SIZE) < share
     for found, expected in searches:
@@ -125,7 +125,7 @@ def test_a_larger_catalogue_reads_deeper_and_finds_more_of_the_best(searches, mo
             np.sort(each.scores(np.arange(SIZE)))[-3:].sum() for each, _ in searches
         )
 
-    for limit in "_READ_PER_TERM", "_LEAST_READ", "_SPARE_CONTENDERS":
+    for limit in "_READ_PER_TERM", "_LEAST_READ", "_SHORTLISTED_EXTRA":
         monkeypatch.setattr(search, limit, 2)
     shallow = share_found()
     monkeypatch.setattr(search, "_BUDGETED_ITEMS", 2)
@@ -145,4 +145,4 @@ def test_items_with_three_common_tags_beat_those_with_one_rare_word(tmp_path):
     engine = engine_of(tmp_path, map(record, range(4_000)), topics=2)
     assert len(engine.index.collections["service"].postings.table) >= len(tags)
     for item in ask(engine, text="payment invoice customer ledger").ids:
-        assert set(tags) <= set(engine.get(item)["description"].split())
+        assert set(tags) <= set(engine.get(item).description.split())

@@ -41,13 +41,13 @@ def test_several_seeds_intersect(engine, services):
     assert set(by_paper(engine, ids=[first, second]).ids) == expected != set()
 
 
-def test_a_file_finds_what_its_twin_in_the_index_finds(engine):
+def test_a_file_finds_what_its_copy_in_the_index_finds(engine):
     compared = 0
     for path in [*CATALOG.rglob("*.wsdl"), *CATALOG.rglob("*.yaml")]:
-        twin = path.relative_to(CATALOG).as_posix()
-        by_id = by_paper(engine, ids=[twin])
+        indexed = path.relative_to(CATALOG).as_posix()
+        by_id = by_paper(engine, ids=[indexed])
         by_file = by_paper(
-            engine, file=DescriptionFile(path.name, path.read_bytes()), exclude=[twin]
+            engine, file=DescriptionFile(path.name, path.read_bytes()), exclude=[indexed]
         )
         assert by_file.scores == pytest.approx(by_id.scores, abs=1e-5)
         compared += len(by_id.ids)

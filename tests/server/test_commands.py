@@ -7,10 +7,10 @@ import sys
 import grpc
 import pytest
 
+from apikin.address import Address
 from apikin.connection import CHANNEL_OPTIONS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
-from apikin.address import Address
 from apikin_server.child import announce
 from tests.daemons import run_apikin, running_daemon
 
@@ -64,7 +64,7 @@ def test_addresses():
     ("module", "unwanted"),
     [
         ("commands.serve", {"numpy", "lmdb"}),  # the supervisor
-        ("worker", {"aiohttp", "apikin_builder", "gensim", "scipy", "sklearn"}),
+        ("supervisor.worker", {"aiohttp", "apikin_builder", "gensim", "scipy", "sklearn"}),
     ],
 )
 def test_imports_stay_light(module, unwanted):

@@ -37,7 +37,7 @@ def test_every_field_arrives_including_explicit_zeros():
     )
 
 
-def test_twins_and_explanations_go_with_their_results():
+def test_versions_and_explanations_go_with_their_results():
     why = Explanation(
         {"topics": 1.0},
         ["map"],
@@ -59,9 +59,9 @@ def test_twins_and_explanations_go_with_their_results():
     )
 
 
-def test_an_index_description_gets_enums_and_a_timestamp():
-    collection = {"level": "operation", "attributes": [{"name": "price", "kind": "numeric"}]}
-    index = index_message({"create_time": 1.5, "collections": [collection]})
+def test_an_index_description_gets_enums_and_a_timestamp(engine):
+    index = index_message(engine.info()._replace(create_time=1.5))
     assert index.create_time.ToMilliseconds() == 1_500
-    assert index.collections[0].level == pb.LEVEL_OPERATION
-    assert index.collections[0].attributes[0].kind == pb.Attribute.KIND_NUMERIC
+    assert index.collections[1].level == pb.LEVEL_OPERATION
+    kinds = {attribute.name: attribute.kind for attribute in index.collections[0].attributes}
+    assert kinds["latency_ms"] == pb.Attribute.KIND_NUMERIC

@@ -10,8 +10,8 @@ import pytest
 from grpc import StatusCode
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from apikin.connection import CHANNEL_OPTIONS
 from apikin.address import Address
+from apikin.connection import CHANNEL_OPTIONS
 from apikin_server.metrics.counters import SERVICE
 from apikin_server.security import Security, SecurityError
 from tests.certificates import make_certificates

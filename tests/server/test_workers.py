@@ -15,10 +15,10 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
-from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin.address import LOOPBACK, Address
-from apikin_server.ports import ListenError
+from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin_server.child import APIKIN, launched
+from apikin_server.ports import ListenError, listen, reserved
 from tests.daemons import child_pids, eventually, running_daemon
 from tests.server.watching import QUERY, connected, events, linux_only, metrics_of, new_channel
 
@@ -76,15 +76,15 @@ def test_workers_die_with_their_supervisor_and_free_the_port(sample_index):
         assert len(workers) == 2
         daemon.process.kill()
         eventually(lambda: not any(map(is_running, workers)))
-    with Address.parse(daemon.address).reserved("--listen") as address:
+    with reserved(Address.parse(daemon.address), "--listen") as address:
         assert str(address) == daemon.address
 
 
 def test_a_port_is_refused_to_others_even_while_no_worker_listens():
-    with Address(LOOPBACK, 0).reserved("--listen") as address:
-        with pytest.raises(ListenError, match="in use"), address.reserved("--listen"):
+    with reserved(Address(LOOPBACK, 0), "--listen") as address:
+        with pytest.raises(ListenError, match="in use"), reserved(address, "--listen"):
             pass
-        with address.listen("--listen"), address.listen("--listen") as second_worker:
+        with listen(address, "--listen"), listen(address, "--listen") as second_worker:
             assert second_worker.getsockname() == address
 
 

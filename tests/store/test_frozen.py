@@ -11,20 +11,21 @@ import pytest
 
 from apikin_core.engine import Engine
 from apikin_core.query import DescriptionFile, Filter
-from apikin_core.store.layout import FORMAT_VERSION
 from tests.encoders import write_encoder
 from tests.indexes import ask, engine_of
 from tests.store import crowded
 
+RELEASED_FORMATS = (1, 2)
 
-@pytest.fixture(scope="module", params=range(1, FORMAT_VERSION + 1))
+
+@pytest.fixture(scope="module", params=RELEASED_FORMATS)
 def thaw(request, tmp_path_factory):
     def opened(suffix):
         packed = Path(__file__).parent / "frozen" / f"format-{request.param}{suffix}.lmdb.xz"
         path = tmp_path_factory.mktemp("frozen") / "index"
         path.write_bytes(lzma.decompress(packed.read_bytes()))
         engine = Engine.open(path)
-        assert engine.describe(0)["format_version"] == request.param
+        assert engine.info(0).format_version == request.param
         return engine
 
     return opened
@@ -44,11 +45,11 @@ def rebuilt(tmp_path_factory):
 
 def test_every_item_is_there(frozen):
     for level, count in ("service", 87), ("operation", 26):
-        items, total, _ = frozen.list(level, "", "", 1000)
+        items, _, total, _ = frozen.list(level, size=1000)
         assert total == len(items) == count
-        assert all(frozen.get(item["id"]) == item for item in items)
-    assert frozen.get("chirpwire-messages.json#POST /sms")["summary"] == "Send a text message"
-    assert len(frozen.describe(5)["collections"][0]["topics"]) == 7
+        assert all(frozen.get(item.id) == item for item in items)
+    assert frozen.get("chirpwire-messages.json#POST /sms").summary == "Send a text message"
+    assert len(frozen.info(5).collections[0].topics) == 7
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_common_terms_and_vector_lists_answer_as_a_new_build_does(thaw, rebuilt,
 
 def test_later_pages_follow_the_stored_one_without_repeats(frozen):
     for level in "service", "operation":
-        for item in frozen.list(level, "", "", 1000)[0]:
-            first, second = (ask(frozen, ids=[item["id"]], offset=start).ids for start in (0, 10))
-            assert first + second == ask(frozen, ids=[item["id"]], limit=20).ids
+        for item in frozen.list(level, size=1000)[0]:
+            first, second = (ask(frozen, ids=[item.id], offset=start).ids for start in (0, 10))
+            assert first + second == ask(frozen, ids=[item.id], limit=20).ids
             assert len(set(first + second)) == len(first + second)

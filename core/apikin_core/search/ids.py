@@ -1,7 +1,7 @@
 """From ids and levels to rows and collections."""
 
 from apikin_core.catalog.model import Level
-from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
+from apikin_core.errors import NotBuiltError, UnknownItemError
 from apikin_core.store.layout import Collection, Index
 
 
@@ -12,8 +12,6 @@ def locate(index: Index, item_id: str) -> tuple[Collection, int]:
         row = collection.ids.find(item_id)
         if row is not None:
             return collection, row
-    if not item_id:
-        raise QueryError("the id is empty: give the id of a service or an operation")
     raise UnknownItemError(f"no item has the id {item_id[:200]!r}: search by text to find ids")
 
 

@@ -15,7 +15,7 @@ from apikin.cli.connecting import with_client
 from apikin.cli.output import open_console
 from apikin.client import Client
 from apikin.connection import MAX_CONNECTIONS
-from apikin.v1.keywords import Query
+from apikin.keywords import Query
 
 _PAGE_SIZE = 200
 

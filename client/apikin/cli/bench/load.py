@@ -14,7 +14,7 @@ from apikin.cli.bench.schedule import Schedule
 from apikin.client import Client
 from apikin.errors import Error
 from apikin.exchange import Outcome
-from apikin.v1.keywords import Query
+from apikin.keywords import Query
 
 MODES = ("unary", "stream", "batch")
 
