@@ -49,8 +49,8 @@ def serve_empty() -> None:
     runtime.run(serve())
 
 
-def family_memory(pid: int) -> list[Resident]:
-    """Of a process and each of its descendants."""
+def process_tree_memory(pid: int) -> list[Resident]:
+    """The memory of a process and of each of its descendants."""
     found = []
     with suppress(OSError, KeyError):  # it has ended
         lines = Path(f"/proc/{pid}/status").read_text().splitlines()
@@ -58,10 +58,10 @@ def family_memory(pid: int) -> list[Resident]:
         found.append(Resident(sizes["RssAnon:"], sizes["RssFile:"] + sizes["RssShmem:"]))
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
             for child in children.read_text().split():
-                found += family_memory(int(child))
+                found += process_tree_memory(int(child))
     return found
 
 
 def private_megabytes(pid: int) -> float:
     """Resident memory that no file backs: what one more daemon, with its workers, would cost."""
-    return sum(process.private for process in family_memory(pid))
+    return sum(process.private for process in process_tree_memory(pid))

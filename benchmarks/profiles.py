@@ -129,7 +129,7 @@ def build(folder: Path) -> tuple[float, float]:
 
 
 def check_agreement(engine: Engine, scan: Scan, profile: Values) -> None:
-    """Ties may fall either way, so the scores must be the best ones, and each its item's own."""
+    """Tied items may swap, so compare the top scores, then each returned item's score."""
     answer, scores = engine.recommend(Query(profile=profile)), scan.scores(profile)
     for expected in heapq.nlargest(DEFAULT_LIMIT, scores), [scores[int(i)] for i in answer.ids]:
         if any(abs(a - b) > 1e-4 for a, b in zip(answer.scores, expected, strict=True)):
@@ -172,7 +172,7 @@ def main(size: int = 100_000) -> None:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             seconds, megabytes = process.submit(build, folder).result()
         engine = Engine.open(folder / "index")
-        clusters = engine.describe(0)["collections"][0]["cluster_count"]
+        clusters = engine.info(0).collections[0].cluster_count
         print(f"{size:,} items in {clusters} clusters: {seconds:.1f} s of clustering")
         print(f"Peak memory of the build's main process until then: {megabytes:,.0f} MB")
         compare(engine, Scan(items, generator.parents), profiles)

@@ -25,17 +25,17 @@ from apikin_builder.read.catalogue import read_catalogue
 from apikin_builder.settings import Settings
 from apikin_core.arrays import unit_length
 from apikin_core.catalog.files import read_description
-from apikin_core.rank.strategies.topic_mfi import infer_vector
-from apikin_core.text.analyzer import name_key, tokens
+from apikin_core.text.analyzer import name_key, terms
 from apikin_core.text.fields import fields_of
+from apikin_core.topics.vectors import infer_vector
 
 SWEEPS = 200
 
 
 def main(folder: Path) -> None:
     judged = load_judged_set(folder).queries
-    drafts = [read_description(*entry.query.file)[0] for entry in judged]
-    queries = [tokens(" ".join(chain(*fields_of(draft, draft)))) for draft in drafts]
+    services = [read_description(*entry.query.file)[0] for entry in judged]
+    queries = [" ".join(chain(*fields_of(each, each))) for each in services]
     with running_stages(lambda *_: None) as stages:
         corpus = read_catalogue([find_catalog(folder)], Settings(), stages)[0]["service"]
         kinds = dict.fromkeys(map(name_key, corpus.columns), "categorical")  # topics ignore them
@@ -57,13 +57,13 @@ def main(folder: Path) -> None:
     )
 
     peer = tomotopy.CTModel(k=topic_count, tw=tomotopy.TermWeight.IDF, seed=0)
-    counts, terms = corpus.counts.weighted_sum(), np.array(corpus.counts.terms)
+    counts, vocabulary = corpus.counts.weighted_sum(), np.array(corpus.counts.terms)
     for row in counts.toarray().astype(int):
-        peer.add_doc(terms.repeat(row).tolist())
+        peer.add_doc(vocabulary.repeat(row).tolist())
     started = time.perf_counter()
     peer.train(SWEEPS, workers=1)
     peer_seconds = time.perf_counter() - started
-    asked, _ = peer.infer([peer.make_doc([t.term for t in q]) for q in queries], workers=1)
+    asked, _ = peer.infer([peer.make_doc(terms(q)) for q in queries], workers=1)
     theirs = quality(np.array([doc.get_topic_dist() for doc in peer.docs]), np.array(asked))
 
     print(f"{len(ids):,} services, {topic_count} topics")

@@ -1,1 +1,1 @@
-"""How well `apikin overlap` finds reworded operations, and how often it cries wolf."""
+"""How well `apikin overlap` finds reworded operations, and how many false alarms it raises."""

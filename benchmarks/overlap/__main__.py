@@ -1,4 +1,4 @@
-"""Measures `apikin overlap` on APIs.guru: recall on reworded operations, and alarms on strangers.
+"""Measures `apikin overlap` on APIs.guru: recall on reworded operations, and false alarms.
 
     python -m benchmarks.overlap CATALOGUE INDEX
 
@@ -36,11 +36,11 @@ def main(catalogue: Path, index: Path, seed: int, min_score: float | None) -> No
     operations, chance = engine.index.collections["operation"], random.Random(seed)
     by_provider = defaultdict(list)
     for row in range(operations.size):
-        by_provider[operations.cards[row][3].partition("/")[0]].append(row)
+        by_provider[operations.card(row).service.partition("/")[0]].append(row)
     # Three providers hold most operations, so a plain sample says little about the rest.
     samples = {
         "any operation": chance.sample(range(operations.size), SAMPLE),
-        "one a provider": [
+        "one per provider": [
             chance.choice(r) for r in chance.sample([*by_provider.values()], SAMPLE)
         ],
     }
@@ -48,7 +48,7 @@ def main(catalogue: Path, index: Path, seed: int, min_score: float | None) -> No
         found = Counter(_outcome(engine, row, chance, min_score) for row in rows)
         click.echo(f"== Reworded, {name}: {dict(found.most_common())}")
     kinds: Counter[str] = Counter()
-    for overlap in _strangers(engine, catalogue, random.Random(seed), min_score):
+    for overlap in _left_out_overlaps(engine, catalogue, random.Random(seed), min_score):
         kinds[overlap.kind or "nothing"] += 1
         if overlap.kind:
             _show(overlap.kind, overlap)
@@ -56,7 +56,7 @@ def main(catalogue: Path, index: Path, seed: int, min_score: float | None) -> No
 
 
 def _outcome(engine: Engine, row: int, chance: random.Random, min_score: float | None) -> str:
-    """A draft counts as found only if its original, or a twin of that, is among the matches."""
+    """A draft counts as found only if some version of its original is among the matches."""
     item = unpack_record(engine.index.collections["operation"].records[row], Operation)
     [overlap] = engine.overlaps(reworded(item, Rewriter(chance)), (), min_score, 0)
     matches = overlap.matches
@@ -68,7 +68,7 @@ def _outcome(engine: Engine, row: int, chance: random.Random, min_score: float |
     return f"others found as {overlap.kind}" if overlap.kind else "missed"
 
 
-def _strangers(
+def _left_out_overlaps(
     engine: Engine, catalogue: Path, chance: random.Random, min_score: float | None
 ) -> Iterator[Overlap]:
     """One operation of each left-out provider in turn, as it was published."""
@@ -79,9 +79,9 @@ def _strangers(
 
 
 def _show(label: str, overlap: Overlap) -> None:
-    click.echo(f"{label}: {overlap.operation[0]} | {overlap.operation[2]}")
+    click.echo(f"{label}: {overlap.operation.id} | {overlap.operation.summary}")
     for card, score in zip(overlap.matches.cards[:2], overlap.matches.scores, strict=False):
-        click.echo(f"    {score:.2f} {card[0]} | {card[2]}")
+        click.echo(f"    {score:.2f} {card.id} | {card.summary}")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def one_operation(provider: Path, chance: random.Random) -> DescriptionFile | No
 
 
 def reworded(item: Item, rewriter: Rewriter) -> DescriptionFile:
-    """The method stays. The API's title, the tags and the parameters' prose go."""
+    """Keeps the HTTP method, and drops the API's title, tags and parameter descriptions."""
     method, _, path = item.id.partition("#")[2].partition(" ")
     operation = {
         "operationId": rewriter.name(_own_name(item, path)),

@@ -34,7 +34,7 @@ _OPENINGS = ("", "", "Use this call to ", "This endpoint will ", "Lets a caller 
 
 
 class Rewriter:
-    """One draft's author, who prefers one synonym for each word and one way to join words."""
+    """Rewords one draft consistently: one synonym for each word, and one naming style."""
 
     def __init__(self, chance: random.Random) -> None:
         self._chance = chance

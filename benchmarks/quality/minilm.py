@@ -1,9 +1,9 @@
 """all-MiniLM-L6-v2 as published: float32, a plain mean of up to 256 tokens."""
 
-import hashlib
-import json
 import os
-from collections.abc import Sequence
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +14,24 @@ from apikin_core.text.wordpiece import WordPiece
 from benchmarks.quality.sets import Array
 
 MODEL_SHA256 = "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e"
-_TOKENS = 254  # between the two markers
+_TOKENS = 254  # besides [CLS] and [SEP]
 
 
 def vectors(texts: Sequence[str], work: Path) -> Array:
-    """One of unit length for each text. They are kept in `work` for the next run."""
-    digest = hashlib.sha256(json.dumps([MODEL_SHA256, texts]).encode()).hexdigest()
-    path = work / f"minilm-{digest[:16]}.npy"
-    if not path.exists():
-        np.save(path, _encode(texts))
-    return np.load(path)
+    """A unit vector for each text. They are cached by text in `work`, even if a run is stopped."""
+    path = work / f"minilm-{MODEL_SHA256[:16]}.sqlite"
+    with closing(sqlite3.connect(path, isolation_level=None)) as cache:
+        cache.execute("PRAGMA synchronous = OFF")
+        cache.execute("CREATE TABLE IF NOT EXISTS means (text TEXT PRIMARY KEY, mean BLOB)")
+        means = dict(cache.execute("SELECT text, mean FROM means"))
+        if missing := [text for text in dict.fromkeys(texts) if text not in means]:
+            for text, mean in zip(missing, _encode(missing), strict=True):
+                means[text] = mean.tobytes()
+                cache.execute("INSERT OR REPLACE INTO means VALUES (?, ?)", (text, means[text]))
+    return unit_length(np.array([np.frombuffer(means[text], np.float32) for text in texts]))
 
 
-def _encode(texts: Sequence[str]) -> Array:
+def _encode(texts: Sequence[str]) -> Iterator[Array]:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
     import onnxruntime
 
@@ -35,7 +40,6 @@ def _encode(texts: Sequence[str]) -> Array:
     session = onnxruntime.InferenceSession(fetch("onnx/model.onnx", MODEL_SHA256), options)
     pieces = fetch("vocab.txt", MINILM_SHA256["vocab.txt"]).decode().split("\n")
     tokenizer = WordPiece(pieces, lower_case=True)
-    means = []
     for text in texts:
         ids = [piece for _, word in tokenizer.encode(text, _TOKENS) for piece in word]
         tokens = np.array([[tokenizer.first, *ids, tokenizer.last]], np.int64)
@@ -44,5 +48,4 @@ def _encode(texts: Sequence[str]) -> Array:
             "attention_mask": np.ones_like(tokens),
             "token_type_ids": np.zeros_like(tokens),
         }
-        means.append(session.run(None, feed)[0][0].mean(axis=0))
-    return unit_length(np.array(means))
+        yield session.run(None, feed)[0][0].mean(axis=0)

@@ -1,11 +1,12 @@
 """The peers. Each gives a score for every query (a row) and item (a column); 0 is no match.
 
-Wherever a peer has a choice to make, it takes what is best on the even-numbered queries.
+Each peer's settings are tuned on the even-numbered queries. For the peers that match words, one
+setting is whether a word that a query repeats counts each time or once, as it does in apikin.
 """
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, product
 from pathlib import Path
 
@@ -32,12 +33,18 @@ Describe = Callable[[Item, Service], str]
 
 
 def all_scores(dataset: Dataset, work: Path) -> dict[str, Array]:
-    words, meaning = bm25(dataset), dense(dataset, work)
-    scores = {"BM25": words, "MiniLM": meaning, "RRF": _reciprocal(words) + _reciprocal(meaning)}
+    words, meaning = bm25_variants(dataset), dense(dataset, work)
+    scores = {
+        "BM25": _tuned(dataset, words),
+        "MiniLM": meaning,
+        "RRF": _tuned(dataset, (_reciprocal(each) + _reciprocal(meaning) for each in words)),
+    }
     if dataset.usage:
         texts, baskets = read_usage(dataset.usage, dataset.ids)
-        scores["usage vote"] = _vote(texts, baskets, _asked(dataset, _full_text))
-        scores["popularity"] = np.broadcast_to(baskets.sum(axis=0), words.shape)
+        scores["usage vote"] = _tuned(
+            dataset, _votes(texts, baskets, _query_texts(dataset, _full_text))
+        )
+        scores["popularity"] = np.broadcast_to(baskets.sum(axis=0), meaning.shape)
     return scores
 
 
@@ -49,25 +56,31 @@ def rankings(scores: Iterable[Array], ids: list[str], depth: int) -> list[Rankin
     return list(map(best, scores))
 
 
-def bm25(dataset: Dataset) -> Array:
+def bm25_variants(dataset: Dataset) -> list[Array]:
+    """With repeated query words counted each time, and once. Each has its own best k1 and b."""
     options = {"stopwords": "en", "stemmer": Stemmer.Stemmer("english"), "show_progress": False}
     items = bm25s.tokenize([_full_text(*pair) for pair in dataset.items], **options)
-    queries = bm25s.tokenize(_asked(dataset, _full_text), return_ids=False, **options)
+    queries = bm25s.tokenize(_query_texts(dataset, _full_text), return_ids=False, **options)
 
-    def scores(k1: float, b: float) -> Array:
-        model = bm25s.BM25(k1=k1, b=b)
+    models = [bm25s.BM25(k1=k1, b=b) for k1, b in product(K1, B)]
+    for model in models:
         model.index(items, show_progress=False)
-        return np.array([model.get_scores_from_ids(model.get_tokens_ids(q)) for q in queries])
 
-    return _tuned(dataset, (scores(k1, b) for k1, b in product(K1, B)))
+    def scores(model: bm25s.BM25, asked: list[list[str]]) -> Array:
+        return np.array([model.get_scores_from_ids(model.get_tokens_ids(q)) for q in asked])
+
+    distinct = [list(dict.fromkeys(words)) for words in queries]
+    return [
+        _tuned(dataset, (scores(model, asked) for model in models)) for asked in (queries, distinct)
+    ]
 
 
 def dense(dataset: Dataset, work: Path) -> Array:
-    """Parameters can blur a sentence vector, so MiniLM is tried with and without them."""
+    """Parameters can dilute an embedding, so MiniLM is tried with and without them."""
 
     def scores(describe: Describe) -> Array:
         items = minilm.vectors([describe(*pair) for pair in dataset.items], work)
-        return minilm.vectors(_asked(dataset, describe), work) @ items.T
+        return minilm.vectors(_query_texts(dataset, describe), work) @ items.T
 
     return _tuned(dataset, map(scores, (_full_text, _purpose)))
 
@@ -80,12 +93,18 @@ def read_usage(path: Path, ids: list[str]) -> tuple[list[str], csr_array]:
     return [_split(use.get("text", "")) for use in uses], baskets
 
 
-def _vote(texts: list[str], baskets: csr_array, asked: list[str]) -> Array:
-    """The uses nearest by TF-IDF cosine vote for their items, each with its cosine squared."""
+def _votes(texts: list[str], baskets: csr_array, asked: list[str]) -> Iterator[Array]:
+    """The uses nearest by TF-IDF cosine vote for their items, each with its cosine squared.
+
+    Yields the scores with repeated query words counted each time, and then once.
+    """
     tfidf = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit(texts)
-    cosines = (tfidf.transform(asked) @ tfidf.transform(texts).T).toarray()
-    np.put_along_axis(cosines, np.argsort(-cosines, kind="stable")[:, VOTERS:], 0, axis=1)
-    return cosines**2 @ baskets
+    uses, words_of = tfidf.transform(texts), tfidf.build_analyzer()
+    distinct = [" ".join(dict.fromkeys(words_of(text))) for text in asked]
+    for queries in asked, distinct:
+        cosines = (tfidf.transform(queries) @ uses.T).toarray()
+        np.put_along_axis(cosines, np.argsort(-cosines, kind="stable")[:, VOTERS:], 0, axis=1)
+        yield cosines**2 @ baskets
 
 
 def _reciprocal(scores: Array) -> Array:
@@ -100,7 +119,7 @@ def _tuned(dataset: Dataset, trials: Iterable[Array]) -> Array:
     return max(trials, key=quality)
 
 
-def _asked(dataset: Dataset, describe: Describe) -> list[str]:
+def _query_texts(dataset: Dataset, describe: Describe) -> list[str]:
     return [
         " ".join(describe(service, service) for service in read_description(*query.file))
         if query.file

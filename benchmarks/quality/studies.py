@@ -11,7 +11,7 @@ from apikin_builder.evaluation.metrics import Ranking, average_precision, ndcg, 
 from apikin_core.engine import Engine
 from apikin_core.rank import weights
 from benchmarks.quality import ours, peers
-from benchmarks.quality.sets import CUTOFF, HELD_OUT, SEED, Array, Dataset, ndcgs
+from benchmarks.quality.sets import CUTOFF, HELD_OUT, SEED, TUNING, Array, Dataset, ndcgs
 from benchmarks.quality.tables import Figure, Table, comparison, estimate
 
 
@@ -71,19 +71,21 @@ def answerability(dataset: Dataset, indexes: ours.Indexes, work: Path) -> Table:
         system: np.array([found[0].score if found else 0 for found in ours.answers(dataset, index)])
         for system, index in indexes.items()
     }
-    tops["BM25"] = peers.bm25(dataset).max(axis=1)
-    tops["MiniLM"] = peers.dense(dataset, work).max(axis=1)
 
-    def auroc(system: str, chosen: Array) -> float:
-        scores, labels = tops[system][chosen], answerable[chosen]
+    def auroc(top_scores: Array, chosen: Array | slice) -> float:
+        scores, labels = top_scores[chosen], answerable[chosen]
         wins = mannwhitneyu(scores[labels], scores[~labels]).statistic
         return float(wins / labels.sum() / (~labels).sum())
 
+    variants = [scores.max(axis=1) for scores in peers.bm25_variants(dataset)]
+    bm25 = tops["BM25"] = max(variants, key=lambda top_scores: auroc(top_scores, TUNING))
+    tops["MiniLM"] = peers.dense(dataset, work).max(axis=1)
+
     def figures(system: str) -> dict[str, Figure]:
-        every = np.arange(len(answerable))
-        row = {"AUROC": estimate(every, lambda chosen: auroc(system, chosen))}
+        top, every = tops[system], np.arange(len(answerable))
+        row = {"AUROC": estimate(every, lambda chosen: auroc(top, chosen))}
         if system != "BM25":
-            row["Lead over BM25"] = estimate(every, lambda c: auroc(system, c) - auroc("BM25", c))
+            row["Lead over BM25"] = estimate(every, lambda c: auroc(top, c) - auroc(bm25, c))
         return row
 
     title = f"{dataset.name}: {answerable.sum():,} of {len(answerable):,} queries are answerable"

@@ -18,7 +18,7 @@ class Table(NamedTuple):
 
 
 def estimate(per_query: Array, statistic: Callable[[Array], float] = np.mean) -> Figure:
-    """A percentile bootstrap over queries. Given differences, it is the paired one."""
+    """A percentile bootstrap over queries. Pass per-query differences for a paired one."""
     random = np.random.default_rng(SEED)
     samples = [statistic(random.choice(per_query, len(per_query))) for _ in range(RESAMPLES)]
     low, high = np.percentile(samples, [2.5, 97.5]).tolist()

@@ -24,7 +24,7 @@ _DAMAGE_ROUNDS = 5
 
 
 def swaps(rig: Rig) -> Iterator[Finding]:
-    def there_and_back() -> Iterator[float]:
+    def swap_twice() -> Iterator[float]:
         for index in rig.other_index, rig.index:
             rig.publish(index)
             yield _seconds_until_served(client, index)
@@ -33,12 +33,10 @@ def swaps(rig: Rig) -> Iterator[Finding]:
         workers = workers_of(daemon)
         client = apikin.Client(daemon.address, connections=CONNECTIONS)
         with client, steady_load(daemon.address) as statuses:
-            list(there_and_back())  # the first swaps load code
+            list(swap_twice())  # the first swaps load code
             time.sleep(1)
             before = footprint(daemon)
-            times = [
-                seconds for _ in range(rig.scaled(_SWAPS // 2)) for seconds in there_and_back()
-            ]
+            times = [seconds for _ in range(rig.scaled(_SWAPS // 2)) for seconds in swap_twice()]
             time.sleep(1)
             after = footprint(daemon)
         yield no_worker_died(daemon, workers)

@@ -25,10 +25,10 @@ _NORMAL = 1.5  # times the median before the flood
 _HEALTH_SECONDS = 1  # Kubernetes' default for a probe
 _IDLE_STREAMS = 1_000
 _IDLE_ROUNDS = 30
-# One process can offer five times a worker's capacity only of calls that are dear to answer.
-_DEAR = pb.RecommendRequest(text=TEXT, limit=100, explain=True)
+# One process can offer five times a worker's capacity only if each call is expensive.
+_EXPENSIVE = pb.RecommendRequest(text=TEXT, limit=100, explain=True)
 _FLOODS = {
-    "Recommend": _DEAR,
+    "Recommend": _EXPENSIVE,
     "BatchRecommend": pb.BatchRecommendRequest(requests=[pb.RecommendRequest(text=TEXT)] * 50),
 }
 
@@ -97,7 +97,7 @@ class _Flood:
 
 
 def _probe_health(address: str, ends: float) -> Iterator[float]:
-    """The seconds that each check took. One that failed took for ever."""
+    """The seconds that each check took. A failed check counts as infinity."""
     with grpc.insecure_channel(address, CHANNEL_OPTIONS) as channel:
         stub: Any = health_pb2_grpc.HealthStub(channel)
         while (started := time.monotonic()) < ends:
@@ -111,7 +111,7 @@ def _probe_health(address: str, ends: float) -> Iterator[float]:
 
 
 def idle_streams(rig: Rig) -> Iterator[Finding]:
-    """Measures with and without the streams by turns, so that both meet the same noise."""
+    """Alternates rounds with and without the streams, so that noise affects both equally."""
     with rig.daemon(workers=1) as daemon, apikin.Client(daemon.address) as client:
         _p50(client)
         rounds = [

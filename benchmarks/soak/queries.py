@@ -15,7 +15,7 @@ MALFORMED_SHARE = 0.1
 
 
 class Queries:
-    """Draws on the daemon's own items. Fresh words keep any cache from ever being complete."""
+    """Made from the daemon's own items, with random words so that caches keep missing."""
 
     def __init__(self, client: apikin.Client) -> None:
         self.random = random.Random(0)

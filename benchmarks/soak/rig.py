@@ -20,9 +20,9 @@ Finding = tuple[bool, str]
 """Whether a condition held, and the figures that show it."""
 
 TEXT = "find a weather forecast for a city"  # unlike an id, it is a valid query of any index
-CONNECTIONS = 8  # all reach the same one of two workers once in 128 runs
+CONNECTIONS = 8  # the chance that all reach the same one of two workers is 1 in 128
 _CALLERS = 4
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 
 
 def build_sample(index: Path) -> Path:
@@ -97,8 +97,8 @@ def steady_load(address: str | list[str]) -> Iterator[Counter[str]]:
 def seconds_until(condition: Callable[[], object], what: str) -> float:
     started = time.monotonic()
     while not condition():
-        if time.monotonic() - started > _PATIENCE_SECONDS:
-            raise SystemExit(f"  FAIL  waited {_PATIENCE_SECONDS} s for {what}")
+        if time.monotonic() - started > _TIMEOUT_SECONDS:
+            raise SystemExit(f"  FAIL  waited {_TIMEOUT_SECONDS} s for {what}")
         time.sleep(0.02)
     return time.monotonic() - started
 

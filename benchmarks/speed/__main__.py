@@ -59,10 +59,10 @@ def parse_options() -> argparse.Namespace:
 
 
 def other_tables(workload: Workload, folders: list[Path]) -> dict[str, others.Figures]:
-    at_hand = [Workload(sample.CATALOG, workload.folder, fewest=0), workload]
+    workloads = [Workload(sample.CATALOG, workload.folder, fewest=0), workload]
     if (workload.folder / scale.FOLDER).exists() and scale.tenfold(workload).index.exists():
-        at_hand.append(scale.tenfold(workload))
-    tables = {f"Call, on {each.size:,} operations": others.calls(each) for each in at_hand}
+        workloads.append(scale.tenfold(workload))
+    tables = {f"Call, on {each.size:,} operations": others.calls(each) for each in workloads}
     return tables | {"Reader": others.readers([workload.catalogue, sample.CATALOG, *folders])}
 
 

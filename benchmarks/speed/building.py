@@ -43,7 +43,7 @@ with running_stages(lambda *progress: None) as stages:
 
 
 def plain(workload: Workload) -> Iterator[Row]:
-    (parsing, _), (bare, bare_peak), (reading, reading_peak), (whole, peak) = _in_turns(
+    (parsing, _), (bare, bare_peak), (reading, reading_peak), (whole, peak) = _interleaved(
         partial(measure, sys.executable, "-c", _PARSE, workload.catalogue),
         partial(measure, sys.executable, "-m", "benchmarks.speed.reading", workload.catalogue),
         partial(measure, sys.executable, "-c", _READ, workload.catalogue),
@@ -69,20 +69,20 @@ def with_encoder(workload: Workload) -> Iterator[Row]:
     yield timings.row("Engine, text with the encoder", "apikin", peer, at_most=0.5)
     yield timings.row("Engine, text with the encoder", "apikin", peer, percent=99)
 
-    changed = workload.kept("changed", partial(_write_changed, workload))
+    changed = workload.cached_folder("changed", partial(_write_changed, workload))
     index = workload.folder / "changed.lmdb"
 
     def rebuild() -> Cost:
         shutil.copyfile(workload.encoded_index, index)
         return build(changed, index, *WITH_ENCODER)
 
-    (without, _), (again, _) = _in_turns(partial(build, changed, index), rebuild)
+    (without, _), (again, _) = _interleaved(partial(build, changed, index), rebuild)
     index.unlink()
     path = f"Rebuild with the encoder, {CHANGED_SHARE:.0%} of files changed"
     yield Row(path, "s", again, "build without it", without, at_most=1.5)
 
 
-def _in_turns(*runs: Callable[[], Cost]) -> list[tuple[Sequence[float], ...]]:
+def _interleaved(*runs: Callable[[], Cost]) -> list[tuple[Sequence[float], ...]]:
     """For each run, its seconds and its megabytes in every round."""
     rounds = [[run() for run in runs] for _ in range(BUILD_ROUNDS)]
     return [tuple(zip(*costs, strict=True)) for costs in zip(*rounds, strict=True)]
@@ -93,7 +93,7 @@ def _minilm_and_qdrant(workload: Workload) -> Qdrant:
     onnx = np.frombuffer(fetch("onnx/model.onnx", MODEL_SHA256), np.uint8)
     encoder = Encoder(replace(load_model("minilm"), onnx=onnx))
     operations = workload.encoded_engine.index.collections["operation"]
-    row_of = {c[0]: row for row, c in enumerate(operations.cards_at(range(operations.size)))}
+    row_of = {c.id: row for row, c in enumerate(operations.cards_at(range(operations.size)))}
     codes = operations.sentence_vectors.codes[[row_of[item] for item in corpus_of(workload).ids]]
     vectors = unit_length(codes.astype(np.float32))
     return Qdrant(workload, vectors, lambda text: encoder.query_vectors([text])[0])

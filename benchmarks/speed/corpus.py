@@ -48,7 +48,7 @@ class Corpus:
             yield spellings[counts.indices[span].repeat(counts.data[span])].tolist()
 
     def saturated(self) -> csr_array:
-        """BM25's weight of each term in each operation, before its rarity."""
+        """BM25's weight of each term in each operation, without the IDF factor."""
         weights, lengths = self.counts.astype(np.float32), self.counts.sum(axis=1)
         norms = (K1 * (1 - B + B * lengths / lengths.mean())).repeat(np.diff(weights.indptr))
         weights.data *= (K1 + 1) / (weights.data + norms)
@@ -60,7 +60,7 @@ class Corpus:
 
 @cache
 def corpus_of(workload: Workload) -> Corpus:
-    return Corpus(workload.kept("corpus", partial(_write, workload)))
+    return Corpus(workload.cached_folder("corpus", partial(_write, workload)))
 
 
 def _write(workload: Workload, folder: Path) -> None:

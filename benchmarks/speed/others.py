@@ -4,6 +4,7 @@ import random
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from benchmarks.speed.timing import Contender, timed
 from benchmarks.speed.workload import Workload
 
 SECONDS = 1.5  # for one kind of call
-FEWEST_CALLS = 200  # that time allows: a small catalogue's queries are repeated
+FEWEST_CALLS = 200  # if time allows; a small catalogue's queries are repeated to reach it
 FILES = 200
 LARGEST_QUERY_BYTES = 1 << 20
 WISHES = ("category", "method", "provider")
@@ -71,7 +72,7 @@ def table(title: str, figures: Figures) -> str:
 
 def _calls(workload: Workload) -> dict[str, Contender]:
     engine, ids, texts = workload.engine, workload.ids, workload.texts
-    services = list(dict.fromkeys(item["service"] for item in workload.items))
+    services = list(dict.fromkeys(item.service for item in workload.items))
     named = {service.partition(":")[0] for service in services}
     small = [s for s in workload.sources if s.name in named and s.size <= LARGEST_QUERY_BYTES]
     files = [
@@ -79,12 +80,12 @@ def _calls(workload: Workload) -> dict[str, Contender]:
         for source in random.Random(0).sample(small, min(FILES, len(small)))
     ]
     profiles = [
-        {name: values for name, values in item["attributes"].items() if name in WISHES}
+        {name: values for name, values in item.attributes.items() if name in WISHES}
         for item in workload.items
-        if item["attributes"].keys() & WISHES
+        if item.attributes.keys() & WISHES
     ]
 
-    def asking(field: str, values: Sequence[object], **options: object) -> Contender:
+    def recommending(field: str, values: Sequence[object], **options: object) -> Contender:
         return engine.recommend, [Query(**{field: value}, **options) for value in values]
 
     def whole_ranking(text: str) -> None:
@@ -92,19 +93,21 @@ def _calls(workload: Workload) -> dict[str, Contender]:
 
     return {
         "get": (engine.get, ids),
-        "list, 100 operations": (lambda after: engine.list("operation", "", after, 100), ids),
-        "list, a service's operations": (lambda s: engine.list(None, s, "", 100), services),
-        "an attribute's values": (lambda name: engine.values("operation", name, "", 100), WISHES),
+        "list, 100 operations": (lambda i: engine.list("operation", after=i, size=100), ids),
+        "list, a service's operations": (lambda s: engine.list(service=s, size=100), services),
+        "an attribute's values": (partial(engine.values, level="operation", size=100), WISHES),
         "an item's lattice": (engine.lattice, ids),
-        "info": (engine.describe, [20] * FILES),
-        "services, by id": asking("ids", [[service] for service in services]),
-        "services, text": asking("text", texts),
-        "services, text with `explain`": asking("text", texts, explain=True),
-        "services, file": asking("file", files),
-        "operations, file": asking("file", files, level="operation"),
+        "info": (engine.info, [20] * FILES),
+        "services, by id": recommending("ids", [[service] for service in services]),
+        "services, text": recommending("text", texts),
+        "services, text with `explain`": recommending("text", texts, explain=True),
+        "services, file": recommending("file", files),
+        "operations, file": recommending("file", files, level="operation"),
         "overlap, file": (lambda file: list(engine.overlaps(file, (), None, 0)), files),
-        "operations, profile": asking("profile", profiles, level="operation"),
-        "`damask`, profile": asking("profile", profiles, level="operation", strategy="damask"),
+        "operations, profile": recommending("profile", profiles, level="operation"),
+        "`damask`, profile": recommending(
+            "profile", profiles, level="operation", strategy="damask"
+        ),
         "`topic-mfi`, by id": workload.by_id(strategy="topic-mfi"),
         "`topic-mfi`, text": workload.by_text(strategy="topic-mfi"),
         "whole-ranking stream, text": (whole_ranking, texts),

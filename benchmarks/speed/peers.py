@@ -1,6 +1,7 @@
 """The peers, on one thread. Each goes from an id or a text to the ids of the ten best.
 
 By id, a peer is asked for eleven, since it finds the seed too. None is asked for stored fields.
+A term that a query repeats counts once, as in apikin.
 """
 
 from collections.abc import Callable
@@ -15,11 +16,11 @@ from threadpoolctl import threadpool_limits
 from apikin_core.arrays import Floats
 from apikin_core.query import DEFAULT_LIMIT
 from apikin_core.text.analyzer import terms
-from benchmarks.speed.corpus import DIMENSIONS, K1, SEED_TERMS, B, corpus_of
+from benchmarks.speed.corpus import K1, SEED_TERMS, B, corpus_of
 from benchmarks.speed.workload import Workload
 
 HNSW_LINKS, HNSW_EF = 16, 100
-PREFETCH = 20  # from each half of a hybrid query, as in Qdrant's own example
+PREFETCH = 20  # for the dense and the sparse search each, as in Qdrant's own example
 _UPSERT_POINTS = 2_000
 _WRITER_BYTES = 2_000_000_000  # enough for one segment
 
@@ -27,7 +28,7 @@ _WRITER_BYTES = 2_000_000_000  # enough for one segment
 class Faiss:
     def __init__(self, workload: Workload) -> None:
         self._corpus = corpus_of(workload)
-        self._index = faiss.read_index(str(workload.kept("faiss", self._write) / "hnsw"))
+        self._index = faiss.read_index(str(workload.cached_folder("faiss", self._write) / "hnsw"))
         self._index.hnsw.efSearch = HNSW_EF
         faiss.omp_set_num_threads(1)
 
@@ -37,7 +38,9 @@ class Faiss:
         return [self._corpus.ids[each] for each in found[0].tolist()]
 
     def _write(self, folder: Path) -> None:
-        index = faiss.IndexHNSWFlat(DIMENSIONS, HNSW_LINKS, faiss.METRIC_INNER_PRODUCT)
+        index = faiss.IndexHNSWFlat(
+            self._corpus.vectors.shape[1], HNSW_LINKS, faiss.METRIC_INNER_PRODUCT
+        )
         index.hnsw.efConstruction = HNSW_EF
         with threadpool_limits(2):
             index.add(self._corpus.vectors)
@@ -49,7 +52,7 @@ class Tantivy:
 
     def __init__(self, workload: Workload) -> None:
         self._corpus = corpus_of(workload)
-        index = tantivy.Index.open(str(workload.kept("tantivy", self._write)))
+        index = tantivy.Index.open(str(workload.cached_folder("tantivy", self._write)))
         self._schema, self._searcher = index.schema, index.searcher()
         assert self._searcher.num_segments == 1
 
@@ -70,7 +73,7 @@ class Tantivy:
         return self._search(tantivy.Query.boolean_query(clauses), DEFAULT_LIMIT)
 
     def _search(self, query: tantivy.Query, limit: int) -> list[str]:
-        hits = self._searcher.search(query, limit, count=False).hits  # counting forbids pruning
+        hits = self._searcher.search(query, limit, count=False).hits  # a count disables pruning
         return [self._corpus.ids[address.doc] for _, address in hits]
 
     def _write(self, folder: Path) -> None:
@@ -86,7 +89,9 @@ class Tantivy:
 class Bm25s:
     def __init__(self, workload: Workload) -> None:
         self._corpus = corpus_of(workload)
-        self._model = bm25s.BM25.load(workload.kept("bm25s", self._write), show_progress=False)
+        self._model = bm25s.BM25.load(
+            workload.cached_folder("bm25s", self._write), show_progress=False
+        )
         assert self._model.backend == "numba"
 
     def by_id(self, seed: str) -> list[str]:
@@ -118,7 +123,7 @@ class Qdrant:
         self._corpus = corpus_of(workload)
         self._vectors = self._corpus.vectors if vectors is None else vectors
         self._encode = encode
-        folder = workload.kept(f"qdrant-{self._vectors.shape[1]}", self._write)
+        folder = workload.cached_folder(f"qdrant-{self._vectors.shape[1]}", self._write)
         self._shard = qdrant.EdgeShard.load(str(folder))
         self._fusion = qdrant.Fusion.Rrf(k=60)
 
@@ -133,12 +138,12 @@ class Qdrant:
 
     def _search(self, vector: Floats, columns: list[int], limit: int) -> list[str]:
         words = qdrant.SparseVector(columns, self._corpus.idf[columns].tolist())
-        halves = [
+        searches = [
             qdrant.Prefetch(PREFETCH, qdrant.Query.Nearest(vector.tolist(), using="dense")),
             qdrant.Prefetch(PREFETCH, qdrant.Query.Nearest(words, using="sparse")),
         ]
         request = qdrant.QueryRequest(
-            limit, query=self._fusion, prefetches=halves, with_vector=False, with_payload=False
+            limit, query=self._fusion, prefetches=searches, with_vector=False, with_payload=False
         )
         return [self._corpus.ids[point.id] for point in self._shard.query(request)]
 
@@ -162,5 +167,5 @@ class Qdrant:
             points = list(map(point, rows[first : first + _UPSERT_POINTS]))
             shard.update(qdrant.UpdateOperation.upsert_points(points))
         shard.optimize()
-        assert shard.info().indexed_vectors_count == 2 * len(rows), "or it would scan"
+        assert shard.info().indexed_vectors_count == 2 * len(rows), "unindexed vectors are scanned"
         shard.close()

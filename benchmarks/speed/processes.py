@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apikin_server.child import APIKIN
-from benchmarks.floor import family_memory
+from benchmarks.floor import process_tree_memory
 
-_SAMPLE_SECONDS = 0.15  # each look takes time from the two cores
+_SAMPLE_SECONDS = 0.15  # sampling more often would slow the measured command
 
 
 class Cost(NamedTuple):
@@ -22,8 +22,8 @@ def measure(*command: str | Path) -> Cost:
 
     def watch(pid: int) -> None:
         while not ended.wait(_SAMPLE_SECONDS):
-            if family := family_memory(pid):
-                samples.append(sum(p.private for p in family) + max(p.mapped for p in family))
+            if tree := process_tree_memory(pid):
+                samples.append(sum(p.private for p in tree) + max(p.mapped for p in tree))
 
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:

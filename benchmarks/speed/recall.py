@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import fmean
 from unittest.mock import patch
 
@@ -10,14 +11,14 @@ import numpy as np
 from apikin_core.answer import Answer
 from apikin_core.engine import Engine
 from apikin_core.query import DEFAULT_LIMIT, Query
-from apikin_core.rank.request import locate
 from apikin_core.rank.strategies import hybrid
+from apikin_core.search.ids import locate
 from benchmarks.speed.table import Row
 from benchmarks.speed.timing import ROUNDS
 from benchmarks.speed.workload import Workload
 
 QUERIES = 200 * ROUNDS  # an exact ranking is slow
-TIE = 1e-6  # float32 sums differ by their order
+TIE = 1e-6  # float32 sums depend on the order of addition
 
 
 def rows(workload: Workload) -> Iterator[Row]:
@@ -44,8 +45,8 @@ def recall(kind: str, engine: Engine, queries: list[Query]) -> Row:
 
 
 def _streamed(engine: Engine, query: Query) -> Answer:
-    """Without tiers, a stream reads no stored list. It may come in several pages."""
-    first, *others = engine.stream(query, DEFAULT_LIMIT)
+    """The top ten from `stream`, which reads no stored list while `TIERS` is empty."""
+    first, *others = engine.stream(replace(query, limit=DEFAULT_LIMIT))
     for page in others:
         first.cards += page.cards
         first.scores += page.scores

@@ -1,6 +1,6 @@
 """A catalogue ten times the size: the original, and ten varied replicas of nine tenths of it.
 
-A replica has providers of its own, respells a fifth of the vocabulary in a way of its own, and
+Each replica renames the providers, respells its own random fifth of the vocabulary, and
 drops and shuffles operations. A word changes everywhere in a file, so references still resolve.
 """
 
@@ -21,7 +21,7 @@ REPLICAS = 10
 DROPPED_SHARE = 0.1
 RESPELT_SHARE = 0.2
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
-_WORD = re.compile(r"(\\.|%[0-9A-F]{2}|[A-Za-z][a-z]{3,})")  # escapes match so as to stay whole
+_WORD = re.compile(r"(\\.|%[0-9A-F]{2}|[A-Za-z][a-z]{3,})")  # matching escapes keeps them intact
 _KEYWORDS = """
     additional apisguru application array body boolean callbacks categories components const content
     cookie data default definitions deprecated description discriminator enum false form format
@@ -34,7 +34,7 @@ _KEPT = {*_KEYWORDS.split(), *_METHODS, *STOP_WORDS}
 
 
 class _Spellings(dict[str, str]):
-    """A syllable after the first letter, chosen by the first four, so that inflections agree."""
+    """Inserts a syllable that depends on the first four letters, so inflections still match."""
 
     def __init__(self, replica: int) -> None:
         self._replica = replica

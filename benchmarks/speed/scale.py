@@ -19,7 +19,7 @@ _ORIGINAL = "the catalogue itself"
 
 @cache
 def tenfold(workload: Workload) -> Workload:
-    catalogue = workload.kept(FOLDER, partial(write_replicas, workload.sources))
+    catalogue = workload.cached_folder(FOLDER, partial(write_replicas, workload.sources))
     return Workload(catalogue, workload.folder)
 
 

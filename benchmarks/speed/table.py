@@ -8,7 +8,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Row:
-    """Figures come one for each round. A target bounds the ratio, or without a reference, ours."""
+    """One figure per round. A target bounds the ratio, or `ours` if there is no reference."""
 
     path: str
     unit: str

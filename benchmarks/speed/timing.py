@@ -1,4 +1,4 @@
-"""Times contenders in turns, so that all meet the same noise."""
+"""Interleaved timing, so that the machine's noise affects every contender equally."""
 
 import gc
 import random
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from benchmarks.speed.table import Row
 
 ROUNDS = 5
-TURN_CALLS = 250  # shorter turns keep every contender's processor caches cold
+TURN_CALLS = 250  # with fewer, each contender would run with cold CPU caches
 
 Contender = tuple[Callable[[Any], object], Sequence[Any]]  # a call, and its inputs
 
@@ -40,9 +40,9 @@ def interleave(contenders: Mapping[str, Contender], turn: int = TURN_CALLS) -> T
     times: dict[str, list[float]] = {name: [] for name in contenders}
     names, order = list(contenders), random.Random(0)
     gc.collect()
-    gc.freeze()  # or a collection of one contender's set-up would land in another's p99
+    gc.freeze()  # keeps set-up objects out of garbage collections, which would inflate p99
     for first in range(0, total, turn):
-        order.shuffle(names)  # whoever goes first fills the analyzer's cache for the rest
+        order.shuffle(names)  # the first contender pays for the analyzer's cache misses
         for name in names:
             call, inputs = contenders[name]
             times[name] += [timed(call, each) for each in inputs[first : min(first + turn, total)]]

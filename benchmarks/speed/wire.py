@@ -17,7 +17,7 @@ from apikin.connection import CHANNEL_OPTIONS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin_server.child import Daemon, launched, serve_command
-from benchmarks.floor import empty_server, family_memory
+from benchmarks.floor import empty_server, process_tree_memory
 from benchmarks.speed.engine import MORE_LIKE_THIS
 from benchmarks.speed.peers import Tantivy
 from benchmarks.speed.table import Row
@@ -33,8 +33,8 @@ Entry = TypeVar("Entry")
 
 def calls(workload: Workload) -> Iterator[Row]:
     by_id, by_text = requests_of(workload)
-    with daemon_on(workload) as daemon, empty_server() as nothing:
-        with stub_of(daemon) as ours, stub_of(nothing) as empty:
+    with daemon_on(workload) as daemon, empty_server() as baseline:
+        with stub_of(daemon) as ours, stub_of(baseline) as empty:
             for kind, requests, at_most in ("by id", by_id, 1.25), ("text", by_text, 1.75):
                 stubs = {"apikin": ours, "empty call": empty}
                 timings = interleave({n: (s.Recommend, requests) for n, s in stubs.items()}, 20)
@@ -98,7 +98,7 @@ def requests_of(workload: Workload) -> tuple[list[pb.RecommendRequest], list[pb.
 
 
 def chunks(entries: Sequence[Entry], most: int) -> list[Sequence[Entry]]:
-    """Of one size, and at least one for each round."""
+    """Equal chunks of up to `most` entries, at least one for each round."""
     size = min(most, len(entries) // (ROUNDS + 1))
     return [entries[end - size : end] for end in range(size, len(entries) + 1, size)]
 
@@ -126,4 +126,4 @@ def _ready(server: AbstractContextManager[Daemon]) -> float:
 
 
 def _largest_process(daemon: Daemon) -> float:
-    return max(process.private for process in family_memory(daemon.process.pid))
+    return max(process.private for process in process_tree_memory(daemon.process.pid))

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from apikin_core.browse.items import ItemDetails
 from apikin_core.catalog.files import find_sources
 from apikin_core.engine import Engine
 from apikin_core.errors import IndexFileError
@@ -42,7 +43,9 @@ class Workload:
 
     @cached_property
     def encoded_engine(self) -> Engine:
-        return self._open(self.encoded_index, *WITH_ENCODER)
+        engine = self._open(self.encoded_index, *WITH_ENCODER)
+        engine.warm_up()
+        return engine
 
     @property
     def size(self) -> int:
@@ -50,24 +53,24 @@ class Workload:
         return operations.size if operations else 0
 
     @cached_property
-    def items(self) -> list[dict[str, Any]]:
+    def items(self) -> list[ItemDetails]:
         """Random operations: twice as many as queries, since texts repeat and some have none."""
         if self.size < self._fewest:
             sys.exit(f"{self.catalogue} has {self.size} operations: give {self._fewest} or more")
         rows = random.Random(0).sample(range(self.size), min(self.size, 2 * QUERIES))
         cards = self.engine.index.collections["operation"].cards_at(rows)
-        return [self.engine.get(card[0]) for card in cards]
+        return [self.engine.get(card.id) for card in cards]
 
     @cached_property
     def ids(self) -> list[str]:
-        return [item["id"] for item in self.items[:QUERIES]]
+        return [item.id for item in self.items[:QUERIES]]
 
     @cached_property
     def texts(self) -> list[str]:
         """Distinct summaries, or first sentences of descriptions."""
-        firsts = (_SENTENCE_END.split(item["summary"])[0].strip() for item in self.items)
+        firsts = (_SENTENCE_END.split(item.summary)[0].strip() for item in self.items)
         texts = list(dict.fromkeys(filter(None, firsts)))[:QUERIES]
-        random.Random(0).shuffle(texts)  # common texts are met first, and would fill one round
+        random.Random(0).shuffle(texts)  # or the commonest texts would all be in one round
         return texts
 
     def filter_passing(self, share: float) -> tuple[Filter, str]:
@@ -75,13 +78,12 @@ class Workload:
         counts = Counter(
             (name, value)
             for item in self.items
-            for name, values in item["attributes"].items()
+            for name, values in item.attributes.items()
             for value in values
         )
         name, value = min(counts, key=lambda pair: abs(counts[pair] - share * len(self.items)))
-        return Filter(
-            name, [value]
-        ), f"a filter passing {counts[name, value] / len(self.items):.0%}"
+        label = f"a filter passing {counts[name, value] / len(self.items):.0%}"
+        return Filter(name, [value]), label
 
     def by_id(self, **options: Any) -> Contender:
         recommend = self.engine.recommend
@@ -94,15 +96,15 @@ class Workload:
             self.texts,
         )
 
-    def kept(self, name: str, make: Callable[[Path], object]) -> Path:
-        """A folder that `make` fills, unless an earlier run did so to the end."""
-        folder, draft = self.folder / name, self.folder / f"{name}.draft"
+    def cached_folder(self, name: str, make: Callable[[Path], object]) -> Path:
+        """A folder that `make` fills once. Later runs reuse it, if `make` finished."""
+        folder, partial = self.folder / name, self.folder / f"{name}.partial"
         if not folder.exists():
             note(f"Making {folder}")
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            make(draft)
-            draft.rename(folder)
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            make(partial)
+            partial.rename(folder)
         return folder
 
     def _open(self, index: Path, *options: str) -> Engine:
