@@ -40,7 +40,8 @@ DIRECT = 'api.build((), "index", sample=True)'
 IN_THREAD = f"thread = threading.Thread(target=lambda: {DIRECT}); thread.start(); thread.join()"
 
 BUSY = """
-import joblib, time
+import joblib, signal, time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 from apikin_builder.parallel.stages import no_progress, running_stages
 joblib.cpu_count = lambda: 2
 try:
