@@ -1,6 +1,23 @@
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import pytest
 
 from tests.daemons import build_index, running_daemon
+
+
+def pytest_configure(config):
+    """No build finds MiniLM or asks the hub for it, here or in a subprocess."""
+    patch, cache = pytest.MonkeyPatch(), TemporaryDirectory(prefix="apikin-cache-")
+    config.add_cleanup(cache.cleanup)
+    config.add_cleanup(patch.undo)
+    if sys.platform == "linux" and "PLAYWRIGHT_BROWSERS_PATH" not in os.environ:
+        real = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
+        patch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(real / "ms-playwright"))
+    patch.setenv("XDG_CACHE_HOME", cache.name)
+    patch.setenv("HF_HUB_OFFLINE", "1")
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """A whole build: descriptions in, one published index file out."""
 
+import logging
 import secrets
 import time
 from collections.abc import Sequence
@@ -11,24 +12,38 @@ import numpy as np
 
 from apikin_builder.learn.attributes import infer_kinds
 from apikin_builder.learn.collection import build_collection
-from apikin_builder.learn.encoding import encode_collection, previous_vectors
+from apikin_builder.learn.encoding import encode_collection, keeping_encoder
 from apikin_builder.learn.neighbours import find_neighbours, worth_storing
 from apikin_builder.learn.taxonomy import Concepts
 from apikin_builder.learn.usage import build_usage
 from apikin_builder.parallel.stages import Progress, Stages, no_progress, running_stages
 from apikin_builder.read.catalogue import Omissions, Spool, failure, read_catalogue
 from apikin_builder.read.corpus import Corpus
-from apikin_builder.read.encoder import load_model
+from apikin_builder.read.encoder import BRIEF, DownloadError, hub_is_off, load_folder, load_minilm
 from apikin_builder.read.taxonomy import ConceptGraph, read_taxonomy
 from apikin_builder.read.usage import read_usage, unknown_ids
-from apikin_builder.settings import Settings
+from apikin_builder.settings import MINILM, NO_ENCODER, Settings
 from apikin_core.arrays import IntLists, grouped
 from apikin_core.catalog.model import Level
-from apikin_core.store.layout import FORMAT_VERSION, Index, Kind, Taxonomy
+from apikin_core.catalog.reading import Problem
+from apikin_core.errors import BuildError, IndexFileError
+from apikin_core.search.ids import service_rows
+from apikin_core.search.subjects import build_subjects
+from apikin_core.store.layout import (
+    FORMAT_VERSION,
+    EncoderModel,
+    Index,
+    Kind,
+    SentenceVectors,
+    Taxonomy,
+)
+from apikin_core.store.reader import open_index
 from apikin_core.store.writer import publishing
 from apikin_core.text.analyzer import name_key
 
 MAX_LISTED_OMISSIONS = 1_000
+
+_log = logging.getLogger(__name__)
 
 
 def build_index(
@@ -40,6 +55,7 @@ def build_index(
     """Raise BuildError, and leave any previous index as it was, if the build cannot be made."""
     with (
         publishing(target) as pending,
+        keeping_encoder(),
         running_stages(
             progress, settings.scheduler, [*catalogues, pending.path], _preload
         ) as stages,
@@ -71,7 +87,7 @@ def _learn(
     spool: Spool,
 ) -> tuple[Index, Omissions]:
     """Everything but the neighbour lists. The small inputs come first, so that they fail early."""
-    model = load_model(settings.encoder) if settings.encoder else None
+    model = load_folder(settings.encoder_folder) if settings.encoder_folder else None
     graph = read_taxonomy(settings.taxonomy) if settings.taxonomy else ConceptGraph()
     uses, bad_uses = read_usage(settings.usage) if settings.usage else ([], [])
     if bad_uses and not settings.skip_invalid:
@@ -83,30 +99,84 @@ def _learn(
         omissions.warnings += unknown_ids(settings.usage, uses, list(corpora.values()))
 
     kinds, taxonomy = _kinds_and_taxonomy(corpora, graph, settings)
-    previous = previous_vectors(target, model) if model else {}
+    previous = None if settings.encoder == NO_ENCODER else _previous_index(target)
+    if settings.encoder in (None, MINILM):  # only now, so that bad input costs no download
+        model = _minilm(previous, omissions, insist=settings.encoder == MINILM)
+    operations_of = _operations_of(corpora)
     collections = {}
     for level, corpus in corpora.items():
         own = stages.of(f"{level}s")
         collection = build_collection(level, corpus, kinds, taxonomy, settings, own)
         if model:
-            reusable = previous.get(level)
+            reusable = _reusable_vectors(previous, level, model)
             vectors = encode_collection(corpus.passages, model, reusable, settings.seed, own)
             collection = replace(collection, sentence_vectors=vectors)
+        subjects = build_subjects(
+            corpus.outlines,
+            corpora["service"].outlines,
+            service_rows(level, operations_of),
+            collection.vocabulary,
+        )
         usage = build_usage(uses, corpus, corpora.get("operation")) if uses else None
-        collections[level] = replace(collection, usage=usage)
+        collections[level] = replace(collection, usage=usage, subjects=subjects)
+    if model and (unread := [level for level, c in collections.items() if not c.sentence_vectors]):
+        names = " and ".join(f"{level}s" for level in unread)
+        cause = "the encoder cannot read the script that most are written in"
+        _warn(omissions, f"The {names} are matched by words alone: {cause}")
+        model = model if len(unread) < len(collections) else None
+    used = (settings.encoder or MINILM) if model else NO_ENCODER
     index = Index(
         generation=f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(3)}",
         created=time.time(),
-        settings=settings.as_text(),
+        settings=replace(settings, encoder=used).as_text(),
         omissions=_summary(omissions),
         taxonomy=taxonomy,
         encoder=model,
         collections=collections,
-        operations_of=_operations_of(corpora),
+        operations_of=operations_of,
         neighbours={},
         format_version=FORMAT_VERSION,
     )
     return index, omissions
+
+
+def _previous_index(target: Path) -> Index | None:
+    """The one that is about to be replaced, if it is whole."""
+    try:
+        return open_index(target)[0]
+    except IndexFileError:
+        return None
+
+
+def _minilm(previous: Index | None, omissions: Omissions, *, insist: bool) -> EncoderModel | None:
+    held = previous.encoder if previous else None
+    try:
+        return load_minilm(held) if insist else load_minilm(held, BRIEF)
+    except DownloadError as error:
+        if insist:
+            raise BuildError(
+                f"{error}: copy the model into a folder and use --encoder DIR, "
+                "or do without it with --encoder none"
+            ) from None
+        if hub_is_off():  # the user's choice, and so no fault of the index
+            _log.warning("Matching by words alone: %s", error)
+        else:
+            _warn(omissions, f"Matching by words alone: {error}")
+        return None
+
+
+def _reusable_vectors(
+    previous: Index | None, level: Level, model: EncoderModel
+) -> SentenceVectors | None:
+    if not (previous and previous.encoder and previous.encoder.checksum == model.checksum):
+        return None
+    return previous.collections[level].sentence_vectors if level in previous.collections else None
+
+
+def _warn(omissions: Omissions, message: str) -> None:
+    """First in the list, of which only the start is shown."""
+    _log.warning(message)
+    omissions.warnings.insert(0, Problem("encoder", None, message))
 
 
 def _kinds_and_taxonomy(

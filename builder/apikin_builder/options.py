@@ -92,7 +92,7 @@ def _topic_model(name: str, value: object) -> str:
 
 
 def _encoder(name: str, value: object) -> str | None:
-    """A path object always means a folder, even if the folder is called minilm."""
+    """A path object always means a folder, even if the folder is called minilm or none."""
     return (value or None) if isinstance(value, str) else str(as_path(name, value).absolute())
 
 

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from apikin_core.store.layout import Kind
 
+MINILM = "minilm"
+NO_ENCODER = "none"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
@@ -19,11 +22,15 @@ class Settings:
     kinds: tuple[tuple[str, Kind], ...] = ()
     clusters: int | None = None
     usage: Path | None = None
-    encoder: str | None = None
+    encoder: str | None = None  # MINILM, NO_ENCODER or a folder; None is MiniLM if it can be had
     seed: int = 0
     exclude: tuple[str, ...] = ()
     skip_invalid: bool = False
     scheduler: str | None = None
+
+    @property
+    def encoder_folder(self) -> Path | None:
+        return None if self.encoder in (None, MINILM, NO_ENCODER) else Path(str(self.encoder))
 
     def topic_count(self, items: int) -> int:
         return self.topics or max(2, min(96, round(0.75 * math.sqrt(items))))

@@ -26,6 +26,11 @@ class WishMatch(NamedTuple):
     closeness: float
 
 
+class Correction(NamedTuple):
+    word: str
+    read_as: str
+
+
 @dataclass
 class Explanation:
     signals: dict[str, float] = field(default_factory=dict)
@@ -33,6 +38,9 @@ class Explanation:
     pattern: Sequence[PatternTopic] = ()
     operations: Sequence[OperationMatch] = ()
     wishes: Sequence[WishMatch] = ()
+    service: str = ""
+    action: str = ""
+    subject: str = ""
 
 
 @dataclass(slots=True)
@@ -46,6 +54,7 @@ class Answer:
     unknown_terms: Sequence[str] = ()
     collapsed: dict[int, list[str]] = field(default_factory=dict)  # position -> versions' ids
     explanations: Sequence[Explanation] = ()  # one per card, if the query asked
+    corrections: Sequence[Correction] = ()
 
     @property
     def ids(self) -> list[str]:

@@ -80,6 +80,8 @@ class Engine:
         """Load now what the first query that needs it would otherwise wait for."""
         if self.index.encoder:
             self._encoder()
+        for ranker in self._rankers.values():
+            ranker.warm_up()
 
     def recommend(self, query: Query) -> Answer:
         limit = DEFAULT_LIMIT if query.limit is None else query.limit
@@ -206,6 +208,7 @@ class Engine:
             cards=collection.cards_at(listed),
             scores=scores.tolist(),
             unknown_terms=ranking.unknown_terms,
+            corrections=ranking.corrections,
             collapsed=collapsed_into(collection.versions, listed, request.admitted, request.seeds)
             if ranking.collapses
             else {},

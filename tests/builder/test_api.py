@@ -36,7 +36,7 @@ CALL
 assert before == after and blas.items() <= blas_after.items()
 assert os.times().children_user > 0 and not multiprocessing.active_children()
 """
-DIRECT = 'api.build((), "index", sample=True)'
+DIRECT = 'api.build((), "index", sample=True, encoder="none")'
 IN_THREAD = f"thread = threading.Thread(target=lambda: {DIRECT}); thread.start(); thread.join()"
 
 BUSY = """

@@ -1,18 +1,14 @@
-"""`--encoder`, with a tiny model and a download server of the test's own."""
+"""`--encoder DIR`, with a tiny model."""
 
-import hashlib
+import json
 import shutil
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from apikin_builder.commands.build import build
-from apikin_builder.read import encoder as encoder_files
-from apikin_builder.read.encoder import load_model
+from apikin_builder.read.encoder import load_folder
 from apikin_core.engine import Engine
 from apikin_core.errors import BuildError
 from apikin_core.text.encoder import Encoder
@@ -41,13 +37,13 @@ def test_synonyms_are_found_by_a_model_that_travels_in_the_index(tmp_path, folde
     assert done.exit_code == 0, done.output
     shutil.rmtree(folder)
     engine = Engine.open(index)
-    answer = ask(engine, text="climate outlook", explain=True)
+    answer = ask(engine, text="climate", explain=True)
     assert (answer.ids, answer.explanations[0].signals) == (["skies"], {"meaning": 1})
     assert ask(engine, ids=["wheels"]).ids == ["motors"]
     assert ask(engine, file=file_of(id="new", description="Cash transfer")).ids == ["wire"]
     assert ask(engine, text="quokka").ids == ask(engine, ids=["blank"]).ids == []
     assert ask(engine, text="cash " * 3_000 + ". climate. outlook").ids[0] == "wire"
-    assert ask(engine_of(tmp_path, RECORDS), text="climate outlook").ids == []
+    assert ask(engine_of(tmp_path, RECORDS), text="climate").ids == []
 
 
 def test_a_rebuild_encodes_only_what_changed(tmp_path, folder, monkeypatch):
@@ -58,6 +54,7 @@ def test_a_rebuild_encodes_only_what_changed(tmp_path, folder, monkeypatch):
 
     encoded, encode = [], Encoder.passage_vector
     monkeypatch.setattr(Encoder, "passage_vector", lambda s, t: encoded.append(t) or encode(s, t))
+    monkeypatch.setattr("apikin_builder.read.encoder._baseline", lambda _: 0)
     first = vectors(tmp_path, RECORDS)
     assert len(encoded) == 5
     np.testing.assert_array_equal(vectors(tmp_path, RECORDS), first)
@@ -75,9 +72,9 @@ def test_a_rebuild_encodes_only_what_changed(tmp_path, folder, monkeypatch):
 
 
 def test_a_vocabulary_saved_on_windows_is_the_same_model(folder):
-    clean, vocabulary = load_model(str(folder)), folder / "vocab.txt"
+    clean, vocabulary = load_folder(folder), folder / "vocab.txt"
     vocabulary.write_bytes(b"\xef\xbb\xbf" + vocabulary.read_bytes().replace(b"\n", b"\r\n"))
-    assert load_model(str(folder)).checksum == clean.checksum
+    assert load_folder(folder).checksum == clean.checksum
 
 
 @pytest.mark.parametrize(
@@ -97,57 +94,80 @@ def test_a_wrong_folder_says_what_is_wrong(folder, name, content, message):
     if content:
         (folder / name).write_text(content)
     with pytest.raises(BuildError, match=message):
-        load_model(str(folder))
+        load_folder(folder)
 
 
-@pytest.fixture
-def requests(tmp_path, folder, monkeypatch):
-    """Serves `folder` in the hub's place. The value lists the paths that were asked for."""
-    paths = []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            paths.append(self.path)
-
-    digests = {
-        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
-        for name in ("model.onnx", "vocab.txt")
-    }
-    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
-        monkeypatch.setattr(encoder_files, "MINILM_URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setattr(encoder_files, "MINILM_SHA256", digests)
-        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-        monkeypatch.setenv("no_proxy", "*")
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield paths
-        server.shutdown()
+def pooled_by(folder, config):
+    (folder / "1_Pooling").mkdir(exist_ok=True)
+    (folder / "1_Pooling" / "config.json").write_text(json.dumps(config))
+    return load_folder(folder)
 
 
-def test_the_model_is_downloaded_once_and_again_if_its_copy_is_damaged(tmp_path, folder, requests):
-    expected = load_model(str(folder)).checksum
-    assert load_model("minilm").checksum == load_model("minilm").checksum == expected
-    assert requests == ["/model.onnx", "/vocab.txt"]
-    for cached in (tmp_path / "cache" / "apikin").iterdir():
-        cached.write_text("damaged")
-    assert load_model("minilm").checksum == expected and len(requests) == 4
+@pytest.mark.parametrize(
+    ("mode", "flag", "expected"),
+    [("cls", "cls_token", [0, 0]), ("mean", "mean_tokens", [2, 1]), ("max", "max_tokens", [1, 1])],
+)
+def test_a_model_is_pooled_as_it_prescribes(folder, mode, flag, expected):
+    plain = load_folder(folder)
+    model = pooled_by(folder, {"pooling_mode_lasttoken": False, f"pooling_mode_{flag}": True})
+    assert pooled_by(folder, {"pooling_mode": mode}).checksum == model.checksum
+    assert (model.checksum == plain.checksum) == (mode == "mean")
+    vector = Encoder(model).passage_vector("car automobile hire")
+    np.testing.assert_allclose(
+        vector[:2], np.array(expected) / max(np.linalg.norm(expected), 1), 1e-5
+    )
 
 
-def test_a_download_with_the_wrong_checksum_is_refused_and_not_kept(tmp_path, folder, requests):
-    write_encoder(folder, SYNONYMS[:2])
-    with pytest.raises(BuildError, match="wrong checksum"):
-        load_model("minilm")
-    assert not list(tmp_path.glob("cache/apikin/*"))
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"pooling_mode": "lasttoken"},
+        {"pooling_mode": ["cls", "mean"]},
+        {"pooling_mode_weightedmean_tokens": True},
+        {"pooling_mode_cls_token": True, "pooling_mode_max_tokens": True},
+        {"pooling_mode_cls_token": False},
+    ],
+)
+def test_other_pooling_is_refused(folder, config):
+    with pytest.raises(BuildError, match="one of cls, mean and max"):
+        pooled_by(folder, config)
 
 
-def test_a_failed_download_suggests_a_folder(folder, requests):
-    (folder / "model.onnx").unlink()
-    with pytest.raises(BuildError, match=r"404.*--encoder DIR"):
-        load_model("minilm")
+@pytest.mark.parametrize("text", ["climate", "Show me the local climate. Then give me an outlook."])
+def test_a_model_may_pool_its_own_output(tmp_path, folder, text):
+    engine = engine_of(tmp_path, RECORDS, encoder=str(write_encoder(folder, pooled=True)))
+    assert ask(engine, ids=["wheels"]).ids == ["motors"]
+    assert ask(engine, text=text).ids[0] == "skies"
 
 
-def test_nothing_is_downloaded_without_the_option(tmp_path, requests):
-    assert ask(engine_of(tmp_path, RECORDS), text="car").ids == ["wheels"]
-    assert requests == []
+def test_the_baseline_is_what_unrelated_texts_share(folder):
+    assert load_folder(folder).baseline == 0
+    assert 0.9 < load_folder(write_encoder(folder, shift=1)).baseline < 1
+
+
+CHINESE = [
+    {"id": "get_city_weather_forecast", "description": "查询天气预报"},
+    {"id": "rent_an_automobile_today", "description": "租用汽车"},
+    {"id": "send_money_to_an_account", "description": "查询转账汇款"},
+]
+
+
+def test_an_unreadable_catalogue_gets_no_model(tmp_path, folder, caplog):
+    engine = engine_of(tmp_path, CHINESE + RECORDS[:2], encoder=str(folder))
+    assert engine.index.encoder is engine.index.collections["service"].sentence_vectors is None
+    assert engine.index.settings["encoder"] == "none"
+    [warning] = engine.info(0).warnings
+    assert "cannot read" in warning.cause and warning.cause in caplog.text
+
+
+def test_unreadable_passages_are_not_encoded(tmp_path, folder, monkeypatch):
+    encoded, encode = [], Encoder.passage_vector
+    monkeypatch.setattr(Encoder, "passage_vector", lambda s, t: encoded.append(t) or encode(s, t))
+    for _ in "built", "rebuilt":
+        engine = engine_of(tmp_path, CHINESE + RECORDS[:3], encoder=str(folder))
+        codes = engine.index.collections["service"].sentence_vectors.codes
+        assert codes.any(axis=1).sum() == 3
+    assert all(map(str.isascii, encoded))
 
 
 PIECES = [

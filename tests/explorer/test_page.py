@@ -130,7 +130,8 @@ def test_latency_is_live(visit, daemon):
     expect(page.get_by_text("Calls a second")).to_be_visible()
     query = {"ids": ["geocoder"], "strategy": "damask"}
     assert page.request.post(f"http://{daemon.http}/v1/recommend", data=query).ok
-    expect(page.locator(".series", has_text="damask")).to_contain_text(re.compile(r"p99[\d.]+ .?s"))
+    series = page.locator(".series", has_text=re.compile("^Recommenddamask"))
+    expect(series).to_contain_text(re.compile(r"p99[\d.]+ .?s"))
 
 
 def test_empty_and_failed_states_say_what_happened(visit):

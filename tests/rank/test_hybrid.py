@@ -107,7 +107,7 @@ def test_a_full_match_outscores_a_chance_one_of_another_query(twenty):
     assert full > chance
     between = (full + chance) / 2
     assert ask(twenty, text="track parcels", min_score=between).ids == ["parcels"]
-    assert ask(twenty, text="message", min_score=between).ids == []
+    assert ask(twenty, text="message to grandmother", min_score=between).ids == []
 
 
 def test_no_evidence_gives_nothing_and_names_the_unknown_words(twenty):

@@ -15,7 +15,7 @@ from apikin_builder.commands.build import progress_bars
 from apikin_builder.commands.options import build_options, printable
 from apikin_builder.evaluation.folder import CATALOG_NAMES, TAXONOMY_NAMES, find_part
 from apikin_builder.evaluation.judged import find_catalog, load_judged_set
-from apikin_builder.settings import Settings
+from apikin_builder.settings import NO_ENCODER, Settings
 from apikin_core.query import DEFAULT_LIMIT, MAX_LIMIT
 
 if TYPE_CHECKING:
@@ -127,6 +127,7 @@ def _on_profiles(
     from apikin_builder.evaluation.profiles import load_profiles
 
     profiles = load_profiles(path)
+    settings = replace(settings, encoder=settings.encoder or NO_ENCODER)  # profiles have no text
     if plot:
         if not find_spec("matplotlib"):
             raise click.ClickException("--plot needs matplotlib: pip install 'apikin[plot]'")

@@ -68,8 +68,9 @@ _OPTIONS = [
     ),
     click.option(
         "--encoder",
-        metavar="minilm|DIR",
-        help="Add sentence vectors: from MiniLM, downloaded once, or from an ONNX model's folder.",
+        metavar="minilm|none|DIR",
+        show_default="MiniLM, if it is at hand or the hub answers",
+        help="Match by meaning with MiniLM (downloaded once), not at all, or with an ONNX model.",
     ),
     click.option(
         "--seed",

@@ -3,9 +3,9 @@
 import hashlib
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,32 +13,28 @@ from threadpoolctl import threadpool_limits
 
 from apikin_builder.parallel.stages import Stages
 from apikin_core.arrays import Floats, IntLists, grouped, unit_length
-from apikin_core.catalog.model import Level
-from apikin_core.errors import IndexFileError
 from apikin_core.store.layout import EncoderModel, SentenceVectors
-from apikin_core.store.reader import open_index
 from apikin_core.store.signs import centre_and_signs
 from apikin_core.text.encoder import Encoder
 
-PASSAGES_PER_TASK = 1_024
+PASSAGES_PER_TASK = 512
+_MODEL_BYTES_PER_SECOND = 5e9  # a passage takes about the model's size divided by this
 _ITEMS_PER_LIST = 128
 _TRAINING_ITEMS_PER_LIST = 24
 _MAX_LISTS = 2_048
 
 Codes = NDArray[np.int8]
 
+_loaded: dict[str, Encoder] = {}  # this process's latest, by checksum, for all its tasks
 
-def previous_vectors(target: Path, model: EncoderModel) -> dict[Level, SentenceVectors]:
-    """Those of the index that is about to be replaced, if it is whole and has the same model."""
+
+@contextmanager
+def keeping_encoder() -> Iterator[None]:
+    """Frees the loaded model at the end, since the caller's process may live on."""
     try:
-        index, _ = open_index(target)
-    except IndexFileError:
-        return {}
-    if index.encoder is None or index.encoder.checksum != model.checksum:
-        return {}
-    return {
-        level: c.sentence_vectors for level, c in index.collections.items() if c.sentence_vectors
-    }
+        yield
+    finally:
+        _loaded.clear()
 
 
 def encode_collection(
@@ -47,7 +43,12 @@ def encode_collection(
     previous: SentenceVectors | None,
     seed: int,
     stages: Stages,
-) -> SentenceVectors:
+) -> SentenceVectors | None:
+    """None if the model can read fewer than half of the passages. The unreadable get zeros."""
+    encoder = _encoder_of(model)
+    readable = [_is_readable(passage, encoder) for passage in passages]
+    if 2 * sum(readable) < len(passages):
+        return None
     digests = b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in passages)
     fingerprints = np.frombuffer(digests, np.uint64)
     place_of = (
@@ -55,8 +56,8 @@ def encode_collection(
     )
     new = {
         key: text
-        for key, text in zip(fingerprints.tolist(), passages, strict=True)
-        if key not in place_of
+        for key, text, wanted in zip(fingerprints.tolist(), passages, readable, strict=True)
+        if wanted and key not in place_of
     }
     parts = [previous.codes] if previous else []
     place_of |= {key: place for place, key in enumerate(new, sum(map(len, parts)))}
@@ -66,8 +67,11 @@ def encode_collection(
         texts[start : start + PASSAGES_PER_TASK]
         for start in range(0, len(texts), PASSAGES_PER_TASK)
     ]
+    stages.expect(len(texts) * model.onnx.size / _MODEL_BYTES_PER_SECOND)
     parts += stages.map("Encoding", partial(_encode, model), tasks)
-    codes = np.concatenate(parts).take([place_of[key] for key in fingerprints.tolist()], axis=0)
+    parts.append(np.zeros_like(parts[0][:1]))
+    places = [place_of.get(key, -1) for key in fingerprints.tolist()]
+    codes = np.concatenate(parts).take(places, axis=0)
     lengths = np.sqrt(np.einsum("id,id->i", codes, codes, dtype=np.float32))
     centroids, lists = _lists(codes, seed)
     scales = 1 / np.maximum(lengths, 1)
@@ -75,8 +79,20 @@ def encode_collection(
     return SentenceVectors(codes, scales, fingerprints, centroids, lists, centre, signs)
 
 
+def _is_readable(passage: str, encoder: Encoder) -> bool:
+    """The prose is judged apart too: a long Latin name must not vouch for it."""
+    return encoder.can_read(passage) and encoder.can_read(passage.partition(": ")[2])
+
+
+def _encoder_of(model: EncoderModel) -> Encoder:
+    if (encoder := _loaded.get(model.checksum)) is None:
+        _loaded.clear()
+        encoder = _loaded[model.checksum] = Encoder(model)
+    return encoder
+
+
 def _encode(model: EncoderModel, passages: list[str]) -> Codes:
-    encoder = Encoder(model)
+    encoder = _encoder_of(model)
     vectors = np.array([encoder.passage_vector(passage) for passage in passages])
     peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
     codes: Codes = np.rint(vectors * (127 / peaks)).astype(np.int8)

@@ -9,7 +9,7 @@ from typing import SupportsBytes
 
 from apikin_builder.parallel.stages import Stages
 from apikin_builder.read.corpus import Corpus, SourcedItem, corpus_of, merge_corpora
-from apikin_builder.settings import Settings
+from apikin_builder.settings import NO_ENCODER, Settings
 from apikin_core.catalog.files import Problem, Source, drop_parts, find_sources, read_source
 from apikin_core.catalog.model import Level
 from apikin_core.errors import BuildError
@@ -43,7 +43,7 @@ def read_catalogue(
     catalogues: Sequence[Path], settings: Settings, stages: Stages, spool: Spool = list
 ) -> tuple[dict[Level, Corpus], Omissions]:
     listing = find_sources(catalogues, settings.exclude)
-    read = partial(_read_batch, encoded=settings.encoder is not None)
+    read = partial(_read_batch, encoded=settings.encoder != NO_ENCODER)
     stages.expect(sum(source.size for source in listing.sources) / _BYTES_PER_SECOND)
     batches = []
     for batch in stages.map("Reading", read, list(_batches(listing.sources))):

@@ -12,8 +12,9 @@ from apikin_builder.read.counting import Counts, count_terms, merge_counts
 from apikin_builder.read.keys import title_key, version_key
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.records import Card, card_of, pack_record
-from apikin_core.text.encoder import passage_of
 from apikin_core.text.fields import fields_of
+from apikin_core.text.outline import Outline, outline_of
+from apikin_core.text.passages import passage_of
 
 Entry = TypeVar("Entry")
 
@@ -31,6 +32,7 @@ class Corpus:
     cards: list[Card]
     records: list[SupportsBytes]
     sources: list[str]  # the file that each item came from
+    outlines: list[Outline]
     title_keys: list[str]
     version_keys: list[str]
     passages: list[str]  # what to encode; empty texts without an encoder
@@ -50,6 +52,7 @@ def corpus_of(items: Sequence[SourcedItem], *, encoded: bool) -> Corpus:
         cards=[card_of(item, service) for item, service, _ in items],
         records=[pack_record(item) for item, _, _ in items],
         sources=[source for _, _, source in items],
+        outlines=[outline_of(item, service) for item, service, _ in items],
         title_keys=[title_key(item) for item, _, _ in items],
         version_keys=[version_key(item, service) for item, service, _ in items],
         passages=[passage_of(item, service) if encoded else "" for item, service, _ in items],
@@ -73,6 +76,7 @@ def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
         cards=ordered([cards]),
         records=ordered(part.records for part in parts),
         sources=ordered(part.sources for part in parts),
+        outlines=ordered(part.outlines for part in parts),
         title_keys=ordered(part.title_keys for part in parts),
         version_keys=ordered(part.version_keys for part in parts),
         passages=ordered(part.passages for part in parts),

@@ -7,7 +7,6 @@ analysed once. Two sparse products then give the counts: fields × texts × chun
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, count
 
 import numpy as np
@@ -15,12 +14,10 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from apikin_core.arrays import Floats, Ints, Mask, int_lists
-from apikin_core.text.analyzer import chunk_tokens
+from apikin_core.text.analyzer import bulk_chunk_tokens
 from apikin_core.text.fields import Fields
 
 FIELD_COUNT = len(Fields._fields)
-
-_chunk_tokens = lru_cache(1 << 17)(chunk_tokens)  # a build can afford a larger cache than a daemon
 
 
 @dataclass(slots=True)
@@ -58,7 +55,7 @@ def count_terms(items: Iterable[Fields]) -> Counts:
     texts, chunks, terms = numbering(), numbering(), numbering()
     field_texts = [list(map(texts.__getitem__, field)) for fields in items for field in fields]
     text_chunks = [list(map(chunks.__getitem__, text.split())) for text in texts]
-    analysed = list(map(_chunk_tokens, chunks))
+    analysed = list(map(bulk_chunk_tokens, chunks))
     chunk_terms = [[terms[token.term] for token in tokens] for tokens in analysed]
     seen = Counter(chain.from_iterable(analysed))
     text_terms = _ones(text_chunks, len(chunks)) @ _ones(chunk_terms, len(terms))

@@ -112,6 +112,6 @@ def _print_omissions(
     console.print(f"\n{title}: {count:,}", style="bold yellow")
     for omission in omissions[:_OMISSIONS_SHOWN]:
         place = f"{omission.path}:{omission.line}" if omission.line else omission.path
-        console.print(printable(f"{place}: {omission.cause}"))
+        console.print(printable(f"{place}: {omission.cause}" if place else omission.cause))
     if count > _OMISSIONS_SHOWN:
         console.print(f"and {count - _OMISSIONS_SHOWN:,} more; --json lists {len(omissions):,}")

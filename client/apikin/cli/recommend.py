@@ -83,4 +83,6 @@ def recommend(
     if as_json:
         print_json(reply)
     else:
-        print_results(open_console(), reply, query["offset"], wished=bool(want))
+        text_alone = not (query["ids"] or query["file"] or want)
+        chances = text_alone and reply.strategy == "hybrid"
+        print_results(open_console(), reply, query["offset"], wished=bool(want), chances=chances)

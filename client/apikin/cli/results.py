@@ -11,14 +11,23 @@ from apikin.cli.output import PROSE_WIDTH, counted, duration, new_table, printab
 from apikin.v1 import recommender_pb2 as pb
 
 _NAME_WIDTH = 36  # at which a name wraps, unless the id beside it is longer
+_GOOD_CHANCE = 0.5
 _WORDS_SHOWN = 6
 _TOPIC_WORDS_SHOWN = 3
 
 
 def print_results(
-    console: Console, reply: pb.RecommendResponse, offset: int = 0, *, wished: bool = False
+    console: Console,
+    reply: pb.RecommendResponse,
+    offset: int = 0,
+    *,
+    wished: bool = False,
+    chances: bool = False,
 ) -> None:
-    """Unless the query `wished`, the reply's wishes are the parameters of a seed or a draft."""
+    """Unless the query `wished`, the reply's wishes are the parameters of a seed or a draft.
+
+    `chances` says that each score is the chance that the result does the job.
+    """
     if reply.results:
         table = new_table("#", "Score", "Result", "About", numeric=("#", "Score"))
         for rank, result in enumerate(reply.results, offset + 1):
@@ -29,8 +38,13 @@ def print_results(
         console.print()
     else:
         console.print("Nothing matches. Try other words, or fewer conditions.")
-    if reply.unknown_terms:
-        unknown = printable(", ".join(reply.unknown_terms))
+    if reply.results and chances and not offset and reply.results[0].score < _GOOD_CHANCE:
+        console.print("Nothing fits well: these are only the nearest.", style="yellow")
+    corrected = {correction.word: correction.read_as for correction in reply.corrections}
+    if corrected:
+        pairs = ", ".join(f"{word} as {read_as}" for word, read_as in corrected.items())
+        console.print(printable(f"Read {pairs}."), style="yellow")
+    if unknown := printable(", ".join(w for w in reply.unknown_terms if w not in corrected)):
         console.print(f"Words that the index has never seen: {unknown}", style="yellow")
     console.print(
         f"{counted(len(reply.results), 'result')} by {printable(reply.strategy)} "
@@ -65,6 +79,8 @@ def _about(result: pb.Result, wished: bool) -> Constrain:
 
 
 def _reasons(why: pb.Explanation, wished: bool) -> Iterator[tuple[str, str]]:
+    parts = {"service": why.service, "action": why.action, "subject": why.subject}
+    yield "read as", "; ".join(f"{part} {words}" for part, words in parts.items() if words)
     yield "words", ", ".join(why.words[:_WORDS_SHOWN])
     yield "topics", " + ".join("/".join(topic.words[:_TOPIC_WORDS_SHOWN]) for topic in why.pattern)
     yield "operations", ", ".join(operation.name for operation in why.operations)

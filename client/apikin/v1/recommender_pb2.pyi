@@ -318,6 +318,7 @@ class RecommendResponse(_message.Message):
     STRATEGY_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
     SERVER_TIME_FIELD_NUMBER: _builtins.int
+    CORRECTIONS_FIELD_NUMBER: _builtins.int
     generation: _builtins.str
     """The build that answered. It differs for every build."""
     strategy: _builtins.str
@@ -336,6 +337,10 @@ class RecommendResponse(_message.Message):
     def server_time(self) -> _duration_pb2.Duration:
         """The daemon's own time for this query, without transport."""
 
+    @_builtins.property
+    def corrections(self) -> _containers.RepeatedCompositeFieldContainer[Global___Correction]:
+        """The words of the text that were taken for typing slips."""
+
     def __init__(
         self,
         *,
@@ -345,14 +350,41 @@ class RecommendResponse(_message.Message):
         strategy: _builtins.str = ...,
         level: Global___Level.ValueType = ...,
         server_time: _duration_pb2.Duration | None = ...,
+        corrections: _abc.Iterable[Global___Correction] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "level", b"level", "results", b"results", "server_time", b"server_time", "strategy", b"strategy", "unknown_terms", b"unknown_terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corrections", b"corrections", "generation", b"generation", "level", b"level", "results", b"results", "server_time", b"server_time", "strategy", b"strategy", "unknown_terms", b"unknown_terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RecommendResponse: _TypeAlias = RecommendResponse  # noqa: Y015
+
+@_typing.final
+class Correction(_message.Message):
+    """A mistyped word."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WORD_FIELD_NUMBER: _builtins.int
+    READ_AS_FIELD_NUMBER: _builtins.int
+    word: _builtins.str
+    """The word as typed, in lower case."""
+    read_as: _builtins.str
+    """The word that it was read as."""
+    def __init__(
+        self,
+        *,
+        word: _builtins.str = ...,
+        read_as: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["read_as", b"read_as", "word", b"word"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Correction: _TypeAlias = Correction  # noqa: Y015
 
 @_typing.final
 class Result(_message.Message):
@@ -373,7 +405,9 @@ class Result(_message.Message):
     name: _builtins.str
     """The item's name."""
     score: _builtins.float
-    """How well the item answers the query, from 0 to 1."""
+    """How well the item answers the query, from 0 to 1. For a text alone under the default
+    strategy, it is the estimated chance that the item does the job.
+    """
     summary: _builtins.str
     """One line on what the item does."""
     service: _builtins.str
@@ -499,6 +533,15 @@ class Explanation(_message.Message):
     PATTERN_FIELD_NUMBER: _builtins.int
     OPERATIONS_FIELD_NUMBER: _builtins.int
     WISHES_FIELD_NUMBER: _builtins.int
+    SERVICE_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    SUBJECT_FIELD_NUMBER: _builtins.int
+    service: _builtins.str
+    """For a text, its words that name the item's service."""
+    action: _builtins.str
+    """For a text, its verb, if the item does that."""
+    subject: _builtins.str
+    """For a text, its other words that the item's title, name or path has, or has a synonym of."""
     @_builtins.property
     def signals(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """Each signal's share of the score, by name. The shares add up to 1."""
@@ -527,10 +570,13 @@ class Explanation(_message.Message):
         pattern: _abc.Iterable[Global___Topic] | None = ...,
         operations: _abc.Iterable[Global___Explanation.OperationMatch] | None = ...,
         wishes: _abc.Iterable[Global___Explanation.WishMatch] | None = ...,
+        service: _builtins.str = ...,
+        action: _builtins.str = ...,
+        subject: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["operations", b"operations", "pattern", b"pattern", "signals", b"signals", "wishes", b"wishes", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "operations", b"operations", "pattern", b"pattern", "service", b"service", "signals", b"signals", "subject", b"subject", "wishes", b"wishes", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -8,9 +8,10 @@ import numpy as np
 from apikin_core.arrays import best_first
 from apikin_core.catalog.model import Level
 from apikin_core.catalog.reading import Problem
-from apikin_core.store.layout import Attribute, Collection, Index, Kind
+from apikin_core.store.layout import FORMAT_VERSION, Attribute, Collection, Index, Kind
 
 EXAMPLE_VALUES = 8
+_OUTDATED = "the index has an older format, which opens slowly and lacks features: build it again"
 
 
 class TopicInfo(NamedTuple):
@@ -65,6 +66,7 @@ def index_info(
     index: Index, size_bytes: int, strategies: Sequence[str], pattern_limit: int
 ) -> IndexInfo:
     omissions = index.omissions
+    outdated = [Problem("", None, _OUTDATED)] * (index.format_version < FORMAT_VERSION)
     return IndexInfo(
         generation=index.generation,
         format_version=index.format_version,
@@ -75,8 +77,8 @@ def index_info(
         collections=[_collection_info(each, pattern_limit) for each in index.collections.values()],
         left_out=[Problem(**problem) for problem in omissions["left_out"]],
         left_out_count=omissions["left_out_count"],
-        warnings=[Problem(**problem) for problem in omissions["warnings"]],
-        warning_count=omissions["warning_count"],
+        warnings=outdated + [Problem(**problem) for problem in omissions["warnings"]],
+        warning_count=len(outdated) + omissions["warning_count"],
         passed_over_count=omissions["passed_over_count"],
     )
 

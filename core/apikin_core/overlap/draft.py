@@ -12,7 +12,8 @@ from apikin_core.overlap.search import Overlap, Search
 from apikin_core.rank.request import Drafts
 from apikin_core.store.records import card_of, unpack_record
 from apikin_core.text.analyzer import name_key
-from apikin_core.text.encoder import Encoder, passage_of
+from apikin_core.text.encoder import Encoder
+from apikin_core.text.passages import passage_of
 
 _CANDIDATES = 60
 _OWN_CANDIDATES = 10

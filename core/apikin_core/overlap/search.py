@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from apikin_core.answer import Answer
-from apikin_core.arrays import Ints, Mask
+from apikin_core.arrays import Mask
 from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
 from apikin_core.overlap.sameness import DEFAULT_MIN_SCORE, Job, Jobs, Verdict, judge
@@ -14,6 +14,7 @@ from apikin_core.query import DEFAULT_QUERY, DEFAULT_STRATEGY, MAX_EXCLUDED
 from apikin_core.rank.request import Drafts, Request
 from apikin_core.rank.strategy import Strategy
 from apikin_core.rank.versions import collapsed_into
+from apikin_core.search.ids import service_rows
 from apikin_core.store.layout import Index
 from apikin_core.store.records import Card
 
@@ -48,9 +49,7 @@ class Search:
         self.collection = index.collections.get("operation", self.services)
         self.jobs = Jobs(self.collection)
         self._ranker = rankers[self.collection.level, DEFAULT_STRATEGY]
-        self.service_of: Ints = np.arange(self.collection.size)
-        if self.collection is not self.services:
-            self.service_of[index.operations_of.values] = index.operations_of.owners()
+        self.service_of = service_rows(self.collection.level, index.operations_of)
         self.api_of = self.services.versions.group[self.service_of]  # an API is all its versions
         self.admitted = self._all_but(exclude)
 

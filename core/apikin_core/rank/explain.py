@@ -21,7 +21,9 @@ def explain(request: Request, evidence: Sequence[Evidence], rows: Ints) -> list[
 def _shares(evidence: Sequence[Evidence], rows: Ints) -> list[dict[str, float]]:
     parts: dict[str, Floats] = {}
     for name, weight, signal, _ in evidence:
-        parts[name] = weight * signal.scores(rows) + parts.get(name, 0)
+        scores = weight * signal.scores(rows)
+        for part, shares in (signal.shares(rows) or {name: np.ones(len(rows))}).items():
+            parts[part] = scores * shares + parts.get(part, 0)
     table = np.array(list(parts.values()))
     shares = (table / table.sum(axis=0)).T.tolist()
     return [{n: share for n, share in zip(parts, row, strict=True) if share} for row in shares]

@@ -18,8 +18,9 @@ from apikin_core.search.vectors import stored_vector
 from apikin_core.store.layout import Collection, Taxonomy
 from apikin_core.store.records import card_of
 from apikin_core.text.analyzer import name_key
-from apikin_core.text.encoder import Encoder, passage_of
+from apikin_core.text.encoder import Encoder
 from apikin_core.text.fields import fields_of
+from apikin_core.text.passages import passage_of
 from apikin_core.text.weighting import KEYWORDS
 from apikin_core.topics.vectors import combined, infer_vector
 

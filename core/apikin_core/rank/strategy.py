@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from apikin_core.answer import Explanation
+from apikin_core.answer import Correction, Explanation
 from apikin_core.arrays import Floats, Ints
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.rank.request import Request
@@ -37,6 +37,7 @@ class Ranking(NamedTuple):
     explain: Callable[[Ints], list[Explanation]]
     unknown_terms: Sequence[str] = ()
     collapses: bool = False  # whether each result stands for its other versions
+    corrections: Sequence[Correction] = ()
 
 
 class Strategy(ABC):
@@ -50,6 +51,9 @@ class Strategy(ABC):
     def can_serve(cls, index: Index) -> bool:
         """Whether the index was built with what this strategy needs."""
         return True
+
+    def warm_up(self) -> None:  # noqa: B027
+        """Prepare now what the first query would otherwise wait for."""
 
     @abstractmethod
     def rank(self, request: Request) -> Ranking: ...

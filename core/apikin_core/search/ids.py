@@ -1,5 +1,8 @@
 """From ids and levels to rows and collections."""
 
+import numpy as np
+
+from apikin_core.arrays import IntLists, Ints
 from apikin_core.catalog.model import Level
 from apikin_core.errors import NotBuiltError, UnknownItemError
 from apikin_core.store.layout import Collection, Index
@@ -13,6 +16,15 @@ def locate(index: Index, item_id: str) -> tuple[Collection, int]:
         if row is not None:
             return collection, row
     raise UnknownItemError(f"no item has the id {item_id[:200]!r}: search by text to find ids")
+
+
+def service_rows(level: Level, operations_of: IntLists) -> Ints:
+    """For each item of a level, the row of its service. A service is its own."""
+    if level == "service":
+        return np.arange(len(operations_of), dtype=np.int32)
+    rows = np.empty(len(operations_of.values), np.int32)
+    rows[operations_of.values] = operations_of.owners()
+    return rows
 
 
 def collection_at(index: Index, level: Level | None) -> Collection:

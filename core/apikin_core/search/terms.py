@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from apikin_core.arrays import Ragged
+from apikin_core.search.postings import TermSearch
 from apikin_core.store.layout import Postings, Vocabulary
 from apikin_core.text import weighting
 from apikin_core.text.analyzer import Token, tokens
@@ -41,21 +42,30 @@ class Terms:
         self._matches = lru_cache(_CACHED_TERMS)(partial(_matches, vocabulary, postings))
         self._number_of = lru_cache(_CACHED_TERMS)(vocabulary.terms.find)
 
-    def of_tokens(self, found: Iterable[Token]) -> tuple[list[Term], tuple[str, ...]]:
-        """The terms, each once, and the words that no item has (though some may have a variant)."""
+    def knows(self, term: str) -> bool:
+        return self._number_of(term) is not None
+
+    def occur_together(self, terms: Iterable[str]) -> bool:
+        """Whether one item has them all. The rarest must be rare, since its list is read whole."""
+        numbers = {self._number_of(term) for term in terms}
+        known = sorted(number for number in numbers if number is not None)
+        if len(known) < len(numbers) or not known:
+            return False
+        holders = self.postings.rows[max(known, key=self.postings.specificity.__getitem__)]
+        gains = TermSearch(self.postings, known, [1] * len(known)).gains(holders)
+        return bool(gains.all(axis=0).any())
+
+    def of_tokens(self, found: Iterable[tuple[Token, float]]) -> list[Term]:
+        """The terms of tokens, each once. Each token comes with a factor on its weight."""
         terms: dict[int, Term] = {}
-        unknown: dict[str, None] = {}
-        for token in found:
-            known, matches = self._matches(token)
-            if not (known or token.compound):
-                unknown[token.word] = None
-            for term in matches:
-                if term.number not in terms or terms[term.number].weight < term.weight:
-                    terms[term.number] = term
+        for token, factor in found:
+            for number, weight, word in self._matches(token):
+                if number not in terms or terms[number].weight < factor * weight:
+                    terms[number] = Term(number, factor * weight, word)
         kept = list(terms.values())
         if len(kept) > MAX_QUERY_TERMS:
             kept = sorted(kept, key=lambda term: -term.weight)[:MAX_QUERY_TERMS]
-        return kept, tuple(unknown)
+        return kept
 
     def of_fields(self, fields: Fields, count: int) -> list[Term]:
         """An outside item's keywords, weighted so that it would score 1 itself.
@@ -105,18 +115,16 @@ def merged(lists: Sequence[Sequence[Term]], count: int = MAX_QUERY_TERMS) -> Seq
     return [Term(number, totals[number] / len(lists), words[number]) for number in kept]
 
 
-def _matches(
-    vocabulary: Vocabulary, postings: Postings, token: Token
-) -> tuple[bool, tuple[Term, ...]]:
-    """Whether the token is known, and its term or else its variants."""
+def _matches(vocabulary: Vocabulary, postings: Postings, token: Token) -> tuple[Term, ...]:
+    """The token's term or, if no item has that, its variants."""
     number = vocabulary.terms.find(token.term)
     if number is not None:
         discount = weighting.REQUEST_WEIGHT if token.term in weighting.REQUEST_TERMS else 1
-        return True, (Term(number, discount * _weight(postings, number, token), token.word),)
+        return (Term(number, discount * _weight(postings, number, token), token.word),)
     if token.compound or len(token.term) < _STEM or not token.term.isalpha():
-        return False, ()
+        return ()
     variants = sorted(_variants(vocabulary, token.term), key=postings.specificity.__getitem__)
-    return False, tuple(
+    return tuple(
         Term(variant, VARIANT_WEIGHT * _weight(postings, variant, token), vocabulary.words[variant])
         for variant in variants[:_VARIANTS]
     )

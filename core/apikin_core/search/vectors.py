@@ -9,11 +9,15 @@ from apikin_core.store.signs import sign_bits
 
 _COMPARED = 30  # members of lists whose signs are compared, for each candidate wanted
 _SHORTLISTED = 2  # and those whose cosine is then computed
+_COMPARED_EXACTLY = 12  # up to this many admitted rows for each one wanted all get a cosine
 _ROWS_AT_ONCE = 256  # as floats, this many vectors stay in the processor's cache
 
 
 def nearest(stored: SentenceVectors, vectors: Floats, count: int, admitted: Mask | None) -> Ints:
     """About the `count` admitted rows nearest to any of `vectors`, ascending."""
+    if admitted is not None and np.count_nonzero(admitted) <= _COMPARED_EXACTLY * count:
+        rows = admitted.nonzero()[0]
+        return greatest(rows, cosines(stored, vectors, rows).max(axis=0), count)
     lists = stored.lists
     nearest_lists = (-np.maximum.reduce(vectors @ stored.centroids.T)).argsort()
     budget = to_visit(_COMPARED * count, admitted)
@@ -28,16 +32,16 @@ def nearest(stored: SentenceVectors, vectors: Floats, count: int, admitted: Mask
         for other in ~sign_bits(unit_length(vectors), stored.centre)[:, :, None]
     ]
     rows = distinct(lists.values.take(np.concatenate(shortlists))).astype(np.intp)
-    return greatest(rows, cosines(stored, vectors, rows), count)
+    return greatest(rows, cosines(stored, vectors, rows).max(axis=0), count)
 
 
 def cosines(stored: SentenceVectors, vectors: Floats, rows: Ints) -> Floats:
-    """For each row, its greatest cosine with any of `vectors`."""
-    found = np.empty(len(rows), np.float32)
+    """`vectors` × rows."""
+    found = np.empty((len(vectors), len(rows)), np.float32)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         block = slice(start, start + _ROWS_AT_ONCE)
         codes = stored.codes.take(rows[block], axis=0).astype(np.float32)
-        found[block] = np.vecdot(codes, vectors[:, None]).max(axis=0)
+        found[:, block] = np.vecdot(codes, vectors[:, None])
     found *= stored.scales.take(rows)
     return found
 

@@ -22,6 +22,7 @@ from apikin_core.store.tables import Lookup, Records
 FORMAT_VERSION = 3
 
 Kind = Literal["numeric", "categorical", "semantic"]
+Pooling = Literal["mean", "cls", "max"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,34 @@ class Keywords:
     weights: Floats  # beside `terms.values`
 
 
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    """The words that a typing slip may stand for, in alphabetical order."""
+
+    words: Packed
+    rarity: Floats  # for each word: the least wins among equally close ones
+    keys: Ints  # ascending: CRC-32 of each word, and of each with one letter taken out
+    owners: Ints  # beside `keys`: the word
+
+
+@dataclass(frozen=True, slots=True)
+class Subjects:
+    """Who offers each item, what it does and to what. These terms have numbers of their own."""
+
+    terms: Lookup  # those of titles, names and paths
+    rarity: Floats  # for each term, from 0 to 1
+    nameness: Floats  # for each term, from 0 to 1: how surely it names a service
+    of_items: IntLists  # each item's terms, ascending
+    shares: Bytes  # beside `of_items.values`: the term's share of each of `subjects.ZONES`
+    actions: Ints  # for each item, a bit for each class of its verb
+    standing: Floats  # items × the columns of `standing.STANDING`
+    service_of: Ints  # for each item, the row of its service
+    named: IntLists  # for each term, the services known by it
+    name_kinds: Bytes  # beside `named.values`: a place in `service_names.NAME_KINDS`
+    name_totals: Floats  # for each service, the sum of its own names' squared nameness
+    spelling: Spelling
+
+
 @dataclass(frozen=True)
 class VersionGroups:
     """Items that declare the same provider and title. Groups of two or more are numbered first."""
@@ -74,6 +103,8 @@ class EncoderModel:
     vocabulary: Bytes  # WordPiece's, one piece a line, in UTF-8
     lower_case: bool
     checksum: str  # of all the above: vectors are reused only from the same model
+    pooling: Pooling = "mean"
+    baseline: float = 0  # the cosine that this model gives to unrelated texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,6 +239,7 @@ class Collection:
     clusters: Clusters
     sentence_vectors: SentenceVectors | None = None
     usage: Usage | None = None
+    subjects: Subjects | None = None  # absent before format 3
 
     @property
     def size(self) -> int:

@@ -1,12 +1,14 @@
 """How one item is kept: a short card for rankings, and a full record for look-ups."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgpack
 
-from apikin_core.catalog.model import Item, Operation, Parameter, Service
+from apikin_core.catalog.model import Item, Parameter, Service
 
 SUMMARY_LENGTH = 120  # characters
+
+_Kind = TypeVar("_Kind", bound=Item)
 
 
 class Card(NamedTuple):
@@ -34,7 +36,7 @@ def pack_record(item: Item) -> bytes:
     return packed
 
 
-def unpack_record(record: bytes, kind: type[Service | Operation]) -> Item:
+def unpack_record(record: bytes, kind: type[_Kind]) -> _Kind:
     item_id, name, summary, description, tags, inputs, outputs, attributes = msgpack.unpackb(
         record, use_list=False
     )

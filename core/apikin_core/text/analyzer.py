@@ -52,6 +52,8 @@ _IDENTIFIER = re.compile(r"C+|[Ulsd]+(?:-+[Ulsd]+)*")
 _PART = re.compile(r"UU+s(?![ls])|U+(?![ls])|U?[ls]+|d+")  # URLs, HTTP, Response, 2
 _LONE_PART = re.compile(r" *(U?[ls]+) *")
 _SPACING = re.compile(r"[\s_-]+")
+_NOT_A_LETTER = re.compile(r"[^\w+#]|_")
+_WITH_SYMBOL = re.compile(r"(?<![\w/])(?:[A-Za-z]+\+\+|[A-Za-z]#)(?![\w+#])")  # C++, F#
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufe00-\ufe0f]")  # and invisible marks
 
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -69,6 +71,22 @@ def terms(text: str) -> list[str]:
 def chunk_tokens(chunk: str) -> tuple[Token, ...]:
     """The tokens of a run of text with no white space."""
     return _analyze(chunk) if len(chunk) > MAX_CHUNK_LENGTH else _analyze_cached(chunk)
+
+
+# For whole catalogues. Queries use the small cache, since a daemon may be sent anything.
+bulk_chunk_tokens = lru_cache(1 << 17)(chunk_tokens)
+
+
+def plain_word(chunk: str) -> str:
+    """A chunk as one word, stop word or not: `To-do,` is `todo`, and `user's` is `users`."""
+    return _NOT_A_LETTER.sub("", chunk.casefold())
+
+
+@lru_cache(_CACHED)
+def stem(word: str) -> str:
+    with _stemmer_lock:
+        term: str = _stemmer.stemWord(word)
+    return term
 
 
 def name_key(name: str) -> str:
@@ -97,9 +115,11 @@ def _analyze(chunk: str) -> tuple[Token, ...]:
     chunk = _unaccented(chunk)
     shape = chunk.translate(_SHAPES)
     token_of = _word_cached if len(chunk) <= MAX_CHUNK_LENGTH else _token
-    if part := _LONE_PART.fullmatch(shape):  # most words
+    if (part := _LONE_PART.fullmatch(shape)) and "+" not in chunk and "#" not in chunk:  # most
         return tuple(filter(None, [token_of(chunk[part.start(1) : part.end(1)])]))
     found: list[Token] = []
+    if "+" in chunk or "#" in chunk:
+        found += [Token(name, name, False) for name in _WITH_SYMBOL.findall(chunk.casefold())]
     for match in _IDENTIFIER.finditer(shape):
         if match[0][0] == "C":
             found += _character_grams(chunk[match.start() : match.end()])
@@ -129,8 +149,7 @@ def _token(word: str, compound: bool = False) -> Token | None:
     word = word.casefold()
     if not 1 < len(word) <= MAX_WORD_LENGTH or word in STOP_WORDS:
         return None
-    with _stemmer_lock:
-        return Token(_stemmer.stemWord(word), word, compound)
+    return Token(stem(word), word, compound)
 
 
 _word_cached = lru_cache(_CACHED)(_token)

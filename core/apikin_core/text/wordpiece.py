@@ -2,11 +2,21 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 _MAX_WORD_LENGTH = 100
+# An English vocabulary lists some hundreds of other scripts' characters, and has learned none.
+_LEAST_SCRIPT_PIECES = 1_000
 _IDEOGRAPHS = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"
 _WORD = re.compile(rf"[^\W_{_IDEOGRAPHS}]+|\S")  # each ideograph and punctuation mark is a word
+
+
+class Pieces(NamedTuple):
+    word: str
+    ids: list[int]
 
 
 class WordPiece:
@@ -16,7 +26,20 @@ class WordPiece:
         self.first, self.last = self._ids["[CLS]"], self._ids["[SEP]"]
         self._unknown = self._ids["[UNK]"]
 
-    def encode(self, text: str, limit: int) -> list[tuple[str, list[int]]]:
+    def has(self, word: str) -> bool:
+        return word in self._ids
+
+    def can_read(self, letter: str) -> bool:
+        return _script(letter) in self._scripts
+
+    @cached_property
+    def _scripts(self) -> set[str]:
+        """Those that many pieces are written in, and always the commonest."""
+        counts = Counter(_script(piece[-1]) for piece in self._ids if piece[-1:].isalpha())
+        least = min(_LEAST_SCRIPT_PIECES, max(counts.values(), default=0))
+        return {script for script, count in counts.items() if count >= least}
+
+    def encode(self, text: str, limit: int) -> list[Pieces]:
         """Each word with its ids, as far as `limit` ids go."""
         if self._lower_case:
             text = text.lower()
@@ -28,7 +51,7 @@ class WordPiece:
             pieces = self._pieces(word[0])
             if (limit := limit - len(pieces)) < 0:
                 break
-            words.append((word[0], pieces))
+            words.append(Pieces(word[0], pieces))
         return words
 
     def _pieces(self, word: str) -> list[int]:
@@ -42,3 +65,7 @@ class WordPiece:
                 pieces.append(piece)
                 start, end = end, len(word)
         return pieces if start == len(word) else [self._unknown]
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]

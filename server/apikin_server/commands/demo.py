@@ -59,9 +59,9 @@ def demo() -> None:
 
 
 def _run(console: Console, index: Path) -> None:
-    _step(console, "Index a sample of fictional services", f"build --sample --index {index.name}")
-    build = [*APIKIN, "build", "--sample", "--index", index.name]
-    if subprocess.run(build, cwd=index.parent).returncode:
+    build = ["build", "--sample", "--encoder", "none", "--index", index.name]
+    _step(console, "Index a sample of fictional services, with no download", shlex.join(build))
+    if subprocess.run([*APIKIN, *build], cwd=index.parent).returncode:
         raise ApikinError("the sample did not build: see the message above")
 
     _step(console, "Serve it", f"serve --index {index.name} --listen 127.0.0.1:0")

@@ -26,6 +26,8 @@ def fill_response(response: pb.RecommendResponse, answer: Answer, generation: st
     response.level = _LEVELS[answer.level]
     if answer.unknown_terms:
         response.unknown_terms.extend(answer.unknown_terms)
+    for word, read_as in answer.corrections:
+        response.corrections.add(word=word, read_as=read_as)
     _fill_results(response.results, answer)
 
 

@@ -1,28 +1,42 @@
 """The signals that the default strategy adds up. Each is bound to one query."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from apikin_core.answer import Explanation
-from apikin_core.arrays import Floats, Ints, Mask
+from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask
 from apikin_core.rank.request import Request
 
 FIRST_POOL = 192  # candidates that each signal gives for a first page
 
 
-class Signal(Protocol):
+Features = Mapping[str, Floats | Mask]  # by name, a value for each row
+
+
+class Signal:
+    """A signal of seeds or wishes gives `scores`. One of texts gives `features` to their model."""
+
     def candidates(self, count: int, admitted: Mask | None) -> Ints:
         """`count` promising admitted rows, ascending. None admits all.
 
-        Fewer means that no other would score.
+        Fewer means that no other would score. By default it only scores what others found.
         """
+        return NO_ROWS
 
     def scores(self, rows: Ints) -> Floats:
         """0 for no evidence, and about 1 for a very good match. `rows` are distinct."""
+        raise NotImplementedError
+
+    def features(self, rows: Ints) -> Features:
+        """Values of about 0 to 1, each of which gets a fitted weight. `rows` are distinct."""
+        raise NotImplementedError
+
+    def shares(self, rows: Ints) -> Mapping[str, Floats]:
+        """For a signal that is made of others, each one's share of each score."""
+        return {}
 
     def explain(self, request: Request, rows: Ints, explanations: Sequence[Explanation]) -> None:
         """Add to each row's explanation what matched. By default there is only the share."""
-        return
 
 
 class Evidence(NamedTuple):

@@ -6,7 +6,7 @@ from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, among, distinct
 from apikin_core.rank.signals import Signal
 from apikin_core.search.admitted import only_admitted
 from apikin_core.store.layout import Collection
-from apikin_core.text.analyzer import Token, name_key, phrase_key
+from apikin_core.text.analyzer import name_key
 
 _LONGEST_NAME = 2_000  # characters
 
@@ -40,12 +40,6 @@ def by_name(collection: Collection, text: str) -> ExactName | None:
     if row is None:
         return ExactName(named) if len(named) else None
     return ExactName(distinct(np.append(named, row)), row)
-
-
-def by_title(collection: Collection, typed: list[Token]) -> ExactName | None:
-    """Items whose summary, or else name, has the text's terms and no others, in its order."""
-    titled = _named(collection, phrase_key(typed))
-    return ExactName(titled) if len(titled) else None
 
 
 def _named(collection: Collection, key: str) -> Ints:

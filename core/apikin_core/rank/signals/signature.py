@@ -29,7 +29,7 @@ from apikin_core.store.layout import Attribute, Taxonomy
 
 _VALUES_MATCHED = 16  # of each side: a large service has hundreds of inputs
 _SAME_WORDS = 0.9  # the closeness of two values whose names have the same words
-_DISTANCE_POWER = 1.3  # above 1, so that near concepts count for more than in a profile
+_DISTANCE_POWER = 2.2  # above 1, so that near concepts count for more than in a profile
 _VALUES_SEARCHED = 2_048  # among more, only the holders of the very same values are candidates
 _COMPARED = 12  # holders looked at for each candidate wanted, over all sides
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask, among, greatest
-from apikin_core.rank.signals import Signal
+from apikin_core.rank.signals import Features, Signal
 from apikin_core.rank.signals.words import Words
 from apikin_core.search.admitted import only_admitted
 from apikin_core.search.terms import Term
@@ -39,3 +39,7 @@ class Votes(Signal):
         places, voted = among(rows, self._rows)
         scores: Floats = self._scores.take(places) * voted
         return scores
+
+    def features(self, rows: Ints) -> Features:
+        scores = self.scores(rows)
+        return {"usage": scores, "used at all": np.sqrt(scores)}

@@ -7,13 +7,14 @@ import numpy as np
 from apikin_core.answer import Explanation, OperationMatch
 from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints, Mask, best_first
 from apikin_core.rank.request import Request, topic_vector
-from apikin_core.rank.signals import FIRST_POOL, Signal
+from apikin_core.rank.signals import FIRST_POOL, Features, Signal
 from apikin_core.search.postings import TermSearch
 from apikin_core.search.terms import Term
 from apikin_core.store.layout import Index, Postings
 from apikin_core.topics.vectors import shared_patterns
 
 _CLAUSE_LEVELLING = 0.7  # 1 would make every clause's best item score the same
+_LEAST_CLAUSE_SHARE = 0.15  # a clause that matches next to nothing is raised no further
 _CLAUSE_LEADERS = FIRST_POOL  # the best items, among which each clause's best is looked for
 _WORDS_SHOWN = 8
 _OPERATIONS_SHOWN = 3
@@ -32,6 +33,11 @@ class Words(Signal):
 
     def scores(self, rows: Ints) -> Floats:
         return self._latest[1] if rows is self._latest[0] else self._search.scores(rows)
+
+    def features(self, rows: Ints) -> Features:
+        """A long text gathers more evidence by chance, so its length is divided out in part."""
+        scores, length = self.scores(rows), max(sum([term.weight for term in self._terms]), 0.5)
+        return {"words": scores * length**-0.5}
 
     def best_score(self) -> float:
         return float(self._search.best(1, None)[1][0])
@@ -62,9 +68,11 @@ class Clauses(Words):
         members = np.array([[t.number in each for t in terms] for each in held], np.float32)
         # The scales come from all items, so that a filter changes no score.
         self._leaders, totals = self._search.best(_CLAUSE_LEADERS, None)
-        self._leader_gains = self._search.gains(self._leaders)
-        tops = np.maximum(np.maximum.reduce(members @ self._leader_gains, axis=1), 1e-6)
-        levels = (tops / tops.max()) ** -_CLAUSE_LEVELLING * (totals.max() / tops.max())
+        self._gained = self._leaders, self._search.gains(self._leaders)
+        tops = np.maximum(np.maximum.reduce(members @ self._gained[1], axis=1), 1e-6)
+        self._members, self._tops = members, tops[:, None]
+        shares = np.maximum(tops / tops.max(), _LEAST_CLAUSE_SHARE)
+        levels = shares**-_CLAUSE_LEVELLING * (totals.max() / tops.max())
         self._mixes = (members * levels[:, None] + 1) / 2  # half the clause, half the whole
 
     def candidates(self, count: int, admitted: Mask | None) -> Ints:
@@ -72,10 +80,20 @@ class Clauses(Words):
             return self._leaders
         return super().candidates(count, admitted)
 
+    def features(self, rows: Ints) -> Features:
+        own = np.einsum("ct,tr->cr", self._members, self._gains(rows))
+        # Near 1 only for the leaders of a clause, and less if even they match it poorly.
+        leads = np.minimum(own / self._tops, 1) ** 3 * np.minimum(self._tops, 2)
+        return {**super().features(rows), "best for a clause": leads.max(axis=0)}
+
+    def _gains(self, rows: Ints) -> Floats:
+        if rows is not self._gained[0]:
+            self._gained = rows, self._search.gains(rows)
+        return self._gained[1]
+
     def scores(self, rows: Ints) -> Floats:
-        gains = self._leader_gains if rows is self._leaders else self._search.gains(rows)
         # einsum, unlike BLAS, gives equal items equal scores.
-        best: Floats = np.maximum.reduce(np.einsum("ct,tr->cr", self._mixes, gains))
+        best: Floats = np.maximum.reduce(np.einsum("ct,tr->cr", self._mixes, self._gains(rows)))
         return best
 
 

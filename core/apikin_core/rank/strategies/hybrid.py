@@ -24,6 +24,7 @@ from apikin_core.rank.signals.profile import Wishes
 from apikin_core.rank.stored import stored_page
 from apikin_core.rank.strategy import Ranking, Resources, Strategy
 from apikin_core.rank.text_evidence import TextEvidence
+from apikin_core.rank.text_match import TextMatch, chances
 from apikin_core.rank.versions import first_of_each_group
 from apikin_core.search.admitted import only_admitted
 from apikin_core.search.terms import Terms
@@ -50,29 +51,36 @@ class Hybrid(Strategy):
         super().__init__(resources)
         index, collection, self._lookup, encoder = resources
         terms = Terms(collection.vocabulary, collection.postings)
-        self._text = TextEvidence(collection, terms, encoder)
+        self._text = TextEvidence(index, collection, terms, encoder)
         self._likeness = Likeness(collection, terms, index.taxonomy, encoder)
+
+    def warm_up(self) -> None:
+        _ = self._text.subjects
 
     def rank(self, request: Request) -> Ranking:
         query = request.query
-        has_text, has_items = bool(query.text.strip()), bool(request.seeds or request.drafts)
-        evidence, unknown = self._text.gather(query.text) if has_text else ([], ())
+        has_items = bool(request.seeds or request.drafts)
+        text = self._text.gather(query.text) if query.text.strip() else None
+        evidence = [Evidence("text", weights.TEXT, text)] if text else []
         if has_items:
             evidence += self._likeness.gather(request.seeds, request.drafts)
         pool: Callable[[int], Pool] | None = None
         if any(query.profile.values()):
             profile = Profile(self._lookup, query.profile, query.weights)
             evidence.append(Evidence("profile", weights.PROFILE, Wishes(profile)))
-            if not (has_text or has_items or request.unlike):
+            if not (text or has_items or request.unlike):
                 pool = partial(_exact_pool, profile, request)
         unlike = [self._likeness.gather([row]) for row in request.unlike]
+        if text and len(evidence) == 1:
+            pool = partial(_text_pool, request, text, unlike)
         pool = pool or partial(_fused_pool, request, evidence, unlike)
         if query.ids and (page := stored_page(request)):
             pool = partial(_stored_pool, page, pool)
         return Ranking(
             tiers=_tiers(request, pool),
             explain=partial(explain, request, evidence),
-            unknown_terms=unknown,
+            unknown_terms=tuple(token.word for token in text.intent.unknown) if text else (),
+            corrections=text.intent.corrections if text else (),
             collapses=query.collapse,
         )
 
@@ -120,14 +128,30 @@ def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:
     return Pool(rows, 1 - distances, len(rows) < size or size >= request.collection.size)
 
 
+def _text_pool(request: Request, text: TextMatch, unlike: list[list[Evidence]], size: int) -> Pool:
+    """A text alone, whose scores are chances."""
+    rows, complete = _candidates(request, [Evidence("text", 1, text)], size)
+    log_odds = np.concatenate([text.log_odds(block) for block in _blocks(rows)])
+    if unlike:
+        log_odds += np.log(_kept_despite(unlike, rows))
+    scores = chances(log_odds)
+    return Pool(*best_first(rows, scores, int(np.count_nonzero(scores))), complete)
+
+
+def _kept_despite(unlike: list[list[Evidence]], rows: Ints) -> Floats:
+    """The share of its evidence that each row keeps, given its likeness to the unwanted items."""
+    likest = np.max([_totals(each, rows) for each in unlike], axis=0) / weights.LIKENESS_TOTAL
+    kept: Floats = 1 - weights.UNLIKE * np.minimum(likest, 1)
+    return kept
+
+
 def _fused_pool(
     request: Request, evidence: list[Evidence], unlike: list[list[Evidence]], size: int
 ) -> Pool:
     rows, complete = _candidates(request, evidence, size)
     totals = _totals(evidence, rows)
     if unlike:
-        likest = np.max([_totals(each, rows) for each in unlike], axis=0) / weights.LIKENESS_TOTAL
-        totals *= 1 - weights.UNLIKE * np.minimum(likest, 1)
+        totals *= _kept_despite(unlike, rows)
     if request.seeds:
         totals *= request.other_than_seeds(rows)  # what scores 0 is dropped
     rows, totals = best_first(rows, totals, int(np.count_nonzero(totals)))
@@ -148,9 +172,14 @@ def _candidates(request: Request, evidence: list[Evidence], size: int) -> tuple[
     return reduce(union, found, NO_ROWS), complete
 
 
+def _blocks(rows: Ints) -> list[Ints]:
+    return [
+        rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows) or 1, _ROWS_AT_ONCE)
+    ]
+
+
 def _totals(evidence: Sequence[Evidence], rows: Ints) -> Floats:
     if len(rows) > _ROWS_AT_ONCE:
-        blocks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-        return np.concatenate([_totals(evidence, block) for block in blocks])
+        return np.concatenate([_totals(evidence, block) for block in _blocks(rows)])
     parts = [weight * signal.scores(rows) for _, weight, signal, _ in evidence]
     return reduce(np.add, parts) if parts else np.zeros(len(rows), np.float32)

@@ -1,0 +1,170 @@
+"""An item reduced to what a request is compared with: its action, its subject and its standing."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from apikin_core.catalog.model import Item, Service
+from apikin_core.text.analyzer import Token, bulk_chunk_tokens
+from apikin_core.text.lexicon import ACTION, API_VERB_WORDS, API_VERBS, EFFECT, Actions
+
+_TITLE_CHARACTERS = 160
+_OPENING_CHARACTERS = 300
+
+_METHOD_ACTIONS = {
+    "GET": ACTION["get"],
+    "POST": ACTION["create"],
+    "PUT": ACTION["update"],
+    "PATCH": ACTION["update"],
+    "DELETE": ACTION["delete"],
+}
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n|。")
+# "This endpoint allows you to", "Use this method to"
+_LEAD_IN = re.compile(
+    r"(?i)(?:(?:use )?this (?:\w+ ){1,2}?)?"
+    r"(?:(?:allows|lets|enables) (?:\w+ ){1,2}?)?(?:to |will |(?=\w+s ))"
+)
+_METHOD_PREFIX = re.compile(r"(?:GET|POST|PUT|PATCH|DELETE)_|[Pp]ost(?=[A-Z_-])")
+_QUALIFIER_END = re.compile(r"[.:/]|_(?=[A-Z][a-z])")  # in `Pets_List` and `store.pets.list`
+_PHRASE_END = re.compile(r"[,(]|\s(?:or|that|which|from|in|for|by|with|using|on|to|as)\s")
+_DERIVED = re.compile(r".{3,}(?:[^e]ed|ing|ion|ment)s?")  # a verb's stem, but not a verb
+_PROPER_NOUN = re.compile(r"(?<![.!?] )(?<!^)\b[A-Z][A-Za-z0-9]+|\b[A-Z][a-z]*[A-Z0-9]\w*")
+_SUFFIX = re.compile(r"(?i)\.(?:json|ya?ml|proto|wsdl|xml)\b")
+_PATH_NOISE = re.compile(r"\{[^}]*\}|\.\w{3,4}$|\b(?:apis?|rest)\b")
+_PLURAL = re.compile(r".*[^sui]s")
+VERSION = re.compile(
+    r"(?i)(?<![a-z])v\d+(?:[._p]\d+)*(?:(?:alpha|beta)\d*)?(?![a-z])|\d{4}-\d\d-\d\d"
+)
+
+
+class Outline(NamedTuple):
+    """Texts are words with spaces between. A compound starts with `+`, and `|` ends a part.
+
+    Parts come in the order of their importance.
+    """
+
+    title: str  # of the summary, or else of the description's first sentence
+    name: str
+    path: str  # of a URL's fixed segments, or of a service's id
+    head: str  # the word for what is acted on
+    verbs: str
+    actions: Actions
+    depth: int  # fixed segments of the path
+    inputs: int
+    characters: int  # of prose
+    deprecated: bool
+    key: str  # the method and path, or the name, with any version taken out
+    version: str  # what was taken out, or a service's own version
+    provider: str  # of a service
+    proper_nouns: str  # in the opening of a service's description
+
+
+def outline_of(item: Item, service: Service) -> Outline:
+    is_service = item is service
+    key = item.id if is_service else item.id[len(service.id) + 1 :]
+    method, _, path = key.partition(" ") if not is_service and " /" in key else ("", "", "")
+    segments = _segments(_without_suffix(key) if is_service else path)
+    name = "" if path and item.name == key else VERSION.sub(" ", without_method(item.name))
+    name_parts = list(map(_tokens, reversed(_QUALIFIER_END.split(name))))
+    title_parts = list(map(_tokens, _PHRASE_END.split(_title(item))))
+    path_parts = list(map(_tokens, reversed(segments)))
+    head = _head([*path_parts[:2], *name_parts, *title_parts] if path else name_parts + title_parts)
+    is_api = is_service and bool(service.operations)
+    verbs = [] if is_api else _verbs(name_parts[0], title_parts[0])
+    method = method or _attribute(item, "method").upper()
+    return Outline(
+        title=_text(title_parts),
+        name=_text(name_parts),
+        path=_text(path_parts),
+        head=head,
+        verbs=_text([verbs]),
+        actions=0 if is_api else _actions(verbs, method, _names_many(path, head)),
+        depth=len(segments) if path else 0,
+        inputs=len(item.inputs),
+        characters=len(item.summary) + len(item.description),
+        deprecated=_attribute(item, "deprecated").lower() == "true",
+        key=VERSION.sub("", item.name if is_service else key).casefold().strip(),
+        version=_version(service) if is_service else " ".join(VERSION.findall(key)),
+        provider=_attribute(item, "provider") if is_service else "",
+        proper_nouns=_proper_nouns(item.description) if is_api else "",
+    )
+
+
+def without_method(name: str) -> str:
+    """Generated names start with the HTTP method, which is not their verb."""
+    return name[prefix.end() :] if (prefix := _METHOD_PREFIX.match(name)) else name
+
+
+def _title(item: Item) -> str:
+    text = (item.summary or item.description)[:_TITLE_CHARACTERS]
+    sentence = _SENTENCE_END.split(text, 1)[0]
+    return sentence[lead.end() :] if (lead := _LEAD_IN.match(sentence)) else sentence
+
+
+def _verbs(name: Sequence[Token], title: Sequence[Token]) -> list[Token]:
+    """The name's verb and the title's. That of `store_list_pets` is second, of `petsList` last."""
+    parts = [token for token in name if not token.compound]
+    named = [token for token in (*parts[:2], *parts[-1:]) if _is_api_verb(token)]
+    opening = [token for token in title[:2] if _is_api_verb(token)] or title[:1]
+    return [t for t in (*(named or parts)[:1], *opening[:1]) if not _DERIVED.fullmatch(t.word)]
+
+
+def _is_api_verb(token: Token) -> bool:
+    return token.term in API_VERBS and not _DERIVED.fullmatch(token.word)
+
+
+def _actions(verbs: Sequence[Token], method: str, names_many: bool) -> Actions:
+    """The classes of the verbs or, failing those, of the HTTP method."""
+    actions = 0
+    for verb in verbs:
+        actions |= API_VERBS.get(verb.term, 0)
+    actions = actions or _METHOD_ACTIONS.get(method, 0)
+    if method == "GET" and not actions & ~EFFECT["read"]:
+        actions |= ACTION["get"]
+    return actions | ACTION["list"] if actions & ACTION["get"] and names_many else actions
+
+
+def _names_many(path: str, head: str) -> bool:
+    return bool(_PLURAL.fullmatch(head)) and not path.rstrip("/").endswith("}")
+
+
+def _head(parts: Iterable[Sequence[Token]]) -> str:
+    """The last noun of the first part that has one."""
+    for part in parts:
+        for token in reversed(part):
+            if not (token.compound or token.word.isdigit() or token.word in API_VERB_WORDS):
+                return token.word
+    return ""
+
+
+def _segments(path: str) -> list[str]:
+    return VERSION.sub("", _PATH_NOISE.sub("", path)).replace("/", " ").split()
+
+
+def _without_suffix(item_id: str) -> str:
+    return _SUFFIX.sub("", item_id).replace(":", "/")
+
+
+def _proper_nouns(description: str) -> str:
+    """A description often has the name that the title and the path lack."""
+    found = _PROPER_NOUN.findall(description[:_OPENING_CHARACTERS])
+    return " ".join(dict.fromkeys(word.casefold() for word in found))
+
+
+def _tokens(text: str) -> list[Token]:
+    return [token for chunk in text.split() for token in bulk_chunk_tokens(chunk)]
+
+
+def _text(parts: Iterable[Sequence[Token]]) -> str:
+    return " | ".join(
+        [" ".join([f"+{t.word}" if t.compound else t.word for t in part]) for part in parts if part]
+    )
+
+
+def _version(service: Service) -> str:
+    return _attribute(service, "version") or " ".join(VERSION.findall(service.id))
+
+
+def _attribute(item: Item, name: str) -> str:
+    values = item.attributes.get(name) or item.attributes.get(name.capitalize(), ())
+    return " ".join(values)
