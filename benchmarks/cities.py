@@ -40,7 +40,9 @@ def main(folder: Path) -> None:
     with TemporaryDirectory() as scratch:
         for seed in SEEDS:
             index = Path(scratch, f"index-{seed}")
-            settings = Settings(taxonomy=folder / "taxonomy.csv", clusters=CLUSTERS, seed=seed)
+            settings = Settings(
+                encoder="none", taxonomy=folder / "taxonomy.csv", clusters=CLUSTERS, seed=seed
+            )
             build_index([folder / "catalog.csv"], index, settings)
             for grid in score_profiles(Engine.open(index), profiles):
                 best[grid.profile].append(grid.best.counts.f1)

@@ -122,7 +122,7 @@ def build(folder: Path) -> tuple[float, float]:
             status = Path("/proc/self/status").read_text()
             marks.append((time.perf_counter(), int(status.split("VmHWM:")[1].split()[0])))
 
-    settings = Settings(taxonomy=folder / "taxonomy.csv")
+    settings = Settings(encoder="none", taxonomy=folder / "taxonomy.csv")
     build_index([folder / "catalog.jsonl"], folder / "index", settings, progress)
     (started, _), (ended, kibibytes) = marks[0], marks[-1]
     return ended - started, kibibytes * 1024 / 1e6

@@ -37,7 +37,9 @@ def main(folder: Path) -> None:
     services = [read_description(*entry.query.file)[0] for entry in judged]
     queries = [" ".join(chain(*fields_of(each, each))) for each in services]
     with running_stages(lambda *_: None) as stages:
-        corpus = read_catalogue([find_catalog(folder)], Settings(), stages)[0]["service"]
+        corpus = read_catalogue([find_catalog(folder)], Settings(encoder="none"), stages)[0][
+            "service"
+        ]
         kinds = dict.fromkeys(map(name_key, corpus.columns), "categorical")  # topics ignore them
         taxonomy = Concepts({}, set()).taxonomy()
         started = time.perf_counter()

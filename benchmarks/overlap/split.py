@@ -17,4 +17,4 @@ def left_out(catalogue: Path) -> list[Path]:
 
 def build(catalogue: Path, index: Path) -> None:
     absent = tuple(str(path) for path in left_out(catalogue))
-    build_index([catalogue], index, Settings(exclude=absent, skip_invalid=True))
+    build_index([catalogue], index, Settings(encoder="none", exclude=absent, skip_invalid=True))

@@ -1,6 +1,7 @@
 """python -m benchmarks.quality DATA_FOLDER [--sets NAME...] [--work DIR] [--json FILE]
 
-Prints Markdown tables for each judged set in DATA_FOLDER. Progress goes to standard error.
+Prints Markdown tables for each judged set in DATA_FOLDER that has its own catalogue. Progress goes
+to standard error.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from apikin_builder.evaluation.folder import CATALOG_NAMES, find_part
 from benchmarks.quality import ours, sets, studies
 from benchmarks.quality.tables import RESAMPLES, Table, markdown
 
@@ -41,9 +43,12 @@ def main() -> None:
     parser.add_argument("--work", type=Path, help="keep indexes and vectors here for the next run")
     parser.add_argument("--json", type=Path, help="also write the figures to this file")
     options = parser.parse_args()
-    found = sorted(path.parent.name for path in options.data.glob("*/qrels.tsv"))
+    judged = (path.parent for path in options.data.glob("*/qrels.tsv"))
+    found = sorted(folder.name for folder in judged if find_part(folder, *CATALOG_NAMES))
     if not found:
-        parser.error(f"no folder in {options.data} has a qrels.tsv: give the one above the sets")
+        parser.error(
+            f"no folder in {options.data} has qrels.tsv and a catalogue: give the one above them"
+        )
     if unknown := set(options.sets or ()).difference(found):
         parser.error(f"no set is named {min(unknown)}: use {', '.join(found)}")
 

@@ -11,7 +11,7 @@ from apikin.v1 import recommender_pb2 as pb
 from apikin_server.child import APIKIN, launched, serve_command
 from benchmarks.quality.sets import Dataset
 
-PLAIN, ENCODED = "hybrid", "hybrid, with encoder"
+PLAIN, ENCODED = "apikin --encoder none", "apikin"
 
 Indexes = dict[str, Path]  # by the name of the system
 
@@ -19,8 +19,9 @@ Indexes = dict[str, Path]  # by the name of the system
 def build(dataset: Dataset, work: Path) -> Indexes:
     """Both indexes, afresh. The builder reuses the vectors of the index that it replaces."""
     indexes = {}
-    for system, encoder in ((PLAIN, None), (ENCODED, "minilm")):
-        indexes[system] = work / f"{dataset.name}.{encoder or 'plain'}.lmdb"
+    # Naming the default encoder makes the build fail rather than go on without it.
+    for system, encoder in ((ENCODED, "minilm"), (PLAIN, "none")):
+        indexes[system] = work / f"{dataset.name}.{encoder}.lmdb"
         options = {
             "index": indexes[system],
             "taxonomy": dataset.ontology,

@@ -5,7 +5,6 @@ setting is whether a word that a query repeats counts each time or once, as it d
 """
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, product
 from pathlib import Path
@@ -23,11 +22,11 @@ from apikin_core.catalog.model import Item, Service
 from apikin_core.text.fields import fields_of, signature
 from benchmarks.quality import minilm
 from benchmarks.quality.sets import CUTOFF, TUNING, Array, Dataset, ndcgs
+from benchmarks.quality.words import sentences, split
 
 K1, B = (0.5, 0.9, 1.2, 1.5, 2.0, 3.0), (0.1, 0.3, 0.5, 0.75, 1.0)
 RRF_K = 60  # Cormack, Clarke and Büttcher, 2009
 VOTERS = 50
-_JOINT = re.compile(r"_|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 Describe = Callable[[Item, Service], str]
 
@@ -90,7 +89,7 @@ def read_usage(path: Path, ids: list[str]) -> tuple[list[str], csr_array]:
     uses = [json.loads(line) for line in path.read_bytes().splitlines()]
     marker = MultiLabelBinarizer(classes=ids, sparse_output=True)
     baskets = csr_array(marker.fit_transform(use["ids"] for use in uses), dtype=np.float32)
-    return [_split(use.get("text", "")) for use in uses], baskets
+    return [split(use.get("text", "")) for use in uses], baskets
 
 
 def _votes(texts: list[str], baskets: csr_array, asked: list[str]) -> Iterator[Array]:
@@ -123,7 +122,7 @@ def _query_texts(dataset: Dataset, describe: Describe) -> list[str]:
     return [
         " ".join(describe(service, service) for service in read_description(*query.file))
         if query.file
-        else _split(query.text)
+        else split(query.text)
         for _, query, _ in dataset.queries
     ]
 
@@ -131,17 +130,9 @@ def _query_texts(dataset: Dataset, describe: Describe) -> list[str]:
 def _full_text(item: Item, service: Service) -> str:
     """Every text that apikin indexes, and the names of the parameters' ontology concepts."""
     concepts = [iri.rpartition("#")[2] for p in chain(*signature(item)) for iri in p.concepts]
-    return _sentences(chain(*fields_of(item, service), concepts))
+    return sentences(chain(*fields_of(item, service), concepts))
 
 
 def _purpose(item: Item, service: Service) -> str:
     fields = fields_of(item, service)
-    return _sentences(chain(fields.name, fields.description, fields.context))
-
-
-def _sentences(texts: Iterable[str]) -> str:
-    return _split(". ".join(filter(None, texts)))
-
-
-def _split(text: str) -> str:
-    return _JOINT.sub(" ", text)
+    return sentences(chain(fields.name, fields.description, fields.context))

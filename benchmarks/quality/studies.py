@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 from scipy.stats import mannwhitneyu
 
 from apikin_builder.evaluation.metrics import Ranking, average_precision, ndcg, recall
 from apikin_core.engine import Engine
-from apikin_core.rank import weights
-from benchmarks.quality import ours, peers
+from benchmarks.quality import ours, peers, signals
 from benchmarks.quality.sets import CUTOFF, HELD_OUT, SEED, TUNING, Array, Dataset, ndcgs
 from benchmarks.quality.tables import Figure, Table, comparison, estimate
 
@@ -47,18 +45,17 @@ def ablation(dataset: Dataset, indexes: ours.Indexes) -> Table:
             (engine.recommend(replace(q.query, limit=CUTOFF)).ids for q in queries), queries
         )
 
-    signals = weights.LIKENESS if dataset.asks_by_file else weights.TEXT
+    removals = signals.of_files if dataset.asks_by_file else signals.of_texts
     rows: dict[str, dict[str, Figure]] = {}
     for system, index in indexes.items():
         engine = Engine.open(index)
         whole = quality(engine)
         rows.setdefault("all signals", {})[system] = estimate(whole)
-        built = {"meaning": engine.index.encoder, "usage": dataset.usage}
-        for signal in [signal for signal in signals if built.get(signal, True)]:
-            with patch.dict(signals, {signal: 0.0}):
+        for signal, removed in removals(engine.index).items():
+            with removed():
                 change = quality(engine) - whole
             rows.setdefault(f"change without {signal}", {})[system] = estimate(change)
-    return Table(f"{dataset.name}: nDCG@10 as each signal's weight is set to 0", rows)
+    return Table(f"{dataset.name}: nDCG@10 as each signal's weights are set to 0", rows)
 
 
 def answerability(dataset: Dataset, indexes: ours.Indexes, work: Path) -> Table:

@@ -42,12 +42,18 @@ def comparison(
 
 
 def markdown(table: Table) -> str:
-    columns = list(dict.fromkeys(column for row in table.rows.values() for column in row))
+    rows = {name: {c: _cell(f) for c, f in row.items()} for name, row in table.rows.items()}
+    return grid(table.title, rows)
+
+
+def grid(title: str, rows: Mapping[str, Mapping[str, str]]) -> str:
+    """Cells come by row, then by column."""
+    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
     lines = [["", *columns], ["---", *["---:"] * len(columns)]]
-    lines += [[name, *(_cell(row.get(c)) for c in columns)] for name, row in table.rows.items()]
-    return f"### {table.title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    lines += [[name, *(row.get(column, "") for column in columns)] for name, row in rows.items()]
+    return f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def _cell(figure: Figure | None) -> str:
-    written = "{value:z.3f} ({low:z.3f} to {high:z.3f})".format(**figure) if figure else ""
+def _cell(figure: Figure) -> str:
+    written = "{value:z.3f} ({low:z.3f} to {high:z.3f})".format(**figure)
     return written.replace("-", "−")

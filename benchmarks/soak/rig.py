@@ -27,7 +27,9 @@ _TIMEOUT_SECONDS = 30
 
 def build_sample(index: Path) -> Path:
     subprocess.run(
-        [*APIKIN, "build", "--sample", "--index", index], check=True, capture_output=True
+        [*APIKIN, "build", "--sample", "--encoder=none", "--index", index],
+        check=True,
+        capture_output=True,
     )
     return index
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from apikin_builder.read.encoder import fetch, load_model
+from apikin_builder.read.encoder import fetch, load_minilm
 from apikin_core.arrays import unit_length
 from apikin_core.text.encoder import Encoder
 from benchmarks.quality.minilm import MODEL_SHA256
@@ -38,7 +38,7 @@ from apikin_builder.read.catalogue import read_catalogue
 from apikin_builder.settings import Settings
 from apikin_builder.parallel.stages import running_stages
 with running_stages(lambda *progress: None) as stages:
-    read_catalogue([pathlib.Path(sys.argv[1])], Settings(), stages)
+    read_catalogue([pathlib.Path(sys.argv[1])], Settings(encoder="none"), stages)
 """
 
 
@@ -91,7 +91,7 @@ def _interleaved(*runs: Callable[[], Cost]) -> list[tuple[Sequence[float], ...]]
 def _minilm_and_qdrant(workload: Workload) -> Qdrant:
     """Only queries are timed, so Qdrant holds apikin's vectors of the operations."""
     onnx = np.frombuffer(fetch("onnx/model.onnx", MODEL_SHA256), np.uint8)
-    encoder = Encoder(replace(load_model("minilm"), onnx=onnx))
+    encoder = Encoder(replace(load_minilm(), onnx=onnx))
     operations = workload.encoded_engine.index.collections["operation"]
     row_of = {c.id: row for row, c in enumerate(operations.cards_at(range(operations.size)))}
     codes = operations.sentence_vectors.codes[[row_of[item] for item in corpus_of(workload).ids]]

@@ -37,4 +37,4 @@ def measure(*command: str | Path) -> Cost:
 
 
 def build(catalogue: Path, index: Path, *options: str) -> Cost:
-    return measure(*APIKIN, "build", catalogue, "--index", index, *options)
+    return measure(*APIKIN, "build", catalogue, "--index", index, "--encoder", "none", *options)
