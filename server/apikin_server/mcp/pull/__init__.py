@@ -1,0 +1,1 @@
+"""`apikin pull`: the only code that starts or contacts MCP servers. `run.py` is the way in."""

@@ -1,0 +1,84 @@
+"""JSON-RPC from the client's side, whatever carries it."""
+
+import json
+from abc import ABC, abstractmethod
+
+from apikin_core.catalog.values import as_mapping
+from apikin_server.mcp import protocol
+from apikin_server.mcp.protocol import Json
+from apikin_server.mcp.pull.errors import PullError, RefusedError
+
+MAX_BYTES = 32 * 2**20  # of all that one server sends
+TOO_LARGE = f"sent more than the limit of {MAX_BYTES // 2**20} MiB"
+
+
+class Connection(ABC):
+    """One request at a time. `revision` is None until one is chosen."""
+
+    def __init__(self) -> None:
+        self.revision: str | None = None
+        self._last_id = 0
+        self._received = 0
+
+    @abstractmethod
+    async def open(self) -> None: ...
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Safe to call however far `open` got."""
+
+    @abstractmethod
+    async def send(self, message: Json) -> None:
+        """Sends a message that gets no reply."""
+
+    @abstractmethod
+    async def exchange(self, request: Json) -> Json:
+        """Sends a request, and returns its reply."""
+
+    def last_words(self) -> str:
+        """What the server said outside the protocol, which may explain a failure."""
+        return ""
+
+    async def request(self, method: str, params: Json) -> Json:
+        self._last_id += 1
+        request = {"jsonrpc": "2.0", "id": self._last_id, "method": method, "params": params}
+        reply = await self.exchange(request)
+        if reply.get("error") is not None:
+            raise refusal(f"refused {method}", reply)
+        if type(reply.get("result")) is not dict:
+            raise PullError(f"its reply to {method} has no result")
+        return dict(reply["result"])
+
+    def _count(self, data: bytes) -> None:
+        self._received += len(data)
+        if self._received > MAX_BYTES:
+            raise PullError(TOO_LARGE)
+
+    async def _take(self, data: bytes | bytearray) -> Json | None:
+        """The awaited reply, if this is it. A request from the server is answered."""
+        message = parse(data)
+        if "method" not in message:
+            # An error has no id where the server could not read the request.
+            is_ours = message.get("id") in (self._last_id, None) and "jsonrpc" in message
+            return message if is_ours and ("result" in message or "error" in message) else None
+        if "jsonrpc" in message and type(message.get("id")) in (int, str):
+            error = {"code": protocol.METHOD_NOT_FOUND, "message": "Method not found"}
+            answer: Json = {"result": {}} if message["method"] == "ping" else {"error": error}
+            await self.send({"jsonrpc": "2.0", "id": message["id"], **answer})
+        return None
+
+
+def parse(data: bytes | bytearray) -> Json:
+    """Empty for anything but a JSON object: servers log where they should not."""
+    try:
+        return dict(as_mapping(json.loads(data)))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def refusal(cause: str, reply: Json) -> RefusedError:
+    error = as_mapping(reply.get("error"))
+    text, code = error.get("message"), error.get("code")
+    return RefusedError(
+        cause, text if type(text) is str else "", code if type(code) is int else None
+    )

@@ -1,0 +1,138 @@
+"""A server behind streamable HTTP."""
+
+import asyncio
+import os
+from base64 import b64encode
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from yarl import URL
+
+from apikin import __version__
+from apikin_server.mcp.protocol import HEADER_METHOD, HEADER_SESSION, HEADER_VERSION, Json
+from apikin_server.mcp.pull.config import HttpServer
+from apikin_server.mcp.pull.connection import Connection, parse, refusal
+from apikin_server.mcp.pull.errors import PullError
+from apikin_server.mcp.pull.events import EventReader
+
+_REDIRECTS = (301, 302, 307, 308)
+_MAX_REDIRECTS = 5
+_GOODBYE_SECONDS = 2
+_NOT_STREAMABLE = "; is this the URL for streamable HTTP? The older HTTP+SSE is not supported"
+_NO_SIGN_IN = '; check the credentials in "headers". Signing in with OAuth is not supported'
+_ADVICE = {401: _NO_SIGN_IN, 403: _NO_SIGN_IN, 404: _NOT_STREAMABLE, 405: _NOT_STREAMABLE}
+
+
+class HttpConnection(Connection):
+    def __init__(self, server: HttpServer) -> None:
+        super().__init__()
+        self._url = server.url.with_user(None)
+        self._headers = {"user-agent": f"apikin/{__version__}"}
+        if server.url.user or server.url.password:
+            pair = f"{server.url.user or ''}:{server.url.password or ''}"
+            self._headers["authorization"] = f"Basic {b64encode(pair.encode()).decode()}"
+        self._headers |= {name.lower(): value for name, value in server.headers.items()}
+        self._headers["accept"] = "application/json, text/event-stream"
+        self._headers["accept-encoding"] = "identity"  # so that the limit bounds memory too
+        self._client = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), auto_decompress=False)
+
+    async def open(self) -> None:
+        """The first request connects."""
+
+    async def close(self) -> None:
+        try:
+            if HEADER_SESSION in self._headers:
+                with suppress(PullError, TimeoutError):
+                    async with asyncio.timeout(_GOODBYE_SECONDS), self._call("DELETE", None):
+                        pass
+        finally:
+            await self._client.close()
+
+    async def send(self, message: Json) -> None:
+        async with self._call("POST", message):
+            pass
+
+    async def exchange(self, request: Json) -> Json:
+        method = request["method"]
+        async with self._call("POST", request) as response:
+            if response.status >= 300:
+                cause = f"answered {method} with HTTP {response.status}"
+                raise refusal(
+                    cause + _ADVICE.get(response.status, ""), parse(await self._body(response))
+                )
+            if method == "initialize" and HEADER_SESSION in response.headers:
+                self._headers[HEADER_SESSION] = response.headers[HEADER_SESSION]
+            if response.content_type == "text/event-stream":
+                return await self._reply_among_events(response)
+            if reply := await self._take(await self._body(response)):
+                return reply
+        raise PullError(f"its answer to {method} is not a JSON-RPC reply{_NOT_STREAMABLE}")
+
+    async def _body(self, response: aiohttp.ClientResponse) -> bytearray:
+        body = bytearray()
+        async for chunk in response.content.iter_any():
+            self._count(chunk)
+            body += chunk
+        return body
+
+    async def _reply_among_events(self, response: aiohttp.ClientResponse) -> Json:
+        events = EventReader()
+        async for chunk in response.content.iter_any():
+            self._count(chunk)
+            for data in events.feed(chunk):
+                if reply := await self._take(data):
+                    return reply
+                await asyncio.sleep(0)  # a flood of events must not hold up the other servers
+        raise PullError("ended its event stream before the reply")
+
+    @asynccontextmanager
+    async def _call(self, verb: str, message: Json | None) -> AsyncIterator[aiohttp.ClientResponse]:
+        headers = dict(self._headers)
+        if self.revision:
+            headers[HEADER_VERSION] = self.revision
+        if message and "method" in message:
+            headers[HEADER_METHOD] = message["method"]
+        try:
+            for _ in range(_MAX_REDIRECTS + 1):
+                async with self._client.request(
+                    verb,
+                    self._url,
+                    json=message,
+                    headers=headers,
+                    allow_redirects=False,
+                    proxy=_proxy(self._url),
+                ) as response:
+                    if response.status not in _REDIRECTS or "location" not in response.headers:
+                        yield response
+                        return
+                    self._follow(response.headers["location"])
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise PullError(_network_problem(error)) from None
+        raise PullError(f"redirected more than {_MAX_REDIRECTS} times")
+
+    def _follow(self, location: str) -> None:
+        old, new = self._url, self._url.join(URL(location))
+        if (new.scheme, new.host, new.port) != (old.scheme, old.host, old.port):
+            raise PullError('redirects to another origin; if you trust that one, make it the "url"')
+        self._url = new.with_user(None)
+
+
+def _proxy(url: URL) -> str | None:
+    """Not aiohttp's `trust_env`, which would also send the passwords in ~/.netrc."""
+    host = url.host or ""
+    if host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(host):
+        return None
+    return getproxies().get(url.scheme)
+
+
+def _network_problem(error: Exception) -> str:
+    """In our own words, since aiohttp's quote the URL."""
+    if isinstance(error, aiohttp.ClientSSLError):
+        return "TLS failed; for a private certificate authority, set SSL_CERT_FILE"
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return "its host name was not found"
+    if isinstance(error, aiohttp.ClientConnectorError) and error.errno:
+        return f"cannot connect: {os.strerror(error.errno)}"
+    return f"the connection failed ({type(error).__name__})"

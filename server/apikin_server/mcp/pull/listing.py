@@ -1,0 +1,92 @@
+"""Agrees on a revision with a server, and reads every page of its tools."""
+
+from apikin import __version__
+from apikin_core.catalog.values import as_list, as_mapping
+from apikin_server.mcp import protocol
+from apikin_server.mcp.protocol import Json
+from apikin_server.mcp.pull.connection import Connection
+from apikin_server.mcp.pull.errors import PullError, RefusedError
+
+MAX_PAGES = 1000
+
+_CLIENT = {"name": "apikin", "version": __version__}
+_META = {
+    protocol.META_VERSION: protocol.STATELESS_REVISION,
+    protocol.META_CAPABILITIES: {},
+    protocol.META_CLIENT: _CLIENT,
+}
+_SERVER_FIELDS = ("name", "title", "version", "description")
+_NO_REVISION = "speaks no revision of MCP that apikin knows"
+
+
+async def list_tools(connection: Connection) -> Json:
+    """`serverInfo`, any `instructions`, and `tools`."""
+    greeting = await _greet(connection)
+    info = as_mapping(
+        as_mapping(greeting.get("_meta")).get(protocol.META_SERVER) or greeting.get("serverInfo")
+    )
+    listing: Json = {"serverInfo": {f: info[f] for f in _SERVER_FIELDS if type(info.get(f)) is str}}
+    if type(greeting.get("instructions")) is str:
+        listing["instructions"] = greeting["instructions"]
+    try:
+        listing["tools"] = await _read_pages(connection)
+    except RefusedError as error:
+        offers_tools = "tools" in as_mapping(greeting.get("capabilities"))
+        if offers_tools or error.code != protocol.METHOD_NOT_FOUND:
+            raise
+        listing["tools"] = []
+    return listing
+
+
+async def _greet(connection: Connection) -> Json:
+    """`initialize` goes first: some older servers exit or fall silent at any other opening."""
+    try:
+        return await _initialize(connection)
+    except RefusedError as first:
+        try:
+            return await _discover(connection)
+        except PullError:
+            if first.code in (protocol.UNSUPPORTED_VERSION, protocol.METHOD_NOT_FOUND):
+                raise
+            raise first from None
+
+
+async def _initialize(connection: Connection) -> Json:
+    newest = protocol.HANDSHAKE_REVISIONS[0]
+    params = {"protocolVersion": newest, "capabilities": {}, "clientInfo": _CLIENT}
+    greeting = await connection.request("initialize", params)
+    revision = greeting.get("protocolVersion")
+    if revision not in protocol.HANDSHAKE_REVISIONS:
+        raise RefusedError(_NO_REVISION, revision if type(revision) is str else "")
+    connection.revision = revision
+    await connection.send({"jsonrpc": "2.0", "method": "notifications/initialized"})
+    return greeting
+
+
+async def _discover(connection: Connection) -> Json:
+    connection.revision = protocol.STATELESS_REVISION
+    greeting = await connection.request("server/discover", {"_meta": _META})
+    if protocol.STATELESS_REVISION not in as_list(greeting.get("supportedVersions")):
+        raise PullError(_NO_REVISION)
+    return greeting
+
+
+async def _read_pages(connection: Connection) -> list[Json]:
+    params: Json = {"_meta": _META} if connection.revision == protocol.STATELESS_REVISION else {}
+    tools: list[Json] = []
+    cursors = set()
+    for _ in range(MAX_PAGES):
+        page = await connection.request("tools/list", params)
+        entries, cursor = page.get("tools"), page.get("nextCursor")
+        if type(entries) is not list or any(
+            type(as_mapping(entry).get("name")) is not str for entry in entries
+        ):
+            raise PullError("its reply to tools/list is not a list of named tools")
+        tools += entries
+        if cursor in (None, ""):  # some servers mark the last page with an empty cursor
+            return tools
+        if repr(cursor) in cursors:
+            raise PullError("repeats a cursor, so its pages would never end")
+        cursors.add(repr(cursor))
+        params = params | {"cursor": cursor}
+    raise PullError(f"has more than the limit of {MAX_PAGES} pages")

@@ -1,0 +1,122 @@
+"""Keeps a server's configured values out of what it says back.
+
+A message loses every value. A tool list keeps those that read as ordinary settings (`true`,
+`stdio`, `production`), or its schemas would be ruined, unless their name marks a credential.
+"""
+
+import json
+import re
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote, quote_plus, unquote
+
+from apikin_server.mcp.pull.config import HttpServer, StdioServer
+
+HIDDEN = "[hidden]"
+
+_LONG = 5  # a shorter value is looked for only as a whole word, and never encoded
+_CREDENTIAL_NAME = re.compile(
+    r"key|token(?!s)|secret|pass|pwd|auth(?!or(?!i)|.?(?:mode|type|method))|credential|cookie"
+    r"|(?<![a-z])(?:pin|pat|sig)(?![a-z])",
+    re.I,
+)
+_SWITCH = re.compile(r"true|false|yes|no|on|off|none|null|bearer|basic|.?", re.I)
+_ORDINARY = re.compile(r".{0,7}|[A-Z]?[a-z]{1,12}|[A-Z]{1,12}|--[a-z]+(?:-[a-z]+)*")
+_PIECE = re.compile(r"""[^\s"'=:;,&?@/{}\[\]]+""")
+_TOKEN_LIKE = re.compile(r"(?=.*\d).{8,}|.{20,}")
+_ASSIGNMENT = re.compile(
+    r"""(?<![\w-])([\w-]+)["']?\s*[=:]\s*["']?(?:(?:bearer|basic|token) )?(?=([^\s"'&;,]+))""", re.I
+)
+_USERINFO = re.compile(r"://([^/\s:@]*)(?::([^/\s]*))?@")
+
+
+class Redactor:
+    """`count` is the number of places in which `tree` has hidden something."""
+
+    def __init__(
+        self, server: StdioServer | HttpServer, variables: Iterable[tuple[str, str]] = ()
+    ) -> None:
+        found = [
+            part for name, value in (*_values(server), *variables) for part in _parts(name, value)
+        ]
+        self._in_messages = _pattern(value for value, _ in found)
+        self._in_lists = _pattern(
+            value
+            for value, is_credential in found
+            if not (_SWITCH if is_credential else _ORDINARY).fullmatch(value)
+        )
+        self._in_numbers = _pattern(
+            value for value, is_credential in found if is_credential and len(value) >= _LONG
+        )
+        self.count = 0
+
+    def message(self, text: str) -> str:
+        return self._in_messages.sub(HIDDEN, text)
+
+    def tree(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {self.tree(key): self.tree(child) for key, child in value.items()}
+        if isinstance(value, list):
+            return [self.tree(child) for child in value]
+        if type(value) not in (str, int):
+            return value
+        pattern = self._in_lists if type(value) is str else self._in_numbers
+        text, count = pattern.subn(HIDDEN, str(value))
+        self.count += count
+        return text if count else value
+
+
+def _values(server: StdioServer | HttpServer) -> Iterator[tuple[str, str]]:
+    """Each configured value, after the name that it goes by."""
+    if isinstance(server, StdioServer):
+        yield from server.env.items()
+        for before, arg in zip(["", *server.args], server.args, strict=False):
+            is_named = before.startswith("-") and "=" not in before and not arg.startswith("--")
+            yield before if is_named else "", arg
+        return
+    url = server.url
+    yield from server.headers.items()
+    yield from url.query.items()
+    yield "", url.raw_query_string
+    yield "", str(url)
+    if url.user or url.password:
+        yield "password", f"{url.user or ''}:{url.password or ''}"
+
+
+def _parts(name: str, value: str) -> Iterator[tuple[str, bool]]:
+    """The value and what may be echoed of it alone, each with whether it is a credential."""
+    is_credential = bool(_CREDENTIAL_NAME.search(name))
+    for line in (value, *value.splitlines()):
+        yield line.strip(), is_credential
+    scheme, _, token = value.strip().partition(" ")
+    if is_credential:
+        yield token.strip(), True
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            yield b64decode(token).decode().partition(":")[2], True
+    for inner_name, inner in _ASSIGNMENT.findall(value):
+        yield inner, bool(_CREDENTIAL_NAME.search(inner_name)) or name.lower() == "cookie"
+    for user, password in _USERINFO.findall(value):
+        yield from ((form, not password) for form in (user, unquote(user)))
+        yield from ((form, True) for form in (password, unquote(password)))
+    yield from ((piece, False) for piece in _PIECE.findall(value) if _TOKEN_LIKE.fullmatch(piece))
+
+
+def _spellings(value: str) -> set[str]:
+    data = value.encode(errors="replace")
+    spellings = {value, quote(data), quote(data, safe=""), quote_plus(data)}
+    spellings |= {json.dumps(value)[1:-1], repr(value)[1:-1]}
+    if len(value) >= _LONG:
+        spellings.add(b64encode(data).decode().rstrip("="))
+    return spellings
+
+
+def _pattern(values: Iterable[str]) -> re.Pattern[str]:
+    spellings = {spelling for value in set(values) if value for spelling in _spellings(value)}
+    choices = (
+        re.escape(text) if len(text) >= _LONG else rf"(?<![^\W_]){re.escape(text)}(?![^\W_])"
+        for text in sorted(spellings, key=lambda text: (-len(text), text))
+    )
+    return re.compile("|".join(choices) or "(?!)")
