@@ -35,7 +35,7 @@ from apikin_server.supervisor import daemon
     "--http",
     type=Address.parse,
     metavar="HOST:PORT",
-    help="Where to serve the explorer page, the JSON API and Prometheus metrics.",
+    help="Where to serve the explorer page, the JSON API, MCP and Prometheus metrics.",
 )
 @click.option(
     "--workers",

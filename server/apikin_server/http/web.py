@@ -1,4 +1,4 @@
-"""The HTTP port: the JSON API, the explorer page and Prometheus metrics."""
+"""The HTTP port: the JSON API, MCP, the explorer page and Prometheus metrics."""
 
 import logging
 from collections.abc import AsyncIterator
@@ -9,7 +9,7 @@ from aiohttp import web
 from prometheus_client.aiohttp import make_aiohttp_handler
 
 from apikin.address import Address
-from apikin_server.http import json_api, web_guard
+from apikin_server.http import json_api, mcp_api, web_guard
 from apikin_server.metrics.prometheus import registry_of
 from apikin_server.ports import listen
 from apikin_server.security import OPEN, Security
@@ -51,7 +51,7 @@ async def serving_http(
 
 def _application(state: State, address: Address, security: Security) -> web.Application:
     app = web.Application(client_max_size=MAX_BODY_BYTES)
-    app.add_routes(json_api.routes(state))
+    app.add_routes([*json_api.routes(state), mcp_api.route(state)])
     app.router.add_get("/metrics", make_aiohttp_handler(registry_of(state.metrics)))
     public = (app.router.add_get("/", _page).resource, app.router.add_static("/static", _EXPLORER))
     app.middlewares.append(web_guard.guard(state, address, security, public))

@@ -1,0 +1,67 @@
+"""Makes a catalogue's text fit to show a model: bounded, with nothing that a person cannot see."""
+
+import math
+import re
+import sys
+import unicodedata
+from typing import Any
+
+MAX_TEXT_CHARACTERS = 2_000
+
+_PROSE_KEYS = frozenset({"description", "title", "summary", "$comment"})
+_NOT_PLAIN = re.compile(r"[^ -~]")
+# Controls, formats, surrogates, private and unassigned characters, and line breaks.
+_HIDDEN_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp"})
+# Letters and marks that draw nothing: fillers and variation selectors.
+_BLANKS = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    r"\U000e0100-\U000e01ef]"
+)
+_SPELLED = re.compile(r"\\u([0-9a-f]{4})|\\U([0-9a-f]{8})")
+
+
+def prose(text: str, limit: int = MAX_TEXT_CHARACTERS) -> str:
+    """On one line, without its hidden characters."""
+    shown = _NOT_PLAIN.sub(lambda c: "" if _is_hidden(c[0]) else c[0], " ".join(text.split()))
+    return _cut(shown, limit)
+
+
+def literal(text: str) -> str:
+    """For an id, a name or a value, in which each character counts: hidden ones are spelled out."""
+    return _cut(_NOT_PLAIN.sub(_spell, text), MAX_TEXT_CHARACTERS)
+
+
+def unspelled(text: str) -> str:
+    """The text that `literal` was given."""
+    return _SPELLED.sub(_unspell, text)
+
+
+def cleaned(value: Any, key: str = "") -> Any:
+    """A JSON value, with each string as `prose` or as a `literal`."""
+    if isinstance(value, str):
+        return prose(value) if key in _PROSE_KEYS else literal(value)
+    if isinstance(value, dict):
+        return {literal(name): cleaned(inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [cleaned(inner) for inner in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _is_hidden(character: str) -> bool:
+    return unicodedata.category(character) in _HIDDEN_CATEGORIES or bool(_BLANKS.match(character))
+
+
+def _spell(match: re.Match[str]) -> str:
+    if not _is_hidden(match[0]):
+        return match[0]
+    point = ord(match[0])
+    return f"\\u{point:04x}" if point <= 0xFFFF else f"\\U{point:08x}"
+
+
+def _unspell(match: re.Match[str]) -> str:
+    point = int(match[1] or match[2], 16)
+    return chr(point) if point <= sys.maxunicode and _is_hidden(chr(point)) else match[0]
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
