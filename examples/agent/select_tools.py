@@ -4,7 +4,6 @@ python examples/agent/select_tools.py INDEX TASK
 """
 
 import sys
-from graphlib import CycleError, TopologicalSorter
 
 import apikin
 
@@ -21,7 +20,7 @@ def main(index_path: str, task: str) -> None:
     # The model sees these few tools, in place of the whole catalogue.
     by_name = {result.definition.tool_name: result for result in results}
     tools = [apikin.as_tool(result, "anthropic") for result in results]
-    plan = in_calling_order([result for result in results if result.step])
+    plan = in_calling_order(task, [result for result in results if result.step])
 
     history = []
     while choice := ask_model(task, tools, plan, history):
@@ -30,17 +29,21 @@ def main(index_path: str, task: str) -> None:
         history.append((name, call(result, apikin.tool_arguments(result, arguments))))
 
 
-def in_calling_order(results):
-    """The tools' names, each after those that supply its inputs."""
-    names = {result.id: result.definition.tool_name for result in results}
-    order = TopologicalSorter(dict.fromkeys(names, ()))
-    for result in results:
-        for link in result.supplies:
-            order.add(link.id, result.id)
-    try:
-        return [names[each] for each in order.static_order() if each in names]
-    except CycleError:
-        return list(names.values())
+def in_calling_order(task, results):
+    """The tools' names in the order of the task's steps, each after those that supply it."""
+    seen, order = set(), []
+
+    def add(result):
+        if result.id not in seen:
+            seen.add(result.id)
+            for other in results:
+                if any(link.id == result.id for link in other.supplies):
+                    add(other)
+            order.append(result.definition.tool_name)
+
+    for result in sorted(results, key=lambda each: task.find(each.step)):
+        add(result)
+    return order
 
 
 def ask_model(task, tools, plan, history):

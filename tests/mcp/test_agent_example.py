@@ -18,8 +18,11 @@ def test_the_loop_calls_a_tool_for_each_step_after_its_prerequisites(sample_inde
     calls = [
         line.removeprefix("call ") for line in printed.splitlines() if line.startswith("call ")
     ]
-    assert calls.index("tillfold-payments-v2.yaml#POST /payments") < calls.index(REFUND)
-    assert "chirpwire-messages.json#POST /emails" in calls
+    assert calls == [
+        "tillfold-payments-v2.yaml#POST /payments",
+        REFUND,
+        "chirpwire-messages.json#POST /emails",
+    ]
 
 
 def test_the_loop_stops_when_nothing_fits(sample_index):

@@ -82,7 +82,7 @@ class Server:
 
     async def _call(self, params: Json) -> Json:
         name, arguments = params.get("name"), params.get("arguments")
-        if name not in tools.NAMES:
+        if not isinstance(name, str) or name not in tools.NAMES:
             advice = f"there is no such tool: use {' or '.join(tools.NAMES)}"
             raise RpcError(protocol.INVALID_PARAMS, advice, 200)
         if not isinstance(arguments, dict | None):
