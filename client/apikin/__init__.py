@@ -25,6 +25,7 @@ from apikin.errors import (
 from apikin.keywords import Query
 from apikin.local import LocalIndex, build, open
 from apikin.query import NoneOf, Range
+from apikin.tools import as_tool, tool_arguments
 
 __version__ = "0.3.0"  # of both distributions, apikin and apikin-client
 
@@ -45,6 +46,8 @@ __all__ = [
     "ResourceExhausted",
     "Unauthenticated",
     "Unavailable",
+    "as_tool",
     "build",
     "open",
+    "tool_arguments",
 ]

@@ -44,6 +44,8 @@ class Options(TypedDict, total=False):
     max_distance: float | None
     """For `damask`: the relative distance, from 0 to 1, that a result must be under.
     The default is 0.3."""
+    definitions: bool | None
+    """Whether to fill in each result's definition."""
 
 
 class Query(Options, total=False):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from apikin_core.catalog.model import Level
+from apikin_core.definitions.model import Definition
 from apikin_core.store.records import Card
 
 
@@ -24,6 +25,11 @@ class WishMatch(NamedTuple):
     wanted: str
     found: str
     closeness: float
+
+
+class Link(NamedTuple):
+    id: str
+    input: str
 
 
 class Correction(NamedTuple):
@@ -55,6 +61,9 @@ class Answer:
     collapsed: dict[int, list[str]] = field(default_factory=dict)  # position -> versions' ids
     explanations: Sequence[Explanation] = ()  # one per card, if the query asked
     corrections: Sequence[Correction] = ()
+    supplies: Sequence[Sequence[Link]] = ()  # one per card, or none
+    definitions: Sequence[Definition | None] = ()  # one per card, if the query asked
+    steps: Sequence[str] = ()  # likewise
 
     @property
     def ids(self) -> list[str]:

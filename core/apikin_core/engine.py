@@ -11,14 +11,15 @@ import numpy as np
 
 from apikin_core.answer import Answer
 from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
-from apikin_core.attributes.lookup import AttributeLookup
+from apikin_core.browse.definitions import definition_of, definitions_of, locate_tool
 from apikin_core.browse.info import IndexInfo, index_info
 from apikin_core.browse.items import ItemDetails, ItemPage, item_details, item_page
 from apikin_core.browse.lattice import Concept, lattice_around
+from apikin_core.browse.links import needs_of, supplied_by
 from apikin_core.browse.values import ValuePage, list_values
 from apikin_core.catalog.model import Level
 from apikin_core.catalog.reading import Problem
-from apikin_core.errors import NotBuiltError, QueryError
+from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
 from apikin_core.overlap.draft import check_draft
 from apikin_core.overlap.search import Overlap, Search
 from apikin_core.overlap.survey import survey
@@ -38,7 +39,7 @@ from apikin_core.rank.pages import page, window
 from apikin_core.rank.request import Request, drafts_of, resolve
 from apikin_core.rank.stored import stored_answer
 from apikin_core.rank.strategies import STRATEGIES
-from apikin_core.rank.strategy import COMMON_OPTIONS, Ranking, Resources, Strategy
+from apikin_core.rank.strategy import COMMON_OPTIONS, Ranking, resources_of
 from apikin_core.rank.versions import collapsed_into
 from apikin_core.search.filters import apply_filters
 from apikin_core.search.ids import locate
@@ -64,12 +65,16 @@ class Engine:
         self.strategies = [name for name, each in STRATEGIES.items() if each.can_serve(index)]
         self._encoder = cache(partial(_load_encoder, index))
         self._size_bytes = size_bytes
-        self._lookups: dict[Level, AttributeLookup] = {}
-        self._rankers: dict[tuple[Level, str], Strategy] = {}
-        for level, collection in index.collections.items():
-            lookup = self._lookups[level] = AttributeLookup(collection, index.taxonomy)
-            resources = Resources(index, collection, lookup, self._encoder)
-            self._rankers |= {(level, name): each(resources) for name, each in STRATEGIES.items()}
+        self._resources = {
+            level: resources_of(index, collection, self._encoder)
+            for level, collection in index.collections.items()
+        }
+        self._lookups = {level: each.lookup for level, each in self._resources.items()}
+        self._rankers = {
+            (level, name): strategy(resources)
+            for level, resources in self._resources.items()
+            for name, strategy in STRATEGIES.items()
+        }
 
     @classmethod
     def open(cls, path: Path, *, verify: bool = True) -> Self:
@@ -80,8 +85,8 @@ class Engine:
         """Load now what the first query that needs it would otherwise wait for."""
         if self.index.encoder:
             self._encoder()
-        for ranker in self._rankers.values():
-            ranker.warm_up()
+        for resources in self._resources.values():
+            _ = resources.text.subjects  # an older index's are derived on first use
 
     def recommend(self, query: Query) -> Answer:
         limit = DEFAULT_LIMIT if query.limit is None else query.limit
@@ -134,7 +139,18 @@ class Engine:
         return survey(search, neighbours, limit)
 
     def get(self, item_id: str) -> ItemDetails:
-        return item_details(self.index, *self._locate(item_id))
+        """The item with that id or, failing that, with that name as a tool."""
+        try:
+            collection, row = self._locate(item_id)
+        except UnknownItemError:
+            if (found := locate_tool(self.index, item_id)) is None:
+                raise
+            collection, row = found
+        return item_details(self.index, collection, row)._replace(
+            definition=definition_of(collection, row),
+            needs=needs_of(collection, row),
+            supplies=supplied_by(collection, row),
+        )
 
     def lattice(self, item_id: str) -> Sequence[Concept]:
         return lattice_around(*self._locate(item_id))
@@ -209,9 +225,12 @@ class Engine:
             scores=scores.tolist(),
             unknown_terms=ranking.unknown_terms,
             corrections=ranking.corrections,
+            steps=[ranking.steps.get(row, "") for row in listed] if ranking.steps else (),
+            supplies=[ranking.supplies.get(row, ()) for row in listed] if ranking.supplies else (),
             collapsed=collapsed_into(collection.versions, listed, request.admitted, request.seeds)
             if ranking.collapses
             else {},
+            definitions=definitions_of(collection, listed) if query.definitions else (),
             explanations=ranking.explain(rows) if query.explain and len(rows) else (),
         )
 

@@ -36,9 +36,9 @@ def test_parameters_are_inherited_overridden_and_kept_as_typed(tmp_path):
     get, put = only_service(tmp_path, {"pets.yaml": PETS_YAML}).operations
     country = Parameter("country", fields=("NO", "SE", "0000-00-00"))
     keeper = Parameter("keeper", "Who feeds it", ("Owner", "on", "serial"))
-    assert get.inputs == (Parameter("id", "Which pet"), country)
+    assert get.inputs == (Parameter("id", "Which pet", required=True), country)
     assert set(put.inputs) == {
-        Parameter("id", "The pet to replace"),
+        Parameter("id", "The pet to replace", required=True),
         country,
         keeper,
         Parameter("on"),

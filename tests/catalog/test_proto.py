@@ -5,7 +5,7 @@ import pytest
 from apikin_core.catalog import limits
 from apikin_core.catalog.files import read_description
 from apikin_core.catalog.formats.proto import types as proto_types
-from apikin_core.catalog.model import Parameter
+from apikin_core.catalog.model import Parameter, as_outputs
 from apikin_core.errors import DescriptionError
 from tests.catalog.support import names, only_service, read, write
 
@@ -102,20 +102,20 @@ def test_services_and_methods(tmp_path):
 def test_fields(tmp_path):
     find, add, drop, _ = only_service(tmp_path, {"library.proto": LIBRARY}).operations
     assert find.inputs == (
-        Parameter("title", "What it is called. In full."),
+        Parameter("title", "What it is called. In full.", required=True),
         Parameter("shelf", "", ("POETRY",)),
         Parameter("since"),
         Parameter("like", "A printed work.", ("Book", "sequels", "serial")),
     )
     assert names(find.outputs) == ["sequels", "serial"]
     assert (names(add.inputs), add.outputs) == (["sequels"], ())
-    assert drop.outputs == find.inputs
+    assert drop.outputs == as_outputs(find.inputs)
 
 
 def test_groups_and_extensions(tmp_path):
     service = only_service(tmp_path, {"a.proto": LEGACY})
     assert service.operations[0].inputs == (
-        Parameter("boost"),
+        Parameter("boost", required=True),
         Parameter("Result", "One hit.", ("url",)),
         Parameter("locale"),
     )

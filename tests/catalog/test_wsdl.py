@@ -15,7 +15,7 @@ from tests.catalog.support import (
 )
 
 BOOK = Parameter(
-    "book", "A printed work", ("Book", "title", "sequel"), ("urn:onto#Book", "urn:onto#Good")
+    "book", "A printed work", ("Book", "title", "sequel"), ("urn:onto#Book", "urn:onto#Good"), True
 )
 
 
@@ -76,7 +76,9 @@ def test_schemas_without_a_location_are_pooled_by_namespace(tmp_path):
         "urn:units",
     )
     service = only_service(tmp_path, {"a.wsdl": wsdl(f"<types>{first}{second}</types>", PORT_TYPE)})
-    assert service.operations[0].inputs == (Parameter("all", fields=("Boxes", "grams")),)
+    assert service.operations[0].inputs == (
+        Parameter("all", fields=("Boxes", "grams"), required=True),
+    )
 
 
 def test_each_operation_counts_once_whatever_its_bindings(tmp_path):
@@ -109,7 +111,7 @@ def test_wsdl_2_reads_like_1_1(tmp_path):
 
 def test_a_missing_type_loses_only_that_detail(tmp_path):
     reading = read(tmp_path, {"a.wsdl": SHOP_WSDL.replace('name="Book"', 'name="Tome"')})
-    assert reading.services[0].operations[0].inputs == (Parameter("book"),)
+    assert reading.services[0].operations[0].inputs == (Parameter("book", required=True),)
     assert [str(warning) for warning in reading.warnings] == ["a.wsdl:3: no type is named t:Book"]
 
 

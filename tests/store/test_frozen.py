@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from apikin_core.engine import Engine
+from apikin_core.errors import NotBuiltError
+from apikin_core.errors import NotBuiltError
 from apikin_core.query import DescriptionFile, Filter
 from tests.encoders import write_encoder
 from tests.indexes import ask, engine_of
@@ -88,9 +90,21 @@ def test_common_terms_and_vector_lists_answer_as_a_new_build_does(thaw, rebuilt,
         assert found.scores == pytest.approx(expected.scores, abs=1e-6)
 
 
+def test_a_toolset_from_an_index_without_links_says_to_rebuild(frozen):
+    with pytest.raises(NotBuiltError, match="run `apikin build` again"):
+        ask(frozen, text="find a hotel", strategy="toolset")
+
+
 def test_later_pages_follow_the_stored_one_without_repeats(frozen):
     for level in "service", "operation":
         for item in frozen.list(level, size=1000)[0]:
             first, second = (ask(frozen, ids=[item.id], offset=start).ids for start in (0, 10))
             assert first + second == ask(frozen, ids=[item.id], limit=20).ids
             assert len(set(first + second)) == len(first + second)
+
+
+def test_definitions_need_a_rebuild(frozen):
+    assert frozen.get("chirpwire-messages.json#POST /sms").definition is None
+    for query in {"text": "refund"}, {"ids": ["geocoder"]}:
+        with pytest.raises(NotBuiltError, match="rebuild"):
+            ask(frozen, **query, definitions=True)

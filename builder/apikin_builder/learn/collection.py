@@ -15,6 +15,7 @@ from apikin_builder.parallel.stages import Stages
 from apikin_builder.read.corpus import Corpus
 from apikin_builder.settings import Settings
 from apikin_core.catalog.model import Level
+from apikin_core.store.definitions import stored_definitions
 from apikin_core.store.layout import Collection, Kind, Taxonomy
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
@@ -32,7 +33,9 @@ def build_collection(
     settings: Settings,
     stages: Stages,
 ) -> Collection:
-    """Deletes `corpus.counts` once they are indexed, to free their memory."""
+    """Deletes `corpus.definitions` and `corpus.counts` once they are indexed, to free memory."""
+    definitions = stored_definitions(corpus.definitions)
+    del corpus.definitions
     counts = corpus.counts.weighted_sum()
     vocabulary = build_vocabulary(corpus.counts, np.bincount(counts.indices))
     plain = corpus.counts.plain()
@@ -68,6 +71,7 @@ def build_collection(
         versions=build_versions(corpus.version_keys, corpus.cards),
         cards=Packed.of(corpus.cards),
         records=Records.of(corpus.records),
+        definitions=definitions,
         vocabulary=vocabulary,
         postings=postings,
         keywords=keywords,

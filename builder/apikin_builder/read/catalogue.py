@@ -46,9 +46,11 @@ def read_catalogue(
     read = partial(_read_batch, encoded=settings.encoder != NO_ENCODER)
     stages.expect(sum(source.size for source in listing.sources) / _BYTES_PER_SECOND)
     batches = []
+    shared: dict[bytes, bytes] = {}
     for batch in stages.map("Reading", read, list(_batches(listing.sources))):
         for corpus in batch.services, batch.operations:
             corpus.records = spool(corpus.records)
+            corpus.definitions = [each and each.sharing(shared) for each in corpus.definitions]
         batches.append(batch)
     stages.release_memory()  # a worker keeps the memory of its largest document
     parts = drop_parts({name: pulled for batch in batches for name, pulled in batch.parts.items()})

@@ -11,6 +11,7 @@ from apikin_builder.read.columns import Column, columns_of, merge_columns
 from apikin_builder.read.counting import Counts, count_terms, merge_counts
 from apikin_builder.read.keys import title_key, version_key
 from apikin_core.catalog.model import Item, Service
+from apikin_core.store.definitions import DefinitionPacker, PackedDefinition
 from apikin_core.store.records import Card, card_of, pack_record
 from apikin_core.text.fields import fields_of
 from apikin_core.text.outline import Outline, outline_of
@@ -31,6 +32,7 @@ class Corpus:
 
     cards: list[Card]
     records: list[SupportsBytes]
+    definitions: list[PackedDefinition | None]
     sources: list[str]  # the file that each item came from
     outlines: list[Outline]
     title_keys: list[str]
@@ -48,9 +50,11 @@ class Corpus:
 
 
 def corpus_of(items: Sequence[SourcedItem], *, encoded: bool) -> Corpus:
+    pack = DefinitionPacker().pack
     return Corpus(
         cards=[card_of(item, service) for item, service, _ in items],
         records=[pack_record(item) for item, _, _ in items],
+        definitions=[item.definition and pack(item.id, item.definition) for item, _, _ in items],
         sources=[source for _, _, source in items],
         outlines=[outline_of(item, service) for item, service, _ in items],
         title_keys=[title_key(item) for item, _, _ in items],
@@ -75,6 +79,7 @@ def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
     return Corpus(
         cards=ordered([cards]),
         records=ordered(part.records for part in parts),
+        definitions=ordered(part.definitions for part in parts),
         sources=ordered(part.sources for part in parts),
         outlines=ordered(part.outlines for part in parts),
         title_keys=ordered(part.title_keys for part in parts),

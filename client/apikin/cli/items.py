@@ -1,5 +1,6 @@
 """`apikin get` and `apikin list`: items as they were read, with no ranking."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
@@ -21,6 +22,7 @@ from apikin.cli.output import (
 from apikin.errors import InvalidArgument
 from apikin.query import Condition, Level
 from apikin.requests import LEVELS
+from apikin.tools import VENDORS, Vendor, as_tool
 from apikin.v1 import recommender_pb2 as pb
 
 _PAGE_SIZE = 1_000
@@ -29,11 +31,20 @@ _FIELDS_SHOWN = 8
 
 @click.command(short_help="Show one service or operation.")
 @click.argument("item_id", metavar="ID")
+@click.option(
+    "--as", "vendor", type=click.Choice(VENDORS), help="Print it as that vendor's tool, in JSON."
+)
 @options.json_option
 @with_client_or_index
-def get(client: Recommender, item_id: str, as_json: bool) -> None:
-    """Show a service or an operation, with its attributes, inputs and outputs."""
+def get(client: Recommender, item_id: str, vendor: Vendor | None, as_json: bool) -> None:
+    """Show a service or an operation, with its attributes, inputs and outputs.
+
+    ID may also be the name that --as gave to a tool.
+    """
     item = client.get(item_id)
+    if vendor:
+        click.echo(json.dumps(as_tool(item, vendor), indent=2))
+        return
     if as_json:
         print_json(item)
         return
@@ -46,6 +57,9 @@ def get(client: Recommender, item_id: str, as_json: bool) -> None:
         "Summary": "" if item.description.startswith(item.summary.rstrip("…")) else item.summary,
         "Description": item.description,
         "Tags": ", ".join(item.tags),
+        "Call": f"{item.definition.method} {item.definition.url}" if item.definition.url else "",
+        "Security": " or ".join(map(_schemes, item.definition.security)),
+        "Tool name": item.definition.tool_name,
     }
     attributes = {name: ", ".join(item.attributes[name].values) for name in sorted(item.attributes)}
     console.print(facts_table([*facts.items(), *attributes.items()]))
@@ -53,6 +67,10 @@ def get(client: Recommender, item_id: str, as_json: bool) -> None:
         if parameters:
             console.print()
             console.print(_parameter_table(title, parameters))
+    for title, links in ("Needs", item.needs), ("Supplies", item.supplies):
+        if links:
+            console.print()
+            console.print(_link_table(title, links))
 
 
 @click.command("list", short_help="List the items that pass some filters.")
@@ -124,5 +142,18 @@ def _parameter_table(title: str, parameters: Iterable[pb.Item.Parameter]) -> Tab
     for parameter in parameters:
         more = ["…"] * (len(parameter.fields) > _FIELDS_SHOWN)
         fields = ", ".join([*parameter.fields[:_FIELDS_SHOWN], *more])
-        table.add_row(*map(printable, (parameter.name, parameter.description, fields)))
+        name = f"{parameter.name} (required)" if parameter.required else parameter.name
+        table.add_row(*map(printable, (name, parameter.description, fields)))
     return table
+
+
+def _link_table(title: str, links: Iterable[pb.Link]) -> Table:
+    table = new_table(title, "For the input")
+    for link in links:
+        table.add_row(printable(link.id), printable(link.input))
+    return table
+
+
+def _schemes(security: pb.Definition.Security) -> str:
+    names = (f"{each.name} ({each.type})" if each.type else each.name for each in security.schemes)
+    return " and ".join(names) or "none"

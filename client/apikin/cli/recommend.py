@@ -51,6 +51,7 @@ from apikin.cli.results import print_results
     default=None,
     help="Say why each result fits.  [default: in a table, not in JSON]",
 )
+@click.option("--definitions", is_flag=True, help="Add how to call each result. Needs --json.")
 @click.option("--clusters", type=int, help="For damask: the clusters to search.  [default: 3]")
 @click.option("--max-distance", type=float, help="For damask: the distance cut.  [default: 0.3]")
 @options.json_option
@@ -72,6 +73,8 @@ def recommend(
     """
     if not (query["ids"] or query["text"] or query["file"] or want):
         raise click.UsageError("say what to look for, with --id, --text, --file or --want")
+    if query["definitions"] and not as_json:
+        raise click.UsageError("a table has no room for definitions: add --json")
     atexit.register(gc.freeze)  # or Python's last collections would outlast the call
     reply = client.recommend(
         profile=options.by_attribute(want),
@@ -84,5 +87,5 @@ def recommend(
         print_json(reply)
     else:
         text_alone = not (query["ids"] or query["file"] or want)
-        chances = text_alone and reply.strategy == "hybrid"
+        chances = text_alone and reply.strategy in ("hybrid", "toolset")
         print_results(open_console(), reply, query["offset"], wished=bool(want), chances=chances)

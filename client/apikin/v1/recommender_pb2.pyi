@@ -110,6 +110,7 @@ class RecommendRequest(_message.Message):
     EXPLAIN_FIELD_NUMBER: _builtins.int
     CLUSTERS_FIELD_NUMBER: _builtins.int
     MAX_DISTANCE_FIELD_NUMBER: _builtins.int
+    DEFINITIONS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """What is wanted, in words."""
     level: Global___Level.ValueType
@@ -134,6 +135,8 @@ class RecommendRequest(_message.Message):
     """For `damask`: the relative distance, from 0 to 1, that a result must be under.
     The default is 0.3.
     """
+    definitions: _builtins.bool
+    """Whether to fill in each result's definition."""
     @_builtins.property
     def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Items to find the like of, all of one level. They are never in their own results."""
@@ -183,10 +186,11 @@ class RecommendRequest(_message.Message):
         explain: _builtins.bool = ...,
         clusters: _builtins.int | None = ...,
         max_distance: _builtins.float | None = ...,
+        definitions: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_clusters", b"_clusters", "_collapse", b"_collapse", "_limit", b"_limit", "_max_distance", b"_max_distance", "clusters", b"clusters", "collapse", b"collapse", "file", b"file", "limit", b"limit", "max_distance", b"max_distance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clusters", b"_clusters", "_collapse", b"_collapse", "_limit", b"_limit", "_max_distance", b"_max_distance", "clusters", b"clusters", "collapse", b"collapse", "diversity", b"diversity", "exclude", b"exclude", "explain", b"explain", "file", b"file", "filters", b"filters", "ids", b"ids", "level", b"level", "limit", b"limit", "max_distance", b"max_distance", "min_score", b"min_score", "offset", b"offset", "profile", b"profile", "strategy", b"strategy", "text", b"text", "unlike", b"unlike", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clusters", b"_clusters", "_collapse", b"_collapse", "_limit", b"_limit", "_max_distance", b"_max_distance", "clusters", b"clusters", "collapse", b"collapse", "definitions", b"definitions", "diversity", b"diversity", "exclude", b"exclude", "explain", b"explain", "file", b"file", "filters", b"filters", "ids", b"ids", "level", b"level", "limit", b"limit", "max_distance", b"max_distance", "min_score", b"min_score", "offset", b"offset", "profile", b"profile", "strategy", b"strategy", "text", b"text", "unlike", b"unlike", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clusters: _TypeAlias = _typing.Literal["clusters"]  # noqa: Y015
     _WhichOneofArgType__clusters: _TypeAlias = _typing.Literal["_clusters", b"_clusters"]  # noqa: Y015
@@ -400,6 +404,9 @@ class Result(_message.Message):
     SERVICE_NAME_FIELD_NUMBER: _builtins.int
     COLLAPSED_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
+    DEFINITION_FIELD_NUMBER: _builtins.int
+    SUPPLIES_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The item's id."""
     name: _builtins.str
@@ -414,6 +421,8 @@ class Result(_message.Message):
     """For an operation, the id of its service."""
     service_name: _builtins.str
     """For an operation, the name of its service."""
+    step: _builtins.str
+    """For `toolset`: the step of the task that needs this result. Empty for a runner-up."""
     @_builtins.property
     def collapsed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of other versions and mirrors that this result stands for."""
@@ -421,6 +430,14 @@ class Result(_message.Message):
     @_builtins.property
     def explanation(self) -> Global___Explanation:
         """Why it was recommended. Set only if the request asked."""
+
+    @_builtins.property
+    def definition(self) -> Global___Definition:
+        """How to call it. Set only if the request asked, and the item can be called."""
+
+    @_builtins.property
+    def supplies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Link]:
+        """For `toolset`: the other results that need this one to be called first."""
 
     def __init__(
         self,
@@ -433,14 +450,299 @@ class Result(_message.Message):
         service_name: _builtins.str = ...,
         collapsed: _abc.Iterable[_builtins.str] | None = ...,
         explanation: Global___Explanation | None = ...,
+        definition: Global___Definition | None = ...,
+        supplies: _abc.Iterable[Global___Link] | None = ...,
+        step: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["explanation", b"explanation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["definition", b"definition", "explanation", b"explanation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collapsed", b"collapsed", "explanation", b"explanation", "id", b"id", "name", b"name", "score", b"score", "service", b"service", "service_name", b"service_name", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collapsed", b"collapsed", "definition", b"definition", "explanation", b"explanation", "id", b"id", "name", b"name", "score", b"score", "service", b"service", "service_name", b"service_name", "step", b"step", "summary", b"summary", "supplies", b"supplies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Result: _TypeAlias = Result  # noqa: Y015
+
+@_typing.final
+class Definition(_message.Message):
+    """Everything needed to call an operation, except credentials."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class SecurityScheme(_message.Message):
+        """One way to prove who is calling, in OpenAPI's terms."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: _builtins.int
+        TYPE_FIELD_NUMBER: _builtins.int
+        LOCATION_FIELD_NUMBER: _builtins.int
+        PARAMETER_FIELD_NUMBER: _builtins.int
+        SCHEME_FIELD_NUMBER: _builtins.int
+        SCOPES_FIELD_NUMBER: _builtins.int
+        AUTHORIZATION_URL_FIELD_NUMBER: _builtins.int
+        TOKEN_URL_FIELD_NUMBER: _builtins.int
+        name: _builtins.str
+        """What the description calls it."""
+        type: _builtins.str
+        """`apiKey`, `http`, `oauth2`, `openIdConnect`, `mutualTLS`, or one of AsyncAPI's.
+        Empty if the description names the scheme without declaring it.
+        """
+        location: _builtins.str
+        """Where the credential goes: `header`, `query` or `cookie`."""
+        parameter: _builtins.str
+        """The name of that header, query parameter or cookie."""
+        scheme: _builtins.str
+        """For the `Authorization` header, its scheme in lower case, such as `basic` or `bearer`."""
+        authorization_url: _builtins.str
+        """For OAuth 2, where a user grants access. For OpenID Connect, the discovery document."""
+        token_url: _builtins.str
+        """For OAuth 2, where tokens are issued."""
+        @_builtins.property
+        def scopes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """The scopes that the operation needs."""
+
+        def __init__(
+            self,
+            *,
+            name: _builtins.str = ...,
+            type: _builtins.str = ...,
+            location: _builtins.str = ...,
+            parameter: _builtins.str = ...,
+            scheme: _builtins.str = ...,
+            scopes: _abc.Iterable[_builtins.str] | None = ...,
+            authorization_url: _builtins.str = ...,
+            token_url: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_url", b"authorization_url", "location", b"location", "name", b"name", "parameter", b"parameter", "scheme", b"scheme", "scopes", b"scopes", "token_url", b"token_url", "type", b"type"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Security(_message.Message):
+        """Schemes that must all be used together."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SCHEMES_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def schemes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Definition.SecurityScheme]:
+            """None means that the call may be made without credentials."""
+
+        def __init__(
+            self,
+            *,
+            schemes: _abc.Iterable[Global___Definition.SecurityScheme] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["schemes", b"schemes"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LocationsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class WireNamesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class StylesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class HeadersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    INPUT_SCHEMA_FIELD_NUMBER: _builtins.int
+    OUTPUT_SCHEMA_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    URL_FIELD_NUMBER: _builtins.int
+    LOCATIONS_FIELD_NUMBER: _builtins.int
+    SECURITY_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TRUNCATED_FIELD_NUMBER: _builtins.int
+    TOOL_NAME_FIELD_NUMBER: _builtins.int
+    PROTOCOL_FIELD_NUMBER: _builtins.int
+    CONTENT_TYPE_FIELD_NUMBER: _builtins.int
+    BODY_PROPERTY_FIELD_NUMBER: _builtins.int
+    WIRE_NAMES_FIELD_NUMBER: _builtins.int
+    STYLES_FIELD_NUMBER: _builtins.int
+    HEADERS_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    input_schema: _builtins.str
+    """JSON Schema of one object, as JSON text. Its properties are the parameters and the body's
+    top-level fields.
+    """
+    output_schema: _builtins.str
+    """JSON Schema of what it returns, as JSON text. Empty if unknown."""
+    method: _builtins.str
+    """The HTTP method or, for AsyncAPI, the action. Empty if there is none."""
+    url: _builtins.str
+    """The address, with `{name}` for each input whose location is `path`.
+    It has no host if the description names none.
+    """
+    source: _builtins.str
+    """The file that describes the operation, as the catalogue names it."""
+    truncated: _builtins.bool
+    """Whether detail was left out of a schema for its size. A `$comment` marks the schema."""
+    tool_name: _builtins.str
+    """A name that MCP, OpenAI and Anthropic all accept. It depends on the id alone, and `GetItem`
+    takes it in the id's place.
+    """
+    protocol: _builtins.str
+    """`http`, `grpc`, `soap`, `mcp`, or an AsyncAPI server's protocol. Empty if unknown."""
+    content_type: _builtins.str
+    """The body's media type. Empty if no body is sent."""
+    body_property: _builtins.str
+    """The property that is the whole body. If empty, the body is an object of the properties whose
+    location is `body`.
+    """
+    target: _builtins.str
+    """What the protocol calls the operation: an MCP tool's own name, a gRPC method's path,
+    a SOAP body's element as `{namespace}name`, or an AsyncAPI channel's address.
+    """
+    @_builtins.property
+    def locations(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Where each property goes: `path`, `query`, `header`, `cookie` or `body`."""
+
+    @_builtins.property
+    def security(self) -> _containers.RepeatedCompositeFieldContainer[Global___Definition.Security]:
+        """Alternatives, of which any one is enough."""
+
+    @_builtins.property
+    def wire_names(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The name to send, for each property that was renamed because two inputs share a name."""
+
+    @_builtins.property
+    def styles(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """How to write a list or an object, where that is not OpenAPI 3's default for its location."""
+
+    @_builtins.property
+    def headers(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Headers with a fixed value, such as `SOAPAction`."""
+
+    def __init__(
+        self,
+        *,
+        input_schema: _builtins.str = ...,
+        output_schema: _builtins.str = ...,
+        method: _builtins.str = ...,
+        url: _builtins.str = ...,
+        locations: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        security: _abc.Iterable[Global___Definition.Security] | None = ...,
+        source: _builtins.str = ...,
+        truncated: _builtins.bool = ...,
+        tool_name: _builtins.str = ...,
+        protocol: _builtins.str = ...,
+        content_type: _builtins.str = ...,
+        body_property: _builtins.str = ...,
+        wire_names: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        styles: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        headers: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        target: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body_property", b"body_property", "content_type", b"content_type", "headers", b"headers", "input_schema", b"input_schema", "locations", b"locations", "method", b"method", "output_schema", b"output_schema", "protocol", b"protocol", "security", b"security", "source", b"source", "styles", b"styles", "target", b"target", "tool_name", b"tool_name", "truncated", b"truncated", "url", b"url", "wire_names", b"wire_names"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Definition: _TypeAlias = Definition  # noqa: Y015
+
+@_typing.final
+class Link(_message.Message):
+    """Another item, whose output feeds an input of this one or the reverse."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    INPUT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The other item's id."""
+    input: _builtins.str
+    """The input that is supplied. Empty for a need that a record declares."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        input: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "input", b"input"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Link: _TypeAlias = Link  # noqa: Y015
 
 @_typing.final
 class Explanation(_message.Message):
@@ -995,7 +1297,7 @@ class GetItemRequest(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id of a service or an operation."""
+    """The id of a service or an operation, or its `Definition.tool_name`."""
     def __init__(
         self,
         *,
@@ -1025,10 +1327,13 @@ class Item(_message.Message):
         DESCRIPTION_FIELD_NUMBER: _builtins.int
         FIELDS_FIELD_NUMBER: _builtins.int
         CONCEPTS_FIELD_NUMBER: _builtins.int
+        REQUIRED_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         """The parameter's name."""
         description: _builtins.str
         """Its documentation."""
+        required: _builtins.bool
+        """For an input, whether the description says that it must be given."""
         @_builtins.property
         def fields(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """The names of the fields inside it."""
@@ -1044,10 +1349,11 @@ class Item(_message.Message):
             description: _builtins.str = ...,
             fields: _abc.Iterable[_builtins.str] | None = ...,
             concepts: _abc.Iterable[_builtins.str] | None = ...,
+            required: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["concepts", b"concepts", "description", b"description", "fields", b"fields", "name", b"name"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["concepts", b"concepts", "description", b"description", "fields", b"fields", "name", b"name", "required", b"required"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1084,6 +1390,9 @@ class Item(_message.Message):
     SERVICE_FIELD_NUMBER: _builtins.int
     OPERATION_COUNT_FIELD_NUMBER: _builtins.int
     TOPICS_FIELD_NUMBER: _builtins.int
+    DEFINITION_FIELD_NUMBER: _builtins.int
+    NEEDS_FIELD_NUMBER: _builtins.int
+    SUPPLIES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The item's id."""
     name: _builtins.str
@@ -1118,6 +1427,18 @@ class Item(_message.Message):
     def topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The ids of the topics assigned to it, the strongest first."""
 
+    @_builtins.property
+    def definition(self) -> Global___Definition:
+        """How to call it, if it can be called. A listing leaves this out."""
+
+    @_builtins.property
+    def needs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Link]:
+        """The items to call first, for its inputs."""
+
+    @_builtins.property
+    def supplies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Link]:
+        """The items whose inputs it supplies: at most 100."""
+
     def __init__(
         self,
         *,
@@ -1133,10 +1454,13 @@ class Item(_message.Message):
         service: _builtins.str = ...,
         operation_count: _builtins.int = ...,
         topics: _abc.Iterable[_builtins.int] | None = ...,
+        definition: Global___Definition | None = ...,
+        needs: _abc.Iterable[Global___Link] | None = ...,
+        supplies: _abc.Iterable[Global___Link] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["definition", b"definition"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "description", b"description", "id", b"id", "inputs", b"inputs", "level", b"level", "name", b"name", "operation_count", b"operation_count", "outputs", b"outputs", "service", b"service", "summary", b"summary", "tags", b"tags", "topics", b"topics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "definition", b"definition", "description", b"description", "id", b"id", "inputs", b"inputs", "level", b"level", "name", b"name", "needs", b"needs", "operation_count", b"operation_count", "outputs", b"outputs", "service", b"service", "summary", b"summary", "supplies", b"supplies", "tags", b"tags", "topics", b"topics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

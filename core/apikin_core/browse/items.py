@@ -4,8 +4,10 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from apikin_core.answer import Link
 from apikin_core.arrays import Ints
 from apikin_core.catalog.model import Level, Operation, Parameter, Service
+from apikin_core.definitions.model import Definition
 from apikin_core.store.layout import Collection, Index
 from apikin_core.store.records import unpack_record
 from apikin_core.topics.vectors import topics_of
@@ -24,6 +26,9 @@ class ItemDetails(NamedTuple):
     service: str
     operation_count: int
     topics: Sequence[int]
+    needs: Sequence[Link] = ()  # a listing leaves out the links
+    supplies: Sequence[Link] = ()
+    definition: Definition | None = None  # and this
 
 
 class ItemPage(NamedTuple):

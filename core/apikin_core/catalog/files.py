@@ -60,7 +60,8 @@ def read_source(source: Source) -> Reading:
         return Reading(warnings=[Problem(source.name, None, cause)])
     with _gc_paused():
         try:
-            return _read(Document.load(source.name, source.path, found=source.found), source.roots)
+            document = Document.load(source.name, source.path, found=source.found)
+            return _read(document, source.roots, defines=True)
         except DescriptionError as error:
             return Reading(errors=[Problem(source.name, error.line, as_name(error.cause))])
 
@@ -97,8 +98,8 @@ def read_description(
     return reading.services
 
 
-def _read(document: Document, roots: Sequence[Root]) -> Reading:
-    reading = Reading()
+def _read(document: Document, roots: Sequence[Root], *, defines: bool = False) -> Reading:
+    reading = Reading(defines=defines)
     if format_ := _format_of(document):
         format_.read(document, Resolver(document, roots, reading), reading)
     elif not document.found:

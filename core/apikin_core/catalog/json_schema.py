@@ -24,6 +24,7 @@ class _Shape:
     """A schema with its references and combinations flattened, one level deep."""
 
     schema: Node  # kept alive, since its id() is the cache key
+    base: Document
     type_name: str = ""
     description: object = None
     enum: object = None
@@ -37,13 +38,19 @@ class JsonSchemaWalker:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._shapes: dict[object, _Shape] = {}
-        self._properties: dict[tuple[_Shape, str], tuple[Parameter, ...]] = {}
+        self._properties: dict[tuple[_Shape, str, bool], tuple[Parameter, ...]] = {}
         # Names and descriptions repeat, and a cache hit is far cheaper than cleaning them again.
         self._name = cache(as_name)
         self._words = cache(as_words)
 
     def parameter(
-        self, name: object, schema: object, base: Document, description: object = None
+        self,
+        name: object,
+        schema: object,
+        base: Document,
+        description: object = None,
+        *,
+        required: bool = False,
     ) -> Parameter:
         """The schema as one input or output. `base` is the file that holds it."""
         name = self._name(name) if type(name) is str else as_name(name)
@@ -60,27 +67,52 @@ class JsonSchemaWalker:
                     fields = fields[1:]
         if type(enum) is list and not fields[1:]:
             fields = distinct((*fields, *map(as_name, enum[: limits.MAX_ENUM_VALUES])))
-        return Parameter(name, self._words(description) if type(description) is str else "", fields)
+        words = self._words(description) if type(description) is str else ""
+        return Parameter(name, words, fields, (), required)
 
     def unwrap(
-        self, schema: object, base: Document, *, hide: str = "", description: object = None
+        self,
+        schema: object,
+        base: Document,
+        *,
+        hide: str = "",
+        description: object = None,
+        is_input: bool = False,
+        required: bool = False,
     ) -> tuple[Parameter, ...]:
         """A whole message as its properties, except those marked `hide` (such as "readOnly").
 
-        A message with no properties is one parameter, if anything is said about it.
+        A message with no properties is one parameter, if anything is said about it. That one
+        is `required` if the message is.
         """
         shape = self._shape(as_mapping(schema), base)
         if not shape.members:
-            whole = self.parameter(shape.type_name or "body", schema, base, description)
+            name = shape.type_name or "body"
+            whole = self.parameter(name, schema, base, description, required=required)
             return (whole,) if shape.type_name or whole.description else ()
-        found = self._properties.get((shape, hide))
+        found = self._properties.get((shape, hide, is_input))
         if found is None:
-            found = self._properties[shape, hide] = tuple(
-                self.parameter(name, member, document)
+            needed = self._required(shape.schema, shape.base) if is_input else set()
+            found = self._properties[shape, hide, is_input] = tuple(
+                self.parameter(name, member, document, required=name in needed)
                 for name, (member, document) in shape.members.items()
                 if not (type(member) is dict and member.get(hide) is True)
             )
         return found
+
+    def _required(self, schema: Node, base: Document) -> set[str]:
+        """The properties that must be there, whichever alternative is taken."""
+        names: set[str] = set()
+        parts: list[tuple[object, Document]] = [(schema, base)]
+        for part, document in islice(parts, limits.MAX_SCHEMA_PARTS):  # the loop appends to it
+            node = as_mapping(part)
+            listed = as_list(node.get("required"))[: 4 * limits.MAX_PARAMETERS]
+            names.update(name for name in listed if type(name) is str)
+            if type(reference := node.get("$ref")) is str:
+                parts.append(self._resolver.target(reference, document))
+            bases = as_list(node.get("allOf"))[: limits.MAX_SCHEMA_PARTS]
+            parts += [(each, document) for each in bases]
+        return names
 
     def _shape(self, schema: Node, base: Document) -> _Shape:
         reference = schema.get("$ref")
@@ -113,10 +145,10 @@ class JsonSchemaWalker:
         named = self._shape(alias, base)
         description = note.get("description") or named.description
         enum = note.get("enum") or named.enum
-        return _Shape(schema, named.type_name, description, enum, named.members, named.names)
+        return _Shape(schema, base, named.type_name, description, enum, named.members, named.names)
 
     def _flatten(self, schema: Node, base: Document) -> _Shape:
-        shape = _Shape(schema)
+        shape = _Shape(schema, base)
         members = shape.members
         parts: list[tuple[object, Document]] = [(schema, base)]
         seen = set()

@@ -19,3 +19,13 @@ MAX_SCHEMA_PARTS = 64  # bases, alternatives and references followed to flatten 
 MAX_NAME_CHARS = 300  # also a summary, and a parameter's description
 MAX_OPERATION_CHARS = 2000
 MAX_SERVICE_CHARS = 4000
+
+# Past these a definition is cut, and says so. They count characters of JSON.
+MAX_INPUT_SCHEMA_CHARS = 24_000
+MAX_OUTPUT_SCHEMA_CHARS = 12_000
+MAX_REQUIRED_CHARS = 200_000  # of what lies inside required inputs, which may pass the first limit
+MAX_NOTE_CHARS = 600  # a description in a schema; cutting it is not reported
+# The work on one file's definitions, in characters. Past its allowance they keep little but their
+# required inputs, and past twice that the file is refused.
+DEFINITION_CHARS_A_FILE = 16_000_000
+DEFINITION_CHARS_A_BYTE = 100

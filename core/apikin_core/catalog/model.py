@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from apikin_core.definitions.model import Definition
+
 Level = Literal["service", "operation"]
 LEVELS: tuple[Level, ...] = ("service", "operation")
 
@@ -14,6 +16,12 @@ class Parameter(NamedTuple):
     description: str = ""
     fields: tuple[str, ...] = ()  # names found inside it, to a bounded depth
     concepts: tuple[str, ...] = ()  # IRIs of what it means: SAWSDL model references
+    required: bool = False  # of an input, where the format says so
+
+
+def as_outputs(parameters: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
+    """For formats whose messages serve both ways: only an input is ever `required`."""
+    return tuple(each._replace(required=False) if each.required else each for each in parameters)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -29,6 +37,7 @@ class Item:
     outputs: tuple[Parameter, ...] = ()
     # Values stay as written; the builder infers which attributes are numeric or semantic.
     attributes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    definition: Definition | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(slots=True, kw_only=True)

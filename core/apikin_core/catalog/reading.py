@@ -35,6 +35,7 @@ class Reading:
     errors: list[Problem] = field(default_factory=list)  # a whole service could not be read
     # Files that this one pulled in, except those that describe a service in their own right.
     parts: set[str] = field(default_factory=set)
+    defines: bool = False  # whether readers are to give definitions, which a draft does not need
 
     def add(self, service: Service, line: int | None = None) -> None:
         self.services.append(service)

@@ -5,9 +5,21 @@ from functools import lru_cache
 from typing import Any
 
 from apikin_core.catalog import limits
+from apikin_core.catalog.defining.definer import Definer
+from apikin_core.catalog.defining.records import record_definition
 from apikin_core.catalog.model import Operation, Parameter, Service
 from apikin_core.catalog.syntax import TOO_DEEP, IncompleteParseError
-from apikin_core.catalog.values import Node, as_list, as_name, as_text, as_words, distinct
+from apikin_core.catalog.values import (
+    Node,
+    as_list,
+    as_mapping,
+    as_name,
+    as_text,
+    as_words,
+    distinct,
+    is_true,
+)
+from apikin_core.definitions.model import Definition
 from apikin_core.errors import DescriptionError
 
 KEY_FIELDS = ("id", "name")
@@ -18,7 +30,7 @@ def is_record(entry: Mapping[str, object]) -> bool:
     return any(_field_name(key) in KEY_FIELDS for key in entry)
 
 
-def service_from_record(record: Mapping[str, object]) -> Service:
+def service_from_record(record: Mapping[str, object], definer: Definer | None = None) -> Service:
     """Raises DescriptionError, with no line, if the record cannot be used."""
     fields = _tidy(record)
     entries = as_list(fields.get("operations"))
@@ -29,19 +41,30 @@ def service_from_record(record: Mapping[str, object]) -> Service:
     if "format" not in map(str.lower, service.attributes):
         service.attributes["format"] = ("record",)
     if has_operations:
-        service.operations = _operations(service.id, entries)
+        service.operations = _operations(service.id, entries, definer)
         service.inputs = service.outputs = ()
+    elif definer and ("inputs" in fields or "outputs" in fields):
+        service.definition = _definition(definer, fields)
     return service
 
 
-def _operations(service_id: str, entries: list[Any]) -> tuple[Operation, ...]:
+def _operations(
+    service_id: str, entries: list[Any], definer: Definer | None
+) -> tuple[Operation, ...]:
     operations: dict[str, Operation] = {}
     for entry in entries:
-        operation = Operation(**_item(_named(entry), limits.MAX_OPERATION_CHARS))
+        fields = _named(entry)
+        operation = Operation(**_item(fields, limits.MAX_OPERATION_CHARS))
+        operation.definition = _definition(definer, fields) if definer else None
         operation.id = f"{service_id}#{operation.id}"
         if operations.setdefault(operation.id, operation) is not operation:
             raise DescriptionError(f"the operation {operation.id} is repeated; rename one")
     return tuple(operations.values())
+
+
+def _definition(definer: Definer, fields: Node) -> Definition:
+    inputs, outputs = _entries(fields.get("inputs")), _entries(fields.get("outputs"))
+    return record_definition(definer, fields, inputs, outputs)
 
 
 def _item(fields: Node, description_limit: int) -> Node:
@@ -85,19 +108,37 @@ def _named(entry: object) -> Node:
     return _tidy(entry) if type(entry) is dict else {"name": entry}
 
 
+def _entries(value: object) -> list[Node]:
+    """Inputs or outputs, each with its `name`, from a list, a mapping or an object's schema."""
+    if type(value) is not dict or "name" in _tidy(value):
+        return [_named(entry) for entry in as_list(value)]
+    if value.get("type") == "object" and type(value.get("properties")) is dict:
+        needed = {name for name in as_list(value.get("required")) if type(name) is str}
+        return [
+            {
+                "name": name,
+                "required": name in needed,
+                "allOf": [about],
+                "description": as_mapping(about).get("description"),
+            }
+            for name, about in value["properties"].items()
+        ]
+    return [  # {"city": "Where to look"}
+        (_tidy(about) if type(about) is dict else {"description": about}) | {"name": name}
+        for name, about in value.items()
+    ]
+
+
 def _parameters(value: object) -> tuple[Parameter, ...]:
     if value is None:
         return ()
-    if type(value) is dict and "name" not in _tidy(value):  # {"city": "Where to look"}
-        entries = [
-            (_tidy(about) if type(about) is dict else {"description": about}) | {"name": name}
-            for name, about in value.items()
-        ]
-    else:
-        entries = [_named(entry) for entry in as_list(value)]
     parameters = (
-        Parameter(as_name(entry.get("name")), as_words(entry.get("description")))
-        for entry in entries[: limits.MAX_PARAMETERS]
+        Parameter(
+            as_name(entry.get("name")),
+            as_words(entry.get("description")),
+            required=is_true(entry.get("required")),
+        )
+        for entry in _entries(value)[: limits.MAX_PARAMETERS]
     )
     return tuple(parameter for parameter in parameters if parameter.name or parameter.description)
 

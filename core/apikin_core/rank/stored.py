@@ -9,6 +9,7 @@ import numpy as np
 
 from apikin_core.answer import Answer
 from apikin_core.arrays import Floats, Ints
+from apikin_core.browse.definitions import definitions_of
 from apikin_core.query import DEFAULT_LIMIT, DEFAULT_QUERY, DEFAULT_STRATEGY, OPTIONS, Query
 from apikin_core.rank.request import Request, check_level
 from apikin_core.rank.versions import collapsed_into
@@ -16,7 +17,16 @@ from apikin_core.search.ids import locate
 from apikin_core.store.layout import Index
 
 # Any other option changes the order, so a query that sets one is ranked live.
-_PAGE_OPTIONS = ("ids", "level", "strategy", "limit", "offset", "min_score", "explain")
+_PAGE_OPTIONS = (
+    "ids",
+    "level",
+    "strategy",
+    "limit",
+    "offset",
+    "min_score",
+    "explain",
+    "definitions",
+)
 _ranking_options = attrgetter(*(name for name in OPTIONS if name not in _PAGE_OPTIONS))
 _DEFAULTS = _ranking_options(DEFAULT_QUERY)
 
@@ -33,9 +43,12 @@ def stored_answer(index: Index, query: Query, limit: int) -> Answer | None:
         return None
     rows, scores = neighbours.page(seed, limit)
     collapsed = collapsed_into(collection.versions, rows, None, (seed,))
-    return Answer(
+    answer = Answer(
         collection.level, DEFAULT_STRATEGY, collection.cards_at(rows), scores, (), collapsed
     )
+    if query.definitions:
+        answer.definitions = definitions_of(collection, rows)
+    return answer
 
 
 def stored_page(request: Request) -> tuple[Ints, Floats] | None:

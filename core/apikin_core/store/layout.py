@@ -84,6 +84,17 @@ class Subjects:
     spelling: Spelling
 
 
+@dataclass(frozen=True, slots=True)
+class Links:
+    """Which item must be called before which: inferred from inputs and outputs, or declared."""
+
+    needs: IntLists  # for each item, its suppliers: those of one input together, the best first
+    inputs: Ints  # beside `needs.values`: a place in `input_names`, or 0 for a declared need
+    input_names: Packed
+    strengths: Floats  # beside `needs.values`, from 0 to 1
+    supplies: IntLists  # for each item, the places in `needs.values` that name it
+
+
 @dataclass(frozen=True)
 class VersionGroups:
     """Items that declare the same provider and title. Groups of two or more are numbered first."""
@@ -218,6 +229,16 @@ class Clusters:
 
 
 @dataclass(frozen=True, slots=True)
+class Definitions:
+    """How to call each item. `store/definitions.py` packs and unpacks them."""
+
+    items: Packed  # for each item, nil or the places of its three shared parts, then the rest
+    shared: Packed  # each distinct set of inputs, output schema and security, compressed
+    name_hashes: NDArray[np.int64]  # those that end the tools' names, ascending
+    named: Ints  # beside them, the rows
+
+
+@dataclass(frozen=True, slots=True)
 class Collection:
     """The services, or the operations."""
 
@@ -240,6 +261,8 @@ class Collection:
     sentence_vectors: SentenceVectors | None = None
     usage: Usage | None = None
     subjects: Subjects | None = None  # absent before format 3
+    links: Links | None = None  # absent before format 3
+    definitions: Definitions | None = None  # absent before format 3
 
     @property
     def size(self) -> int:

@@ -1,5 +1,6 @@
 """How one item is kept: a short card for rankings, and a full record for look-ups."""
 
+from itertools import starmap
 from typing import NamedTuple, TypeVar
 
 import msgpack
@@ -46,7 +47,7 @@ def unpack_record(record: bytes, kind: type[_Kind]) -> _Kind:
         summary=summary,
         description=description,
         tags=tags,
-        inputs=tuple(map(Parameter._make, inputs)),
-        outputs=tuple(map(Parameter._make, outputs)),
+        inputs=tuple(starmap(Parameter, inputs)),
+        outputs=tuple(starmap(Parameter, outputs)),
         attributes=attributes,
     )

@@ -73,7 +73,9 @@ def _field_converter(field: Any) -> _Convert | None:
     """None where the value is JSON already."""
     if field.message_type and field.message_type.GetOptions().map_entry:
         of_entry = _value_converter(field.message_type.fields_by_name["value"])
-        return (lambda map_: {k: of_entry(map_[k]) for k in sorted(map_)}) if of_entry else dict
+        if of_entry:
+            return lambda map_: {key: of_entry(map_[key]) for key in sorted(map_)}
+        return lambda map_: {key: map_[key] for key in sorted(map_)}
     convert = _value_converter(field)
     if not field.is_repeated:
         return convert

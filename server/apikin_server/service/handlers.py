@@ -21,7 +21,7 @@ _Method = Callable[[Call, Any], Message]
 _INLINE_REQUEST_BYTES = 1_024
 _INLINE_SEEDS = 8
 _INLINE_RESULTS = 100
-_INLINE_DIVERSE_RESULTS = 20  # each is compared with those above it
+_INLINE_COSTLY_RESULTS = 20  # each is compared with those above it, or has a definition
 _BATCH_TURN_NS = 250_000  # how long a batch keeps the loop before other calls get a turn
 _CHEAP_NS = 200_000  # refusing such a query would cost about as much as answering it
 
@@ -89,6 +89,7 @@ async def _answer_batch(
                     turn_began_ns = perf_counter_ns()
                 else:
                     methods.recommend(part, request, outcome.response)
+                    heavy_bytes += outcome.ByteSize() if request.definitions else 0
         except CallError as error:
             outcome.error.CopyFrom(error.status())
         if heavy_bytes > MAX_MESSAGE_BYTES:
@@ -105,7 +106,8 @@ async def _answer_batch(
 def _is_heavy(request: pb.RecommendRequest) -> bool:
     if request.HasField("file") or request.ByteSize() > _INLINE_REQUEST_BYTES:
         return True
-    results = _INLINE_DIVERSE_RESULTS if request.diversity else _INLINE_RESULTS
+    is_costly = request.diversity or request.definitions
+    results = _INLINE_COSTLY_RESULTS if is_costly else _INLINE_RESULTS
     return (
         request.limit + request.offset > results
         or len(request.ids) + len(request.unlike) > _INLINE_SEEDS

@@ -13,6 +13,7 @@ from apikin_core.browse.info import IndexInfo
 from apikin_core.browse.items import ItemDetails, ItemPage
 from apikin_core.browse.lattice import Concept
 from apikin_core.browse.values import ValuePage
+from apikin_core.definitions.model import Definition
 from apikin_core.overlap.search import Overlap
 from apikin_server.metrics.counters import BOUNDS_NS, Histogram, Metrics
 from apikin_server.service.limits import MAX_WARNINGS
@@ -54,8 +55,30 @@ def _fill_results(results: RepeatedCompositeFieldContainer[pb.Result], answer: A
             result.service_name = service_name
     for position, versions in answer.collapsed.items():
         results[position].collapsed.extend(versions)
+    for position, step in enumerate(answer.steps):
+        results[position].step = step
+    for position, links in enumerate(answer.supplies):
+        results[position].supplies.extend(pb.Link(**link._asdict()) for link in links)
+    for position, definition in enumerate(answer.definitions):
+        if definition:
+            _fill_definition(results[position].definition, definition)
     for position, explanation in enumerate(answer.explanations):
         results[position].explanation.CopyFrom(pb.Explanation(**_fields(explanation)))
+
+
+def _fill_definition(message: pb.Definition, definition: Definition) -> None:
+    for name, value in zip(Definition._fields, definition, strict=True):
+        if type(value) is dict:
+            if value:
+                entries = getattr(message, name)
+                for key, entry in value.items():
+                    entries[key] = entry
+        elif value and name != "security":
+            setattr(message, name, value)
+    for schemes in definition.security:
+        add = message.security.add().schemes.add
+        for scheme in schemes:
+            add(**scheme._asdict())
 
 
 def set_duration(duration: Duration, nanoseconds: int) -> None:
@@ -65,7 +88,10 @@ def set_duration(duration: Duration, nanoseconds: int) -> None:
 
 def item_message(item: ItemDetails) -> pb.Item:
     attributes = {name: {"values": values} for name, values in item.attributes.items()}
-    return pb.Item(**_fields(item, attributes=attributes))
+    message = pb.Item(**_fields(item, attributes=attributes, definition=None))
+    if item.definition:
+        _fill_definition(message.definition, item.definition)
+    return message
 
 
 def items_message(page: ItemPage) -> pb.ListItemsResponse:

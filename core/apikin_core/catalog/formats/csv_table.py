@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 
+from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
 from apikin_core.catalog.numbers import make_numbers_plain
@@ -26,7 +27,8 @@ def _recognises(document: Document) -> bool:
     return is_text and len(header) > 1 and (line == 1 or delimiter == "\t")
 
 
-def _read(document: Document, _: Resolver, reading: Reading) -> None:
+def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
+    definer = Definer(document, resolver) if reading.defines else None
     errors: list[DescriptionError] = []
     table = read_table(document.content, key_columns=KEY_FIELDS, bad_rows=errors)
     make_numbers_plain(table, (i for i, name in enumerate(table.header) if name not in FIELDS))
@@ -39,7 +41,7 @@ def _read(document: Document, _: Resolver, reading: Reading) -> None:
             reading.warnings.append(Problem(document.name, line, cause))
     for line, cells in table.rows:
         try:
-            reading.add(service_from_record(_record(table.header, cells)), line)
+            reading.add(service_from_record(_record(table.header, cells), definer), line)
         except DescriptionError as error:
             errors.append(DescriptionError(error.cause, line))
     errors.sort(key=lambda error: error.line or 0)

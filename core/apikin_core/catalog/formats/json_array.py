@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
 from apikin_core.catalog.reading import Problem, Reading
@@ -23,10 +24,11 @@ def _are_mostly_records(entries: list[dict[str, Any]]) -> bool:
     return 2 * sum(map(is_record, entries)) >= len(entries) > 0
 
 
-def _read(document: Document, _: Resolver, reading: Reading) -> None:
+def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
+    definer = Definer(document, resolver) if reading.defines else None
     for number, entry in enumerate(as_list(document.tree), 1):
         try:
-            reading.add(service_from_record(as_mapping(entry)))
+            reading.add(service_from_record(as_mapping(entry), definer))
         except DescriptionError as error:
             reading.errors.append(Problem(document.name, None, f"entry {number}: {error.cause}"))
 

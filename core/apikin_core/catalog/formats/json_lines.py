@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
 from apikin_core.catalog.reading import Problem, Reading
@@ -32,13 +33,14 @@ def _recognises(document: Document) -> bool:
     return True
 
 
-def _read(document: Document, _: Resolver, reading: Reading) -> None:
+def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
+    definer = Definer(document, resolver) if reading.defines else None
     for number, line in numbered_lines(document.content):
         try:
             record = parse_json(line)
             if type(record) is not dict:
                 raise DescriptionError('each line must be one object, such as {"name": "Maps"}')
-            reading.add(service_from_record(record), number)
+            reading.add(service_from_record(record, definer), number)
         except DescriptionError as error:
             reading.errors.append(Problem(document.name, number, error.cause))
 

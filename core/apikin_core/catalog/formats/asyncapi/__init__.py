@@ -5,13 +5,14 @@ for what the application does (`receive`, `send`); 2.x for what its callers do (
 `subscribe`).
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.api_header import only_tree, service_from_info
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
+from apikin_core.catalog.formats.asyncapi.definitions import AsyncApiDefiner
 from apikin_core.catalog.formats.asyncapi.messages import (
     Layers,
     Message,
@@ -19,7 +20,7 @@ from apikin_core.catalog.formats.asyncapi.messages import (
     as_parameters,
 )
 from apikin_core.catalog.json_schema import JsonSchemaWalker
-from apikin_core.catalog.model import Operation, Parameter, Service
+from apikin_core.catalog.model import Operation, Parameter, Service, as_outputs
 from apikin_core.catalog.reading import Reading
 from apikin_core.catalog.references import Located, Resolver
 from apikin_core.catalog.values import (
@@ -57,7 +58,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     is_library = tree.get("components") and not (tree.get("channels") or tree.get("operations"))
     if document.path and is_library:
         return
-    reading.add(_ServiceReader(document, resolver).read())
+    reading.add(_ServiceReader(document, resolver, defines=reading.defines).read())
     reading.parts.update(part.name for part in resolver.pulled_in if not _stands_alone(part))
 
 
@@ -71,12 +72,13 @@ def _stands_alone(document: Document) -> bool:
 
 
 class _ServiceReader:
-    def __init__(self, document: Document, resolver: Resolver) -> None:
+    def __init__(self, document: Document, resolver: Resolver, *, defines: bool) -> None:
         self._document = document
         self._resolver = resolver
         self._is_v2 = _major_version(document.tree) == "2"
         self._walker = JsonSchemaWalker(resolver)
         self._messages = MessageReader(resolver, self._walker, is_v2=self._is_v2)
+        self._definer = AsyncApiDefiner(document, resolver, is_v2=self._is_v2) if defines else None
 
     def read(self) -> Service:
         document = self._document
@@ -91,7 +93,7 @@ class _ServiceReader:
         if not operations:  # channels alone: the file tells what can be read from a broker
             channels = islice(self._section("channels"), limits.MAX_PARAMETERS)
             messages = [each for _, channel in channels for each in self._carried(channel)]
-            service.outputs = as_parameters(messages[: limits.MAX_PARAMETERS])
+            service.outputs = as_outputs(as_parameters(messages[: limits.MAX_PARAMETERS]))
         return service
 
     def _section(self, name: str) -> Iterator[tuple[str, Located]]:
@@ -126,10 +128,10 @@ class _ServiceReader:
             action = as_name(node.get("action")).lower()
             channel, messages = self._exchange(*located)
             address = as_name(channel[0].get("address"))
-            operation = self._operation(name, action, node, channel, address, messages)
             _, replies = self._exchange(*self._resolver.follow(*node.locate("reply")))
+            operation = self._operation(name, action, node, channel, address, messages, replies)
             if action == "receive":
-                operation.outputs = as_parameters(replies)
+                operation.outputs = as_outputs(as_parameters(replies))
             else:
                 operation.inputs += as_parameters(replies)
                 operation.inputs = operation.inputs[: limits.MAX_PARAMETERS]
@@ -159,7 +161,7 @@ class _ServiceReader:
             node, home = self._resolver.follow(entry, base)
             # In 3.x a parameter is its own schema.
             schema = node.get("schema") or node
-            yield self._walker.parameter(name, schema, home, node.get("description"))
+            yield self._walker.parameter(name, schema, home, node.get("description"), required=True)
 
     def _operation(
         self,
@@ -169,6 +171,7 @@ class _ServiceReader:
         channel: Located,
         address: str,
         messages: list[Message],
+        replies: Sequence[Message] = (),
     ) -> Operation:
         summary, description = _describe(node, channel, address, messages)
         tags = self._messages.tags(*node.locate("tags"))
@@ -192,8 +195,11 @@ class _ServiceReader:
             description=description,
             tags=distinct(tags)[: limits.MAX_TAGS],
             inputs=inputs[: limits.MAX_PARAMETERS],
-            outputs=outputs,
+            outputs=as_outputs(outputs),
             attributes=attributes(method=action.upper(), deprecated=deprecated),
+            definition=self._definer.define(action, node, channel, address, messages, replies)
+            if self._definer
+            else None,
         )
 
 

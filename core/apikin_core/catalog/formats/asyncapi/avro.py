@@ -1,8 +1,16 @@
-"""Restates Avro schemas as JSON Schema, as far as the walker looks: names, nesting and docs."""
+"""Restates Avro schemas as JSON Schema. A union is written as its value alone."""
 
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.values import Node, as_list, as_mapping, as_name
+
+_JSON_TYPES = {
+    **{name: name for name in ("null", "boolean", "string", "array")},
+    **dict.fromkeys(("int", "long"), "integer"),
+    **dict.fromkeys(("float", "double"), "number"),
+    **dict.fromkeys(("bytes", "fixed", "enum"), "string"),
+    **dict.fromkeys(("record", "error", "map"), "object"),
+}
 
 
 class AvroTranslator:
@@ -22,8 +30,10 @@ class AvroTranslator:
         return schema
 
     def _schema(self, avro: object, base: Document) -> Node:
-        """A mapping that is filled in later. That of a primitive type stays empty."""
+        """A mapping that is filled in later."""
         if type(avro) is str:
+            if avro in _JSON_TYPES:
+                return {"type": _JSON_TYPES[avro]}
             return self._named.setdefault(avro.rpartition(".")[2], {})
         if id(avro) not in self._schemas:
             schema: Node = {}
@@ -39,15 +49,16 @@ class AvroTranslator:
         if type(reference := node.get("$ref")) is str:
             schema["allOf"] = [self._schema(*self._resolver.target(reference, base))]
             return
-        schema["description"] = node.get("doc")
-        schema["enum"] = node.get("symbols")
-        schema["allOf"] = [
-            self._schema(node[key], base) for key in ("type", "items", "values") if key in node
-        ]
-        schema["properties"] = {
-            as_name(field["name"]): self._schema(field, base)
-            for field in as_list(node.get("fields"))
-            if "name" in as_mapping(field)
-        }
+        for key, keyword in ("doc", "description"), ("symbols", "enum"), ("default", "default"):
+            if key in node:
+                schema[keyword] = node[key]
+        for key, keyword in ("items", "items"), ("values", "additionalProperties"):
+            if key in node:
+                schema[keyword] = self._schema(node[key], base)
+        schema["allOf"] = [self._schema(node.get("type"), base)]
+        if fields := [each for each in as_list(node.get("fields")) if "name" in as_mapping(each)]:
+            schema["title"] = node.get("name")
+            schema["properties"] = {as_name(f["name"]): self._schema(f, base) for f in fields}
+            schema["required"] = [as_name(f["name"]) for f in fields if "default" not in f]
         if node.get("type") in ("record", "error", "enum"):
             self._schema(as_name(node.get("name")), base)["allOf"] = [schema]

@@ -15,6 +15,8 @@ from apikin_core.catalog.values import Node, as_list, as_mapping, as_name, as_wo
 
 _PROTOBUF_FIELD = re.compile(r"\b(\w++)\s*+=\s*+\d++\s*+[;\[]")
 
+_Schema = tuple[object, Document]  # JSON Schema, and the file that holds it
+
 
 class Texts(NamedTuple):
     title: str
@@ -44,6 +46,9 @@ class Message(NamedTuple):
     texts: Texts
     tags: tuple[str, ...]
     fields: tuple[Parameter, ...]  # the payload's, then the headers
+    payload: _Schema
+    headers: tuple[_Schema, ...]
+    content_type: str
 
 
 class MessageReader:
@@ -78,29 +83,36 @@ class MessageReader:
         return message._replace(name=message.name or as_name(key))
 
     def _read(self, message: Layers) -> Message:
-        payload, base = message.locate("payload")
-        fields = list(self._fields(payload, base, message.get("schemaFormat")))
-        for node, base in message.parts:
-            if "headers" in node:
-                fields += self._fields(node["headers"], base, None)
+        payload = self._as_json_schema(*message.locate("payload"), message.get("schemaFormat"))
+        headers = tuple(
+            self._as_json_schema(node["headers"], base, None)
+            for node, base in message.parts
+            if "headers" in node
+        )
+        fields = [
+            field
+            for schema, base in (payload, *headers)
+            for field in self._walker.unwrap(schema, base, is_input=True)
+        ]
         return Message(
             name=as_name(message.get("name") or message.get("messageId")),
             texts=message.texts(),
             tags=self.tags(*message.locate("tags")),
             fields=tuple(fields[: limits.MAX_PARAMETERS]),
+            payload=payload,
+            headers=headers,
+            content_type=as_name(message.get("contentType")),
         )
 
-    def _fields(self, schema: object, base: Document, format_: object) -> tuple[Parameter, ...]:
+    def _as_json_schema(self, schema: object, base: Document, format_: object) -> _Schema:
         node, home = self._resolver.follow(schema, base)
         if "schema" in node:  # 3.x: a Multi Format Schema Object
             schema, base, format_ = node["schema"], home, node.get("schemaFormat")
         format_ = as_name(format_).lower()
-        if "protobuf" in format_ and type(schema) is str:
+        if "protobuf" in format_ and type(schema) is str:  # only its fields' names are read
             found = islice(_PROTOBUF_FIELD.finditer(schema), limits.MAX_PARAMETERS)
-            return tuple(Parameter(as_name(field[1])) for field in found)
-        if "avro" in format_:
-            schema = self._avro.translate(schema, base)
-        return self._walker.unwrap(schema, base)
+            return {"properties": {field[1]: {} for field in found}}, base
+        return self._avro.translate(schema, base) if "avro" in format_ else schema, base
 
 
 def as_parameters(messages: Sequence[Message]) -> tuple[Parameter, ...]:

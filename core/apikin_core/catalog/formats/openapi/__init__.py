@@ -33,7 +33,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
         raise DescriptionError('"paths" must map each path to its operations')
     if document.path and _is_library(tree):
         return
-    operations = OperationReader(document, resolver).read()
+    operations = OperationReader(document, resolver, defines=reading.defines).read()
     reading.parts.update(part.name for part in resolver.pulled_in if not _stands_alone(part))
     info, _ = resolver.follow(tree.get("info"), document)
     tags = [as_name(as_mapping(tag).get("name")) for tag in as_list(tree.get("tags"))]

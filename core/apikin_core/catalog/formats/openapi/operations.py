@@ -5,6 +5,7 @@ from itertools import islice
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats.openapi.definitions import OpenApiDefiner
 from apikin_core.catalog.json_schema import JsonSchemaWalker
 from apikin_core.catalog.model import Operation, Parameter
 from apikin_core.catalog.reading import check_operation_count
@@ -24,11 +25,13 @@ _METHODS = frozenset({"get", "put", "post", "delete", "options", "head", "patch"
 SECTIONS = ("paths", "x-ms-paths", "webhooks")
 _LEAST_BOILERPLATE = 5  # parameters; fewer, such as a language and units, may be the API's own
 
+_PathItem = tuple[str, str, Node, Document]  # after its section and its path
 _Declared = dict[tuple[str, str], tuple[Parameter, ...]]  # by name and place, as OpenAPI has it
 
 
 class OperationReader:
-    def __init__(self, document: Document, resolver: Resolver) -> None:
+    def __init__(self, document: Document, resolver: Resolver, *, defines: bool) -> None:
+        self._definer = OpenApiDefiner(document, resolver) if defines else None
         self._document = document
         self._resolver = resolver
         self._walker = JsonSchemaWalker(resolver)
@@ -38,7 +41,7 @@ class OperationReader:
         operations: dict[str, Operation] = {}
         items = list(self._path_items())
         self._shared.update((key, {}) for key in self._boilerplate(items))
-        for path, item, base in items:
+        for section, path, item, base in items:
             inherited = self._declared(item, base) if "parameters" in item else {}
             for method, value in _methods(item):
                 node, home = self._resolver.follow(value, base)
@@ -49,11 +52,16 @@ class OperationReader:
                     operation.description = as_words(
                         item["description"], limits.MAX_OPERATION_CHARS
                     )
+                if self._definer:
+                    address = "" if section == "webhooks" else path
+                    operation.definition = self._definer.define(
+                        method, address, (item, base), (node, home)
+                    )
                 if operations.setdefault(key, operation) is not operation:
                     self._resolver.warn(base, f"{key} is repeated; the first is kept")
         return tuple(operations.values())
 
-    def _path_items(self) -> Iterator[tuple[str, Node, Document]]:
+    def _path_items(self) -> Iterator[_PathItem]:
         count = 0
         for section in SECTIONS:
             paths, base = self._resolver.follow(self._document.tree.get(section), self._document)
@@ -63,12 +71,12 @@ class OperationReader:
                     count += len(_METHODS.intersection(map(str.lower, item)))
                     count += len(as_mapping(item.get("additionalOperations")))
                     check_operation_count(count)
-                    yield as_text(path), item, home
+                    yield section, as_text(path), item, home
 
-    def _boilerplate(self, items: list[tuple[str, Node, Document]]) -> set[tuple[str, Document]]:
+    def _boilerplate(self, items: list[_PathItem]) -> set[tuple[str, Document]]:
         """A block of optional parameters on every path, such as AWS's signature headers."""
         common: set[tuple[str, Document]] | None = None
-        for _, item, base in items:
+        for _, _, item, base in items:
             entries = as_list(item.get("parameters"))[: limits.MAX_PARAMETERS]
             references = (as_mapping(entry).get("$ref") for entry in entries)
             here = {(reference, base) for reference in references if type(reference) is str}
@@ -121,7 +129,10 @@ class OperationReader:
             return {(name, place): self._body(node, base, hide="readOnly")}
         schema, base = self._schema(node, base)
         # In Swagger 2.0 a parameter is its own schema.
-        parameter = self._walker.parameter(name, schema or node, base, node.get("description"))
+        required = place == "path" or is_true(node.get("required"))
+        parameter = self._walker.parameter(
+            name, schema or node, base, node.get("description"), required=required
+        )
         return {(name, place): (parameter,)}
 
     def _outputs(self, operation: Node, base: Document) -> tuple[Parameter, ...]:
@@ -150,7 +161,11 @@ class OperationReader:
         description = node.get("description")
         if type(description) is not str or description.count(" ", 0, limits.MAX_NAME_CHARS) < 2:
             description = None
-        return self._walker.unwrap(schema, base, hide=hide, description=description)
+        is_input = hide == "readOnly"
+        required = is_input and is_true(node.get("required"))
+        return self._walker.unwrap(
+            schema, base, hide=hide, description=description, is_input=is_input, required=required
+        )
 
     def _schema(self, holder: Node, base: Document) -> tuple[object, Document]:
         """The schema of a parameter, request or response: JSON's, where there is a choice."""

@@ -3,8 +3,11 @@
 import re
 
 from apikin_core.catalog import limits
+from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
+from apikin_core.catalog.formats.proto.definitions import MethodDefiner
+from apikin_core.catalog.formats.proto.json_mapping import JsonMapper
 from apikin_core.catalog.formats.proto.syntax import Method, Options, ProtoFile, ServiceBlock
 from apikin_core.catalog.formats.proto.tokens import GAP
 from apikin_core.catalog.formats.proto.types import ProtoWalker, parsed
@@ -21,6 +24,7 @@ _OPENING = re.compile(
 )
 _VERSION = re.compile(r"v\d\w*")
 _ROUTE = re.compile(r"google\.api\.http(?:\.additional_bindings)*\.(get|put|post|delete|patch)")
+_PATH_FIELD = re.compile(r"\{(\w+)")
 # `example.com` of `api.example.com:443`, and `example.co.uk` of `api.example.co.uk`.
 _DOMAIN = re.compile(r"([\w-]+\.(?:(?:com?|org|net|gov|edu|ac)\.(?=\w\w\b))?[a-z]+)(?::\d+)?$")
 _STREAMING = {
@@ -45,9 +49,15 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     if not file.services:
         return
     walker = ProtoWalker(document, file, resolver)
+    definer = Definer(document, resolver)
+    methods = MethodDefiner(file.package, JsonMapper(walker, definer.spend), definer)
     for block in file.services:
         id_ = f"{document.name}:{block.name}" if len(file.services) > 1 else document.name
-        reading.add(_service(id_, block, file, walker), block.line)
+        service = _service(id_, block, file, walker)
+        if reading.defines:
+            for operation, method in zip(service.operations, block.methods.values(), strict=True):
+                operation.definition = methods.define(block, method)
+        reading.add(service, block.line)
 
 
 def _service(id_: str, block: ServiceBlock, file: ProtoFile, walker: ProtoWalker) -> Service:
@@ -79,6 +89,7 @@ def _operation(service_id: str, method: Method, deprecated: bool, walker: ProtoW
         for key, paths in method.options.items()
         if (route := _ROUTE.fullmatch(key))
     ]
+    in_path = _PATH_FIELD.findall(routes[0][1]) if routes else []
     # A long-running call returns a handle; the type of its result is named in an option.
     result = _option(method.options, "google.longrunning.operation_info.response_type")
     return Operation(
@@ -86,7 +97,10 @@ def _operation(service_id: str, method: Method, deprecated: bool, walker: ProtoW
         name=as_name(method.name),
         summary=as_name(" ".join(routes[0])) if routes and not description else "",
         description=description,
-        inputs=walker.unwrap(method.request, hide="OUTPUT_ONLY"),
+        inputs=tuple(
+            each._replace(required=True) if each.name in in_path else each
+            for each in walker.unwrap(method.request, hide="OUTPUT_ONLY")
+        ),
         outputs=walker.unwrap(result or method.response, hide="INPUT_ONLY"),
         attributes=attributes(
             deprecated=deprecated or _is_deprecated(method.options),

@@ -11,6 +11,7 @@ from apikin_core.errors import DescriptionError
 Options = dict[str, list[str]]
 
 _CLOSING = {"{": "}", "<": ">", "[": "]"}
+_MODIFIERS = ("export", "local", "optional", "required", "repeated")
 
 
 class Field(NamedTuple):
@@ -19,6 +20,8 @@ class Field(NamedTuple):
     scope: str
     comments: Comments
     options: Options
+    label: str = ""  # `optional`, `required`, `repeated` or `map`
+    oneof: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -128,7 +131,7 @@ class _Parser(Tokens):
             raise DescriptionError(f"a qualified name is longer than {limit}", self.line)
         return name
 
-    def _body(self, type_: Type, scope: str, is_enum: bool = False) -> None:
+    def _body(self, type_: Type, scope: str, is_enum: bool = False, oneof: str = "") -> None:
         for token in self.until("}"):
             before = self.gap
             if token == "option":
@@ -140,20 +143,20 @@ class _Parser(Tokens):
                 self._number()
                 self.expect(";")
             elif self.accept("oneof"):
-                self.word()
+                name = self.word()
                 self.expect("{")
-                self._body(type_, scope)
+                self._body(type_, scope, oneof=name)
             else:
-                if token in ("export", "local", "optional", "required", "repeated"):
-                    self.take()
+                label = self.take() if token in _MODIFIERS else ""
                 if self.token in ("message", "enum", "extend"):
                     self._body(*self._heading(scope, before))
                 else:
-                    type_.fields.append(self._field(scope, before))
+                    type_.fields.append(self._field(scope, before, label, oneof))
 
-    def _field(self, scope: str, before: str) -> Field:
+    def _field(self, scope: str, before: str, label: str, oneof: str) -> Field:
         type_name = self.dotted()
         if type_name == "map" and self.accept("<"):
+            label = "map"
             self.dotted()
             self.expect(",")
             type_name = self.dotted()
@@ -162,9 +165,9 @@ class _Parser(Tokens):
         if type_name == "group" and self.accept("{"):
             group = Type(name, Comments(before, self.trailer))
             self._body(group, self._declare(scope, group))
-            return Field(name, name, scope, group.comments, options)
+            return Field(name, name, scope, group.comments, options, label, oneof)
         self.expect(";")
-        return Field(name, type_name, scope, Comments(before, self.trailer), options)
+        return Field(name, type_name, scope, Comments(before, self.trailer), options, label, oneof)
 
     def _number(self) -> Options:
         self.expect("=")

@@ -51,17 +51,17 @@ def parsed(document: Document) -> ProtoFile:
 
 
 @dataclass(slots=True, eq=False)
-class _Unit:
+class Unit:
     """A file, with what has been worked out about it so far."""
 
     document: Document
     file: ProtoFile
-    imported: "dict[str, _Found] | None" = None  # by full name
+    imported: "dict[str, Found] | None" = None  # by full name
     extensions: dict[Type, list[Field]] | None = None
-    found: "dict[tuple[str, str], _Found | None]" = field(default_factory=dict)
+    found: "dict[tuple[str, str], Found | None]" = field(default_factory=dict)
 
 
-_Found = tuple[Type, _Unit]
+Found = tuple[Type, Unit]
 
 
 class ProtoWalker:
@@ -69,8 +69,8 @@ class ProtoWalker:
 
     def __init__(self, document: Document, file: ProtoFile, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._entry = _Unit(document, file)
-        self._units: dict[Path, _Unit | None] = {}
+        self.entry = Unit(document, file)
+        self._units: dict[Path, Unit | None] = {}
         self._names: dict[tuple[Type, int], tuple[str, ...]] = {}
         self._parameters: dict[tuple[Type, str], tuple[Parameter, ...]] = {}
         for import_ in file.imports:
@@ -78,32 +78,32 @@ class ProtoWalker:
 
     def unwrap(self, type_name: str, hide: str) -> tuple[Parameter, ...]:
         """A message as its fields, except those whose `google.api.field_behavior` is `hide`."""
-        found = self._find(type_name, "", self._entry)
+        found = self.find(type_name, "", self.entry)
         if found is None:
             name = _short(type_name)
             return () if name == "Empty" else (Parameter(name),)
         key = found[0], hide
         if key not in self._parameters:
             shown = (
-                self._parameter(member, unit)
+                self._parameter(member, unit, hide == "OUTPUT_ONLY" and is_required(member))
                 for member, unit in self._fields(*found)
                 if hide not in member.options.get("google.api.field_behavior", ())
             )
             self._parameters[key] = tuple(islice(shown, limits.MAX_PARAMETERS))
         return self._parameters[key]
 
-    def _parameter(self, member: Field, unit: _Unit) -> Parameter:
+    def _parameter(self, member: Field, unit: Unit, required: bool) -> Parameter:
         description = member.comments.text(limits.MAX_NAME_CHARS)
-        if not description and (found := self._find(member.type_name, member.scope, unit)):
+        if not description and (found := self.find(member.type_name, member.scope, unit)):
             description = found[0].comments.text(limits.MAX_NAME_CHARS)
         names = self._inside(member, unit, limits.MAX_FIELD_DEPTH)
         if names and names[0].lower() == member.name.lower().replace("_", ""):
             names = names[1:]
-        return Parameter(as_name(member.name), description, names)
+        return Parameter(as_name(member.name), description, names, required=required)
 
-    def _inside(self, member: Field, unit: _Unit, depth: int) -> tuple[str, ...]:
+    def _inside(self, member: Field, unit: Unit, depth: int) -> tuple[str, ...]:
         """The name of a field's type, then of that type's fields, then what each of those holds."""
-        found = self._find(member.type_name, member.scope, unit)
+        found = self.find(member.type_name, member.scope, unit)
         if found is None:
             return () if _PLAIN.fullmatch(member.type_name) else (_short(member.type_name),)
         type_ = found[0]
@@ -119,25 +119,25 @@ class ProtoWalker:
             self._names[type_, depth] = distinct(map(as_name, names[: limits.MAX_FIELDS]))
         return self._names[type_, depth]
 
-    def _fields(self, type_: Type, home: _Unit) -> Iterator[tuple[Field, _Unit]]:
+    def _fields(self, type_: Type, home: Unit) -> Iterator[tuple[Field, Unit]]:
         """A message's own fields, then those that its file or the service's adds by `extend`."""
         yield from ((member, home) for member in type_.fields)
-        for unit in dict.fromkeys((home, self._entry)):
+        for unit in dict.fromkeys((home, self.entry)):
             if unit.extensions is None:
                 unit.extensions = {}
                 for scope, block in unit.file.extensions:
-                    if found := self._find(block.name, scope, unit):
+                    if found := self.find(block.name, scope, unit):
                         unit.extensions.setdefault(found[0], []).extend(block.fields)
             yield from ((member, unit) for member in unit.extensions.get(type_, ()))
 
-    def _find(self, name: str, scope: str, unit: _Unit) -> _Found | None:
+    def find(self, name: str, scope: str, unit: Unit) -> Found | None:
         if _PLAIN.fullmatch(name):
             return None
         if (name, scope) not in unit.found:
             unit.found[name, scope] = self._search(name, scope, unit)
         return unit.found[name, scope]
 
-    def _search(self, name: str, scope: str, unit: _Unit) -> _Found | None:
+    def _search(self, name: str, scope: str, unit: Unit) -> Found | None:
         prefix = f"{unit.file.package}." if unit.file.package else ""
         candidates = list(_meanings(name, qualified(unit.file.package, scope)))
         for full in candidates:
@@ -151,7 +151,7 @@ class ProtoWalker:
             }
         return next(filter(None, map(unit.imported.get, candidates)), None)
 
-    def _visible(self, unit: _Unit) -> list[_Unit]:
+    def _visible(self, unit: Unit) -> list[Unit]:
         """The files that `unit` imports, and those that they pass on with `import public`."""
         units, seen = [unit], {unit}
         for base in units:  # the loop appends to it
@@ -162,7 +162,7 @@ class ProtoWalker:
                     units.append(other)
         return units[1:]
 
-    def _open(self, import_: Import, base: _Unit) -> _Unit | None:
+    def _open(self, import_: Import, base: Unit) -> Unit | None:
         if import_.path.startswith("google/protobuf/"):
             return None
         located = self._locate(import_, base.document)
@@ -172,7 +172,7 @@ class ProtoWalker:
         if path not in self._units:
             try:
                 document = Document.load(name, path)
-                self._units[path] = _Unit(document, parsed(document))
+                self._units[path] = Unit(document, parsed(document))
             except DescriptionError as error:
                 self._units[path] = None
                 self._warn(import_, base.document, str(error))
@@ -196,6 +196,15 @@ class ProtoWalker:
 
     def _warn(self, import_: Import, base: Document, cause: str) -> None:
         self._resolver.warn(base, f"cannot follow {import_.path}: {cause}", import_.line)
+
+
+def is_required(member: Field) -> bool:
+    """Members of a oneof may each be marked as required, which means only that one of them is."""
+    return not member.oneof and (
+        member.label == "required"
+        or "REQUIRED" in member.options.get("google.api.field_behavior", ())
+        or "LEGACY_REQUIRED" in member.options.get("features.field_presence", ())
+    )
 
 
 def _meanings(name: str, scope: str) -> Iterator[str]:

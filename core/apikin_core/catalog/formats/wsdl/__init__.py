@@ -1,15 +1,21 @@
 """WSDL 1.1 and 2.0, with SAWSDL annotations. A 1.1 port type is called an interface here."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import PurePath
 
 from apikin_core.catalog import limits
+from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
+from apikin_core.catalog.formats.wsdl.definitions import WsdlDefiner
 from apikin_core.catalog.formats.wsdl.pool import XmlPool
-from apikin_core.catalog.formats.wsdl.schema import XmlSchemaWalker, model_references
-from apikin_core.catalog.model import Operation, Parameter, Service
+from apikin_core.catalog.formats.wsdl.schema import (
+    XmlSchemaWalker,
+    is_wrapper,
+    message_parts,
+    model_references,
+)
+from apikin_core.catalog.model import Operation, Parameter, Service, as_outputs
 from apikin_core.catalog.reading import Reading, check_operation_count
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.syntax import Element
@@ -43,6 +49,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     reading.parts.update(pool.files[file].name for file in files[1:])
 
     walker = XmlSchemaWalker(pool)
+    definer = WsdlDefiner(pool, Definer(document, resolver)) if reading.defines else None
     declared = _children(files, *_INTERFACES)
     services = _children(files, "{*}service")
     if len(services) > 1:
@@ -54,13 +61,13 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
             check_operation_count(count, node.sourceline)
         for node, interfaces in offers.items():
             id_ = f"{document.name}:{as_name(node.get('name'))}"
-            service = _service(id_, [node, root], interfaces, pool, walker)
+            service = _service(id_, [node, root], interfaces, pool, walker, definer)
             reading.add(service, node.sourceline)
     elif services or declared:
         interfaces = [*(found for node in services for found in _offered(node, pool)), *declared]
         interfaces = _with_bases(interfaces, pool)
         check_operation_count(len(_children(interfaces, "{*}operation")))
-        service = _service(document.name, [*services, root], interfaces, pool, walker)
+        service = _service(document.name, [*services, root], interfaces, pool, walker, definer)
         reading.add(service, root.sourceline)
 
 
@@ -99,8 +106,10 @@ def _service(
     interfaces: list[Element],
     pool: XmlPool,
     walker: XmlSchemaWalker,
+    definer: WsdlDefiner | None,
 ) -> Service:
     operations: dict[str, Operation] = {}
+    endpoints = definer.endpoints(headings[0], interfaces) if definer else {}
     for interface in interfaces:
         for node in interface.iterchildren("{*}operation"):
             operation = _operation(id_, node, pool, walker)
@@ -115,6 +124,9 @@ def _service(
             first.attributes = first.attributes or operation.attributes
             first.inputs = first.inputs or operation.inputs
             first.outputs = first.outputs or operation.outputs
+            if definer and not (first.definition and first.definition.url):
+                definition = definer.define(node, endpoints[interface])
+                first.definition = definition if definition.url else first.definition or definition
     nodes = headings + interfaces
     texts = distinct(pool.documentation(node, limits.MAX_SERVICE_CHARS) for node in nodes)
     return Service(
@@ -133,7 +145,7 @@ def _operation(service_id: str, node: Element, pool: XmlPool, walker: XmlSchemaW
         name=name,
         description=pool.documentation(node, limits.MAX_OPERATION_CHARS),
         inputs=_message(node, "{*}input", pool, walker),
-        outputs=_message(node, "{*}output", pool, walker),
+        outputs=as_outputs(_message(node, "{*}output", pool, walker)),
         attributes=_category([node]),
     )
 
@@ -160,17 +172,10 @@ def _category(nodes: list[Element]) -> dict[str, tuple[str, ...]]:
 def _message(
     operation: Element, direction: str, pool: XmlPool, walker: XmlSchemaWalker
 ) -> tuple[Parameter, ...]:
-    parts: list[Element] = []
-    for node in operation.iterchildren(direction):
-        if (message := pool.find("message", node, "message")) is not None:
-            parts += islice(message.iterchildren("{*}part"), limits.MAX_PARAMETERS)
-        elif not node.get("element", "#none").startswith("#"):  # 2.0 has no messages
-            parts.append(node)
+    parts = message_parts(operation, direction, pool, limits.MAX_PARAMETERS)
     parameters: list[Parameter] = []
     for part in parts:
-        # Beside a wrapper, conventionally named `parameters`, other parts are SOAP headers.
-        is_wrapper = part.get("element") and (len(parts) == 1 or part.get("name") == "parameters")
-        parameters += walker.unwrap(part) if is_wrapper else [walker.parameter(part)]
+        parameters += walker.unwrap(part) if is_wrapper(part, parts) else [walker.parameter(part)]
     return tuple(parameters[: limits.MAX_PARAMETERS])
 
 

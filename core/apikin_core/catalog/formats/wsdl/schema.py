@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.formats.wsdl.pool import XmlPool, kind_of, local_name
@@ -14,7 +14,7 @@ _MODEL_REFERENCES = (
     "{http://www.w3.org/ns/sawsdl}modelReference",
     "{http://www.w3.org/2002/ws/sawsdl/spec/sawsdl#}modelReference",  # before SAWSDL was final
 )
-_SOAP_ARRAY_TYPE = "{http://schemas.xmlsoap.org/wsdl/}arrayType"
+SOAP_ARRAY_TYPE = "{http://schemas.xmlsoap.org/wsdl/}arrayType"
 _TYPES = ("{*}complexType", "{*}simpleType")
 _CONTAINERS = frozenset(
     {"sequence", "choice", "all", "complexContent", "simpleContent", "extension", "restriction"}
@@ -36,7 +36,7 @@ class XmlSchemaWalker:
     def parameter(self, declaration: Element) -> Parameter:
         if declaration not in self._parameters:
             chain = self._chain(declaration)
-            name = _name(declaration)
+            name = name_of(declaration)
             fields = self._names_inside(declaration, limits.MAX_FIELD_DEPTH)
             fields = distinct((*fields, *self._enumeration(chain[-1])))[: limits.MAX_FIELDS]
             self._parameters[declaration] = Parameter(
@@ -44,6 +44,7 @@ class XmlSchemaWalker:
                 next(filter(None, map(self._pool.documentation, chain)), ""),
                 tuple(field for field in fields if field != name),
                 distinct(concept for node in chain for concept in self._concepts(node)),
+                is_required(declaration),
             )
         return self._parameters[declaration]
 
@@ -86,8 +87,8 @@ class XmlSchemaWalker:
             node = pending.pop()
             kind = kind_of(node)
             source = None
-            if node.get(_SOAP_ARRAY_TYPE):
-                source = self._pool.find("type", node, _SOAP_ARRAY_TYPE)
+            if node.get(SOAP_ARRAY_TYPE):
+                source = self._pool.find("type", node, SOAP_ARRAY_TYPE)
             elif kind in ("element", "attribute"):
                 yield node
             elif kind in ("group", "attributeGroup"):
@@ -107,13 +108,40 @@ class XmlSchemaWalker:
             return ()
         if (definition, depth) not in self._fields:
             members = self._members_of(definition) if depth else []
-            names = dict.fromkeys([_name(definition), *map(_name, members)])
+            names = dict.fromkeys([name_of(definition), *map(name_of, members)])
             for member in members:
                 if len(names) > limits.MAX_FIELDS:
                     break
                 names.update(dict.fromkeys(self._names_inside(member, depth - 1)))
             self._fields[definition, depth] = distinct(names)[: limits.MAX_FIELDS]
         return self._fields[definition, depth]
+
+
+def message_parts(
+    operation: Element, direction: str, pool: XmlPool, limit: int | None
+) -> list[Element]:
+    parts: list[Element] = []
+    for node in operation.iterchildren(direction):
+        if (message := pool.find("message", node, "message")) is not None:
+            parts += islice(message.iterchildren("{*}part"), limit)
+        elif not node.get("element", "#none").startswith("#"):  # 2.0 has no messages
+            parts.append(node)
+    return parts
+
+
+def is_wrapper(part: Element, parts: list[Element]) -> bool:
+    """Beside a wrapper, conventionally named `parameters`, other parts are SOAP headers."""
+    return bool(part.get("element")) and (len(parts) == 1 or part.get("name") == "parameters")
+
+
+def is_required(declaration: Element) -> bool:
+    if kind_of(declaration) == "attribute":
+        return declaration.get("use") == "required"
+    groups = declaration.iterancestors("{*}sequence", "{*}choice", "{*}all", "{*}complexType")
+    for node in (declaration, *takewhile(lambda group: kind_of(group) != "complexType", groups)):
+        if node.get("minOccurs") == "0" or kind_of(node) == "choice":
+            return False
+    return True
 
 
 def model_references(node: Element) -> tuple[str, ...]:
@@ -132,6 +160,6 @@ def _enumeration(definition: Element) -> list[str]:
     return [as_name(value.get("value")) for value in islice(values, limits.MAX_ENUM_VALUES)]
 
 
-def _name(node: Element) -> str:
+def name_of(node: Element) -> str:
     """A part is known by its element: its own name is mostly `parameters` or `body`."""
     return as_name(local_name(node.get("element") or node.get("name") or node.get("ref", "")))

@@ -6,8 +6,10 @@ from pathlib import PurePath
 from typing import Any
 
 from apikin_core.catalog import limits
+from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
+from apikin_core.catalog.formats.mcp.definitions import ToolDefiner, is_required, typed_json
 from apikin_core.catalog.json_schema import JsonSchemaWalker
 from apikin_core.catalog.model import Operation, Parameter, Service
 from apikin_core.catalog.reading import Problem, Reading
@@ -58,6 +60,11 @@ def _recognises(document: Document) -> bool:
 def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     listing = _listing(document.tree)
     reader = _ToolReader(document, resolver)
+    definer = None
+    if reading.defines:
+        definer = ToolDefiner(
+            document, _listing(typed_json(document))["tools"], Definer(document, resolver)
+        )
     operations: dict[str, Operation] = {}
     repeats: dict[str, int] = {}
     for number, entry in enumerate(listing["tools"], 1):
@@ -66,6 +73,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
             cause = f'tool {number} has no "name", and is left out'
             reading.warnings.append(Problem(document.name, None, cause))
             continue
+        operation.definition = definer.define(number - 1) if definer else None
         first = operation.id
         while operations.setdefault(operation.id, operation) != operation:
             repeats[first] = repeats.get(first, 1) + 1
@@ -109,7 +117,7 @@ class _ToolReader:
         name = as_name(tool.get("name"))
         hints = as_mapping(tool.get("annotations"))
         text = tool.get("description")
-        inputs = self._properties(tool.get("inputSchema") or tool.get("input_schema"))
+        inputs = self._properties(tool.get("inputSchema") or tool.get("input_schema"), True)
         return Operation(
             id=f"{self._document.name}#{name}",
             name=name,
@@ -124,19 +132,25 @@ class _ToolReader:
             ),
         )
 
-    def _properties(self, schema: object) -> tuple[Parameter, ...]:
+    def _properties(self, schema: object, is_input: bool = False) -> tuple[Parameter, ...]:
         # Each schema is a document of its own: `#/$defs/Page` starts from it, not from the file.
         root = self._document.embedded(schema)
-        return JsonSchemaWalker(self._resolver).unwrap(schema, root)
+        return JsonSchemaWalker(self._resolver).unwrap(schema, root, is_input=is_input)
 
     def _arguments(self, arguments: Any) -> tuple[Parameter, ...]:
         """The list that Docker's registry keeps in place of a schema."""
         if type(arguments) is dict:
             is_schema = "properties" in arguments or arguments.get("type") == "object"
-            return self._properties(arguments if is_schema else {"properties": arguments})
+            return self._properties(arguments if is_schema else {"properties": arguments}, True)
         walker = JsonSchemaWalker(self._resolver)
         return tuple(
-            walker.parameter(name, entry, self._document, as_mapping(entry).get("desc"))
+            walker.parameter(
+                name,
+                entry,
+                self._document,
+                as_mapping(entry).get("desc"),
+                required=is_required(as_mapping(entry)),
+            )
             for entry in as_list(arguments)[: limits.MAX_PARAMETERS]
             if (name := as_name(as_mapping(entry).get("name", entry)))
         )

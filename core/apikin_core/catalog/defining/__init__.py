@@ -1,0 +1,1 @@
+"""What readers use to give definitions. `definer.py` is the way in."""

@@ -1,0 +1,185 @@
+"""Makes a definition from an operation's parameters, body and output."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.defining.dialects import Translator
+from apikin_core.catalog.defining.keywords import description_of
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.references import Resolver
+from apikin_core.definitions.model import Definition
+from apikin_core.definitions.shapes import ANYTHING, Inside, Schema, Shape, object_of
+from apikin_core.definitions.templates import Templates
+from apikin_core.definitions.writing import Written, write
+from apikin_core.errors import DescriptionError
+
+PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
+
+_STRING = Schema(Shape({"type": "string"}))
+_LIMIT_PAST_ALLOWANCE = 1_000  # characters of a schema
+_INPUT_CHARS = 16  # what looking at one input is counted as
+
+
+class Input(NamedTuple):
+    name: str
+    schema: Schema
+    location: str = "body"
+    required: bool = False
+    style: str = ""
+
+
+class Body(NamedTuple):
+    """An object's fields become inputs. Anything else is one input, as is a body with a `name`."""
+
+    schema: Schema
+    required: bool = False
+    name: str = ""
+    styles: tuple[tuple[str, str], ...] = ()  # of its fields
+
+
+class Definer:
+    """Use one for each file. Each schema is read and written once, however often it is used."""
+
+    def __init__(self, document: Document, resolver: Resolver) -> None:
+        self._document = document
+        self._resolver = resolver
+        self._takes = Translator(resolver, "readOnly", self.spend)
+        self._gives = Translator(resolver, "writeOnly", self.spend)
+        self._templates = Templates(self.spend)
+        self._inputs: dict[object, Definition] = {}
+        self._outputs: dict[object, Written] = {}
+        self._spent = 0
+        self._allowance = self._allowed()
+        self._is_past_allowance = False
+
+    def takes(
+        self, node: object, base: Document | None = None, description: object = None
+    ) -> Schema:
+        """JSON Schema of any dialect, as an input. `base` is the file that holds it."""
+        schema = self._takes.schema(node, base or self._document)
+        return schema.described(description_of(description))
+
+    def gives(self, node: object, base: Document | None = None) -> Schema:
+        """The same, as an output."""
+        return self._gives.schema(node, base or self._document)
+
+    def define(
+        self,
+        inputs: Sequence[Input] = (),
+        body: Body | None = None,
+        output: Schema | None = None,
+        *,
+        url: str = "",
+        **details: Any,
+    ) -> Definition:
+        """`details` are further fields of the definition, such as `method`."""
+        declared = {each.name for each in inputs if each.location == "path"}
+        undeclared = [name for name in PLACEHOLDER.findall(url) if name not in declared]
+        inputs = (*inputs, *(Input(n, _STRING, "path", True) for n in dict.fromkeys(undeclared)))
+        self.spend(len(url) + _INPUT_CHARS * len(inputs))
+        definition = self._inputs.get((inputs, body))
+        if definition is None:
+            definition = self._inputs[inputs, body] = self._with_inputs(inputs, body)
+        if output and (output.shape.text or not output.shape.is_plain):
+            key = output.shape, output.notes.get("description")
+            if key not in self._outputs:
+                self._outputs[key] = self._write(output, limits.MAX_OUTPUT_SCHEMA_CHARS, 0)
+            text, is_cut, _ = self._outputs[key]
+            details |= {"output_schema": text, "truncated": definition.truncated or is_cut}
+        return definition._replace(url=url, source=self._document.name, **details)
+
+    def spend(self, characters: int) -> None:
+        """Counts work, so that references cannot make a small file cost much."""
+        self._spent += characters
+        if self._spent <= self._allowance:
+            return
+        if not self._is_past_allowance:
+            self._allowance = self._allowed()  # more files may have been pulled in
+            if self._spent > self._allowance:
+                self._is_past_allowance = True
+                self._allowance *= 2
+                cause = "its definitions are too large for its size; later ones are cut short"
+                self._resolver.warn(self._document, cause)
+        if self._spent > self._allowance:
+            limit = f"the limit of {self._allowance:,} characters for a file of its size"
+            raise DescriptionError(f"its definitions expand past {limit}")
+
+    def _allowed(self) -> int:
+        size = sum(len(each.content) for each in (self._document, *self._resolver.pulled_in))
+        return limits.DEFINITION_CHARS_A_FILE + limits.DEFINITION_CHARS_A_BYTE * size
+
+    def _with_inputs(self, parameters: Sequence[Input], body: Body | None) -> Definition:
+        fields, choices = _fields(body) if body else ([], [])
+        is_whole = body is not None and not fields
+        if body and is_whole:
+            fields = [Input(body.name or "body", body.schema, "body", body.required)]
+        self.spend(_INPUT_CHARS * (len(fields) + sum(map(len, choices))))
+        inputs = _by_property([*parameters, *fields])
+        in_body = {each.name: name for name, each in inputs.items() if each.location == "body"}
+        alternatives = [
+            Schema(Shape({"required": [in_body[name] for name in names if name in in_body]}))
+            for names in choices
+        ]
+        inside = Inside(
+            {name: each.schema for name, each in inputs.items()},
+            [name for name, each in inputs.items() if each.required],
+            {"anyOf": alternatives} if alternatives else {},
+        )
+        text, is_cut, kept = self._write(
+            object_of(inside), limits.MAX_INPUT_SCHEMA_CHARS, limits.MAX_REQUIRED_CHARS
+        )
+        return Definition(
+            input_schema=text,
+            locations={name: inputs[name].location for name in kept},
+            wire_names={name: inputs[name].name for name in kept if inputs[name].name != name},
+            styles={name: inputs[name].style for name in kept if inputs[name].style},
+            truncated=is_cut,
+            body_property=in_body[fields[0].name] if is_whole else "",
+        )
+
+    def _write(self, schema: Schema, limit: int, ceiling: int) -> Written:
+        if self._is_past_allowance:
+            limit = ceiling = _LIMIT_PAST_ALLOWANCE
+        written = write(schema, self._templates, limit, ceiling)
+        self.spend(len(written.text))
+        return written
+
+
+def _fields(body: Body) -> tuple[list[Input], list[Sequence[str]]]:
+    """A body's fields, and any sets of them of which one must be given."""
+    shape = body.schema.shape
+    properties, required, others = shape.inside
+    type_ = shape.keywords.get("type", "object")
+    if body.name or not properties or "object" not in type_:
+        return [], []
+    alternatives = others.get("oneOf") or others.get("anyOf")
+    insides = [each.shape.inside for each in alternatives] if type(alternatives) is list else []
+    insides = insides[: limits.MAX_SCHEMA_PARTS]
+    choices = [inside.required for inside in insides] if all(i.required for i in insides) else []
+    schemas: dict[str, Schema] = dict(properties)
+    for inside in insides:
+        schemas |= {name: each for name, each in inside.properties.items() if name not in schemas}
+    for names in required, *choices:
+        schemas |= {name: ANYTHING for name in names if name not in schemas}
+    needed, styles = set(required), dict(body.styles)
+    fields = [Input(n, s, "body", n in needed, styles.get(n, "")) for n, s in schemas.items()]
+    return fields, choices
+
+
+def _by_property(inputs: Sequence[Input]) -> Mapping[str, Input]:
+    """Of inputs with one name, that in the path or else the first keeps it: `id`, `body_id`."""
+    owners = {each.name: each for each in reversed(inputs)}
+    owners |= {each.name: each for each in inputs if each.location == "path"}
+    named: dict[str, Input] = {}
+    for each in inputs:
+        name = each.name
+        if owners[name] is not each:
+            name = f"{each.location}_{name}"
+            if name in named and named[name].name == each.name:
+                continue  # a repeat
+            while name in owners or name in named:
+                name += "_"
+        named[name] = each
+    return named

@@ -1,0 +1,20 @@
+"""A server's address, which OpenAPI and AsyncAPI write as a template with variables."""
+
+import re
+
+from apikin_core.catalog.defining.definer import PLACEHOLDER
+from apikin_core.catalog.values import as_list, as_mapping, as_name, as_text
+
+_MAX_ADDRESS_CHARS = 2_000
+
+
+def server_address(template: object, variables: object) -> str:
+    """Each variable takes its default. One without stays in braces, and so becomes an input."""
+
+    def value(placeholder: re.Match[str]) -> str:
+        variable = as_mapping(as_mapping(variables).get(placeholder[1]))
+        choices = [variable.get("default"), *as_list(variable.get("enum"))[:1]]
+        return next((as_name(each) for each in choices if each is not None), placeholder[0])
+
+    text = as_text(template[:_MAX_ADDRESS_CHARS]) if type(template) is str else ""
+    return PLACEHOLDER.sub(value, text).rstrip("/")

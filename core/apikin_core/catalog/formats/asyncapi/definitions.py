@@ -1,0 +1,126 @@
+"""How to take part in an AsyncAPI operation: what to send on which channel, and what comes back."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.defining.definer import Body, Definer, Input
+from apikin_core.catalog.defining.security import security_scheme
+from apikin_core.catalog.defining.servers import server_address
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats.asyncapi.messages import Layers, Message
+from apikin_core.catalog.references import Located, Resolver
+from apikin_core.catalog.values import Node, as_list, as_mapping, as_name
+from apikin_core.definitions.model import Definition, Security, SecurityScheme
+from apikin_core.definitions.shapes import Inside, Schema, Shape
+
+_ENTRY_CHARS = 16  # what looking at one parameter or scheme is counted as
+
+
+class AsyncApiDefiner:
+    """Use one for each description."""
+
+    def __init__(self, document: Document, resolver: Resolver, *, is_v2: bool) -> None:
+        self._document = document
+        self._resolver = resolver
+        self._definer = Definer(document, resolver)
+        self._is_v2 = is_v2
+
+    def define(
+        self,
+        action: str,
+        operation: Layers,
+        channel: Located,
+        address: str,
+        messages: Sequence[Message],
+        replies: Sequence[Message],
+    ) -> Definition:
+        taken, given = (
+            (messages, replies) if action in ("receive", "publish") else (replies, messages)
+        )
+        server, home = self._server(channel)
+        protocol = as_name(server.get("protocol"))
+        origin = _origin(server, protocol)
+        payload = _any_of(self._definer.takes(*each.payload) for each in taken if each.payload[0])
+        default_type = as_name(self._document.tree.get("defaultContentType"))
+        inputs = [*self._parameters(channel), *(self._headers(taken[0]) if len(taken) == 1 else ())]
+        return self._definer.define(
+            inputs,
+            Body(payload, True) if payload else None,
+            _any_of(self._definer.gives(*each.payload) for each in given if each.payload[0]),
+            protocol=protocol,
+            method=action.upper(),
+            url=f"{origin}/{address.removeprefix('/')}"
+            if origin and address
+            else origin or address,
+            target=address,
+            content_type=taken[0].content_type or default_type if taken else "",
+            security=self._security(*operation.locate("security"))
+            or self._security(server.get("security"), home),
+        )
+
+    def _server(self, channel: Located) -> Located:
+        """The channel's first server, or else the file's."""
+        servers, base = self._resolver.follow(self._document.tree.get("servers"), self._document)
+        for named in as_list(channel[0].get("servers"))[:1]:
+            if type(named) is str:
+                return self._resolver.follow(servers.get(named), base)
+            return self._resolver.follow(named, channel[1])
+        return self._resolver.follow(next(iter(servers.values()), None), base)
+
+    def _parameters(self, channel: Located) -> Iterable[Input]:
+        entries, base = self._resolver.follow(channel[0].get("parameters"), channel[1])
+        self._definer.spend(_ENTRY_CHARS * len(entries))
+        for name, entry in entries.items():
+            node, home = self._resolver.follow(entry, base)
+            raw = node.get("schema") or node | {"type": "string"}
+            schema = self._definer.takes(raw, home, node.get("description"))
+            yield Input(as_name(name), schema, "path", True)
+
+    def _headers(self, message: Message) -> Iterable[Input]:
+        headers: dict[str, Input] = {}
+        for raw, base in message.headers:
+            properties, required, _ = self._definer.takes(raw, base).shape.inside
+            self._definer.spend(_ENTRY_CHARS * len(properties))
+            needed = set(required)
+            for name, schema in properties.items():
+                headers.setdefault(name, Input(name, schema, "header", name in needed))
+        return headers.values()
+
+    def _security(self, entries: object, base: Document) -> Security:
+        found = tuple(
+            self._named_schemes(entry) if self._is_v2 else (self._scheme(entry, base),)
+            for entry in as_list(entries)[: limits.MAX_ALTERNATIVES]
+            if type(entry) is dict
+        )
+        sizes = (len(scheme) + len(scheme.scopes) for schemes in found for scheme in schemes)
+        self._definer.spend(_ENTRY_CHARS * sum(sizes))
+        return found
+
+    def _named_schemes(self, requirement: Node) -> tuple[SecurityScheme, ...]:
+        components, base = self._resolver.follow(
+            self._document.tree.get("components"), self._document
+        )
+        declared = as_mapping(components.get("securitySchemes"))
+        return tuple(
+            security_scheme(name, self._resolver.follow(declared.get(name), base)[0], scopes)
+            for name, scopes in islice(requirement.items(), limits.MAX_ALTERNATIVES)
+        )
+
+    def _scheme(self, entry: Node, base: Document) -> SecurityScheme:
+        node, _ = self._resolver.follow(entry, base)
+        name = as_name(entry.get("$ref") or node.get("type")).rpartition("/")[2]
+        return security_scheme(name, node, node.get("scopes"))
+
+
+def _origin(server: Node, protocol: str) -> str:
+    template = server.get("url") or as_name(server.get("host")) + as_name(server.get("pathname"))
+    address = server_address(template, server.get("variables"))
+    return f"{protocol}://{address}" if address and protocol and "://" not in address else address
+
+
+def _any_of(schemas: Iterable[Schema]) -> Schema | None:
+    listed = list(schemas)
+    if len(listed) < 2:
+        return listed[0] if listed else None
+    return Schema(Shape({}, lambda: Inside(others={"anyOf": listed})))

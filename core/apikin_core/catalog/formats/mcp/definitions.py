@@ -1,0 +1,88 @@
+"""An MCP tool's definition, whose schemas are the server's own."""
+
+import json
+import math
+from typing import Any
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.defining.definer import Body, Definer, Input
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.syntax import decode
+from apikin_core.catalog.values import Node, as_list, as_mapping, as_name, is_true
+from apikin_core.definitions.model import Definition
+from apikin_core.definitions.shapes import to_json
+
+_MAX_DIGITS = 400  # Python refuses to read or write a far longer integer
+
+
+def typed_json(document: Document) -> Any:
+    """The file with its numbers as numbers, where `Document.tree` keeps their text."""
+    try:
+        return json.loads(
+            decode(document.content),
+            parse_int=lambda text: int(text) if len(text) <= _MAX_DIGITS else None,
+            parse_float=lambda text: number if math.isfinite(number := float(text)) else None,
+            parse_constant=lambda _: None,
+            strict=False,
+        )
+    except ValueError:  # YAML in flow style
+        return document.tree
+
+
+def is_required(argument: Node) -> bool:
+    """Docker's registry marks the optional ones."""
+    if "required" in argument:
+        return is_true(argument["required"])
+    return bool(argument) and not is_true(argument.get("optional"))
+
+
+class ToolDefiner:
+    def __init__(self, document: Document, tools: list[Any], definer: Definer) -> None:
+        self._document = document
+        self._tools = tools
+        self._definer = definer
+
+    def define(self, place: int) -> Definition:
+        tool = as_mapping(self._tools[place])
+        taken = as_mapping(tool.get("inputSchema") or tool.get("input_schema"))
+        given = as_mapping(tool.get("outputSchema") or tool.get("output_schema"))
+        arguments = tool.get("arguments")
+        if not taken and type(arguments) is dict:
+            is_schema = "properties" in arguments or arguments.get("type") == "object"
+            taken = arguments if is_schema else {"type": "object", "properties": arguments}
+        input_text, output_text = self._text(taken), self._text(given)
+        # Only a schema that is too large to keep as it is goes through the definer.
+        body = output = None
+        if taken and not input_text:
+            body = Body(self._definer.takes(taken, self._document.embedded(taken)), True)
+        if given and not output_text:
+            output = self._definer.gives(given, self._document.embedded(given))
+        inputs = [] if taken else self._listed(arguments)
+        name = tool.get("name")
+        target = name if type(name) is str else as_name(name)
+        definition = self._definer.define(inputs, body, output, protocol="mcp", target=target)
+        if input_text:
+            locations = dict.fromkeys(as_mapping(taken.get("properties")), "body")
+            definition = definition._replace(input_schema=input_text, locations=locations)
+        return definition._replace(
+            output_schema=output_text or definition.output_schema,
+            truncated=definition.truncated or bool(body or output),
+        )
+
+    def _text(self, schema: Node) -> str:
+        try:
+            text = to_json(schema) if schema else ""
+        except RecursionError:  # a YAML alias to itself
+            return ""
+        self._definer.spend(len(text))
+        return text if len(text) <= limits.MAX_REQUIRED_CHARS else ""
+
+    def _listed(self, arguments: object) -> list[Input]:
+        inputs = []
+        for entry in as_list(arguments):
+            node = as_mapping(entry)
+            if name := as_name(node.get("name", entry)):
+                raw = {key: value for key, value in node.items() if key != "required"}
+                schema = self._definer.takes(raw, description=node.get("desc"))
+                inputs.append(Input(name, schema, "body", is_required(node)))
+        return inputs

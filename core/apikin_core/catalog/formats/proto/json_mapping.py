@@ -1,0 +1,125 @@
+"""Restates Protocol Buffers types as the JSON Schema of their JSON mapping."""
+
+import re
+from collections.abc import Callable
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.formats.proto.syntax import Field, Type
+from apikin_core.catalog.formats.proto.types import Found, ProtoWalker, Unit, is_required
+from apikin_core.catalog.values import Node, as_name
+
+_STRING = {"type": "string"}
+_SCALARS: dict[str, Node] = {
+    **{name: {"type": "integer", "format": "int32"} for name in ("int32", "sint32", "sfixed32")},
+    **{name: {"type": "integer", "minimum": 0} for name in ("uint32", "fixed32")},
+    # These are written as strings, and read either way.
+    **{
+        n: {"type": ["string", "integer"], "format": "int64"}
+        for n in ("int64", "sint64", "sfixed64")
+    },
+    **{n: {"type": ["string", "integer"], "format": "uint64"} for n in ("uint64", "fixed64")},
+    **{name: {"type": "number"} for name in ("double", "float")},
+    "bool": {"type": "boolean"},
+    "string": _STRING,
+    "bytes": {"type": "string", "contentEncoding": "base64"},
+}
+_WRAPPED = ("Double", "Float", "Int64", "UInt64", "Int32", "UInt32", "Bool", "String", "Bytes")
+_WELL_KNOWN: dict[str, Node] = {
+    **{f"{name}Value": _SCALARS[name.lower()] for name in _WRAPPED},
+    "Timestamp": {"type": "string", "format": "date-time"},
+    "Duration": {"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]{1,9})?s$"},
+    "FieldMask": {"type": "string", "description": "Paths of fields, with commas between them."},
+    "Struct": {"type": "object", "additionalProperties": {"description": "Any JSON value."}},
+    "Value": {},
+    "ListValue": {"type": "array"},
+    "NullValue": {"type": "null"},
+    "Empty": {"type": "object"},
+    "Any": {"type": "object", "properties": {"@type": _STRING}},
+}
+_BEHAVIOURS = {"OUTPUT_ONLY": "readOnly", "INPUT_ONLY": "writeOnly"}
+_AFTER_UNDERSCORE = re.compile(r"_+(.?)")
+_FIELD_CHARS = 16  # what looking at one field is counted as
+
+
+def json_name(member: Field) -> str:
+    given = member.options.get("json_name")
+    return as_name(given[-1] if given else _camel_case(member.name))
+
+
+class JsonMapper:
+    """Use one for each file. Each type is restated once, so recursive types become cycles."""
+
+    def __init__(self, walker: ProtoWalker, spend: Callable[[int], None]) -> None:
+        self._walker = walker
+        self._spend = spend
+        self._schemas: dict[Type, Node] = {}
+        self._members: dict[Type, dict[str, tuple[Field, Unit]]] = {}
+        self._pending: list[Found] = []
+
+    def schema(self, type_name: str) -> Node:
+        """Of a type that the file's own services name."""
+        schema = self._named(type_name, "", self._walker.entry)
+        while self._pending:
+            self._fill(*self._pending.pop())
+        return schema
+
+    def json_path(self, type_name: str, path: str) -> str:
+        """`book.shelfId` from `book.shelf_id`. The type's `schema` must have been asked for."""
+        found = self._walker.find(type_name, "", self._walker.entry)
+        names = []
+        for step in path.split("."):
+            held = self._members.get(found[0], {}).get(step) if found else None
+            names.append(json_name(held[0]) if held else _camel_case(step))
+            found = held and self._walker.find(held[0].type_name, held[0].scope, held[1])
+        return ".".join(names)
+
+    def _named(self, name: str, scope: str, unit: Unit) -> Node:
+        if name in _SCALARS:
+            return _SCALARS[name]
+        package, _, short = name.removeprefix(".").rpartition(".")
+        if package == "google.protobuf" and short in _WELL_KNOWN:
+            return _WELL_KNOWN[short]
+        found = self._walker.find(name, scope, unit)
+        if found is None:  # it may be a message or an enum
+            return {"description": f"A {as_name(name)}, which the catalogue does not describe."}
+        if found[0] not in self._schemas:
+            self._schemas[found[0]] = {"title": found[0].name}
+            self._pending.append(found)
+        return self._schemas[found[0]]
+
+    def _fill(self, type_: Type, home: Unit) -> None:
+        schema = self._schemas[type_]
+        schema["description"] = type_.comments.text(limits.MAX_NOTE_CHARS)
+        if type_.values:
+            schema |= {"type": "string", "enum": type_.values}
+            return
+        self._spend(_FIELD_CHARS * len(type_.fields))
+        self._members[type_] = {member.name: (member, home) for member in type_.fields}
+        schema["type"] = "object"
+        schema["properties"] = {json_name(each): self._field(each, home) for each in type_.fields}
+        schema["required"] = [json_name(each) for each in type_.fields if is_required(each)]
+
+    def _field(self, member: Field, unit: Unit) -> Node:
+        value = self._named(member.type_name, member.scope, unit)
+        schema: Node = {"allOf": [value]}
+        if member.label == "repeated":
+            schema = {"type": "array", "items": value}
+        elif member.label == "map":
+            schema = {"type": "object", "additionalProperties": value}
+        description = member.comments.text(limits.MAX_NOTE_CHARS)
+        if member.oneof:
+            description = f"(At most one field of {as_name(member.oneof)}.) {description}"
+        if description:
+            schema["description"] = description
+        for behaviour in member.options.get("google.api.field_behavior", ()):
+            if behaviour in _BEHAVIOURS:
+                schema[_BEHAVIOURS[behaviour]] = True
+        if "true" in member.options.get("deprecated", ()):
+            schema["deprecated"] = True
+        if "default" in member.options:
+            schema["default"] = member.options["default"][-1]
+        return schema
+
+
+def _camel_case(name: str) -> str:
+    return _AFTER_UNDERSCORE.sub(lambda found: found[1].upper(), name)

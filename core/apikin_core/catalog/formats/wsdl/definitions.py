@@ -1,0 +1,176 @@
+"""How to call a WSDL operation: its messages, and the binding and address of its interface."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from apikin_core.catalog.defining.definer import Body, Definer, Input
+from apikin_core.catalog.formats.wsdl.json_mapping import JsonMapper, namespace_of
+from apikin_core.catalog.formats.wsdl.pool import XmlPool, local_name
+from apikin_core.catalog.formats.wsdl.schema import is_wrapper, message_parts, name_of
+from apikin_core.catalog.syntax import Element
+from apikin_core.catalog.values import as_name, as_text
+from apikin_core.definitions.model import Definition
+from apikin_core.definitions.shapes import Inside, Schema, object_of
+
+_SOAP_11, _SOAP_12, _HTTP, _UNKNOWN = range(4)  # in order of preference
+_KINDS = {
+    "http://schemas.xmlsoap.org/wsdl/soap/": _SOAP_11,
+    "http://schemas.xmlsoap.org/wsdl/soap12/": _SOAP_12,
+    "http://schemas.xmlsoap.org/wsdl/http/": _HTTP,
+    "http://www.w3.org/ns/wsdl/soap": _SOAP_12,
+    "http://www.w3.org/ns/wsdl/http": _HTTP,
+}
+_PART_CHARS = 16  # what looking at one part is counted as
+_WSOAP, _WHTTP = "{http://www.w3.org/ns/wsdl/soap}", "{http://www.w3.org/ns/wsdl/http}"
+
+
+class _Binding(NamedTuple):
+    kind: int = _UNKNOWN
+    method: str = ""
+    is_rpc: bool = False
+    operations: Mapping[str, Element] = {}
+
+
+class Endpoint(NamedTuple):
+    binding: _Binding = _Binding()
+    address: str = ""
+
+
+class WsdlDefiner:
+    """Use one for each description."""
+
+    def __init__(self, pool: XmlPool, definer: Definer) -> None:
+        self._pool = pool
+        self._definer = definer
+        self._mapper = JsonMapper(pool, definer.spend)
+        self._bindings = {
+            node: _binding(node) for file in pool.files for node in file.iterchildren("{*}binding")
+        }
+        self._unaddressed: dict[Element | None, Endpoint] = {}
+        for node, binding in self._bindings.items():
+            _offer(self._unaddressed, self._interface(node), Endpoint(binding))
+
+    def endpoints(self, service: Element, interfaces: list[Element]) -> dict[Element, Endpoint]:
+        """Where a service offers each interface. A base is offered where its heir is."""
+        found: dict[Element | None, Endpoint] = {}
+        for port in service.iterchildren("{*}port", "{*}endpoint"):
+            node = self._pool.find("binding", port, "binding")
+            if node is not None and node in self._bindings:
+                located = port.find("{*}address")
+                address = port.get("address") if located is None else located.get("location")
+                endpoint = Endpoint(self._bindings[node], as_text(address))
+                _offer(found, None if service.get("interface") else self._interface(node), endpoint)
+        return {
+            each: found.get(each) or found.get(None) or self._unaddressed.get(each, Endpoint())
+            for each in interfaces
+        }
+
+    def define(self, operation: Element, endpoint: Endpoint) -> Definition:
+        binding = endpoint.binding
+        bound = binding.operations.get(operation.get("name", ""), operation)
+        parts = message_parts(operation, "{*}input", self._pool, None)
+        is_wrapped = not binding.is_rpc and _option(bound, "style") != "rpc"
+        wrapper = next((part for part in parts if is_wrapped and is_wrapper(part, parts)), None)
+        if binding.kind == _HTTP:
+            details = _over_http(bound, endpoint)
+        else:
+            details = _over_soap(bound, endpoint) | {
+                "target": self._target(operation, bound, wrapper)
+            }
+        self._definer.spend(_PART_CHARS * (len(parts) + len(bound)))
+        headers = {each.get("part") for each in bound.iterfind("{*}input/{*}header")}
+        inputs, body = [], None
+        for part in parts:
+            schema = self._definer.takes(self._mapper.schema(part))
+            if part is not wrapper:
+                is_header = wrapper is not None or part.get("name") in headers
+                inputs.append(Input(name_of(part), schema, "header" if is_header else "body", True))
+            elif schema.shape.keywords.get("type") != "object":
+                body = Body(schema, True, name_of(part))
+            else:
+                properties, required, _ = schema.shape.inside
+                needed = set(required)
+                inputs += [Input(n, s, "body", n in needed) for n, s in properties.items()]
+        if binding.kind == _HTTP:
+            inputs = [_placed(each, details["url"], details["method"]) for each in inputs]
+        return self._definer.define(inputs, body, self._output(operation), **details)
+
+    def _interface(self, binding: Element) -> Element | None:
+        return self._pool.find(
+            "interface", binding, "interface" if binding.get("interface") else "type"
+        )
+
+    def _target(self, operation: Element, bound: Element, wrapper: Element | None) -> str:
+        """The element in the SOAP body: the message's own or, in RPC style, the operation."""
+        element = None if wrapper is None else self._pool.find("element", wrapper, "element")
+        if element is not None:
+            namespace, name = namespace_of(element), name_of(element)
+        else:
+            body = bound.find("{*}input/{*}body")
+            own = operation.getroottree().getroot().get("targetNamespace", "")
+            namespace = own if body is None else body.get("namespace", own)
+            name = as_name(operation.get("name"))
+        return f"{{{as_name(namespace)}}}{name}" if namespace else name
+
+    def _output(self, operation: Element) -> Schema | None:
+        parts = message_parts(operation, "{*}output", self._pool, None)
+        self._definer.spend(_PART_CHARS * len(parts))
+        schemas = {part: self._definer.gives(self._mapper.schema(part)) for part in parts}
+        if wrapped := [schemas[part] for part in parts if is_wrapper(part, parts)]:
+            return wrapped[0]
+        properties = {name_of(part): schema for part, schema in schemas.items()}
+        return object_of(Inside(properties, list(properties))) if parts else None
+
+
+def _binding(node: Element) -> _Binding:
+    details = next(node.iterchildren("{*}binding"), node)
+    namespace = node.get("type", "") if details is node else str(details.tag)[1:].partition("}")[0]
+    kind = _KINDS.get(namespace, _UNKNOWN)
+    return _Binding(
+        _SOAP_11 if node.get(f"{_WSOAP}version") == "1.1" else kind,
+        as_name(details.get("verb") or node.get(f"{_WHTTP}methodDefault")),
+        details.get("style") == "rpc",
+        {
+            local_name(each.get("name") or each.get("ref", "")): each
+            for each in node.iterchildren("{*}operation")
+        },
+    )
+
+
+def _offer(offers: dict[Element | None, Endpoint], key: Element | None, endpoint: Endpoint) -> None:
+    if key not in offers or endpoint.binding.kind < offers[key].binding.kind:
+        offers[key] = endpoint
+
+
+def _option(bound: Element, name: str) -> str:
+    details = bound.find("{*}operation")
+    return "" if details is None else as_name(details.get(name))
+
+
+def _over_soap(bound: Element, endpoint: Endpoint) -> dict[str, Any]:
+    if endpoint.binding.kind == _UNKNOWN:
+        return {"url": endpoint.address}
+    action = _option(bound, "soapAction") or as_name(bound.get(f"{_WSOAP}action"))
+    details = {"protocol": "soap", "method": "POST", "url": endpoint.address}
+    if endpoint.binding.kind == _SOAP_11:
+        return details | {"content_type": "text/xml", "headers": {"SOAPAction": f'"{action}"'}}
+    parameter = f'; action="{action}"' if action else ""
+    return details | {"content_type": f"application/soap+xml{parameter}"}
+
+
+def _over_http(bound: Element, endpoint: Endpoint) -> dict[str, Any]:
+    method = (as_name(bound.get(f"{_WHTTP}method")) or endpoint.binding.method or "POST").upper()
+    location = _option(bound, "location") or as_name(bound.get(f"{_WHTTP}location"))
+    if bound.find("{*}input/{*}urlReplacement") is not None:
+        location = location.replace("(", "{").replace(")", "}")
+    url = f"{endpoint.address.rstrip('/')}/{location.lstrip('/')}" if location else endpoint.address
+    content = bound.find("{*}input/{*}content")
+    media_type = "application/xml" if content is None else as_name(content.get("type"))
+    content_type = "" if method in ("GET", "DELETE") else media_type
+    return {"protocol": "http", "method": method, "url": url, "content_type": content_type}
+
+
+def _placed(input_: Input, url: str, method: str) -> Input:
+    if f"{{{input_.name}}}" in url:
+        return input_._replace(location="path", required=True)
+    return input_._replace(location="query") if method in ("GET", "DELETE") else input_

@@ -1,0 +1,99 @@
+"""How definitions are kept: finished texts, each distinct one compressed and stored once."""
+
+import zlib
+from collections.abc import Sequence
+from itertools import starmap
+from typing import Any, NamedTuple
+
+import msgpack
+import numpy as np
+
+from apikin_core.definitions.model import Definition, SecurityScheme
+from apikin_core.definitions.names import name_hash, tool_name
+from apikin_core.store.layout import Definitions
+from apikin_core.store.packed import Packed
+
+# A definition's first fields are the shared parts: its inputs, its output and its security.
+_OUTPUT, _OWN = map(Definition._fields.index, ("output_schema", "tool_name"))
+_LEVEL = 3  # zlib's; higher ones take much longer and save little
+
+
+class PackedDefinition(NamedTuple):
+    shared: tuple[bytes, ...]
+    own: bytes
+    name_hash: int
+
+    def sharing(self, known: dict[bytes, bytes]) -> "PackedDefinition":
+        """The same, holding the known copy of each part."""
+        shared = tuple([known.setdefault(part, part) for part in self.shared])
+        return PackedDefinition(shared, self.own, self.name_hash)
+
+
+class DefinitionPacker:
+    """Compresses each part once, however many definitions have it."""
+
+    def __init__(self) -> None:
+        self._packed: dict[object, bytes] = {}
+        self._pack = msgpack.Packer(unicode_errors="replace").pack  # JSON allows lone surrogates
+
+    def pack(self, item_id: str, definition: Definition) -> PackedDefinition:
+        name = tool_name(item_id)
+        inputs = definition.input_schema, *(tuple(each.items()) for each in definition[1:4])
+        shared = (
+            self._shared(inputs, definition[:_OUTPUT]),
+            self._shared(definition.output_schema, definition.output_schema),
+            self._shared(definition.security, definition.security),
+        )
+        own = self._pack((name, *definition[_OWN + 1 :]))
+        return PackedDefinition(shared, own, name_hash(name) or 0)
+
+    def _shared(self, key: object, value: object) -> bytes:
+        found = self._packed.get(key)
+        if found is None:
+            found = self._packed[key] = zlib.compress(self._pack(value), _LEVEL)
+        return found
+
+
+def stored_definitions(definitions: Sequence[PackedDefinition | None]) -> Definitions:
+    """From one entry for each row of a collection."""
+    numbers: dict[bytes, int] = {}
+    present = {row: each for row, each in enumerate(definitions) if each}
+    items = Packed.of(
+        each and (*[numbers.setdefault(part, len(numbers)) for part in each.shared], each.own)
+        for each in definitions
+    )
+    hashes = np.array([each.name_hash for each in present.values()], np.int64)
+    order = hashes.argsort(kind="stable")
+    return Definitions(
+        items, Packed.of(numbers), hashes[order], np.array([*present], np.int32)[order]
+    )
+
+
+def definitions_at(stored: Definitions, rows: Sequence[int]) -> list[Definition | None]:
+    entries = stored.items.take(rows)
+    numbers = list({number for entry in entries if entry for number in entry[:3]})
+    parts = {
+        number: _unpack(zlib.decompress(part))
+        for number, part in zip(numbers, stored.shared.take(numbers), strict=True)
+    }
+    return [entry and _definition(parts, *entry) for entry in entries]
+
+
+def rows_named(stored: Definitions, name: str) -> list[int]:
+    """The rows whose tool names end in the same hash as `name`."""
+    if (hash_ := name_hash(name)) is None:
+        return []
+    start, end = stored.name_hashes.searchsorted([hash_, hash_ + 1])
+    return list(stored.named[start:end].tolist())
+
+
+def _definition(
+    parts: dict[int, Any], inputs: int, output: int, security: int, own: bytes
+) -> Definition:
+    alternatives = tuple(tuple(starmap(SecurityScheme, each)) for each in parts[security])
+    fields: list[Any] = [*parts[inputs], parts[output], alternatives, *_unpack(own)]
+    return Definition(*fields)
+
+
+def _unpack(packed: bytes) -> Any:
+    return msgpack.unpackb(packed, use_list=False)
