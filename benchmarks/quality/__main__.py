@@ -26,6 +26,8 @@ def tables(folder: Path, work: Path) -> Iterator[Table]:
     dataset = sets.load(folder)
     indexes = ours.build(dataset, work)
     yield studies.ranking(dataset, indexes, work)
+    if not dataset.asks_by_file:
+        yield studies.toolset(dataset, indexes, work)
     yield studies.ablation(dataset, indexes)
     if dataset.name == HALVED_SET:
         half = sets.halved(dataset, work)

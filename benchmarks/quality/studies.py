@@ -36,6 +36,31 @@ def ranking(dataset: Dataset, indexes: ours.Indexes, work: Path) -> Table:
     )
 
 
+def toolset(dataset: Dataset, indexes: ours.Indexes, work: Path) -> Table:
+    needed = [{item for item, grade in q.grades.items() if grade} for q in dataset.queries]
+
+    def measured(rankings: list[Ranking]) -> dict[str, Array]:
+        whole = [each <= set(found) for each, found in zip(needed, rankings, strict=True)]
+        metrics = {
+            "all in ten": np.array(whole, float),
+            "nDCG@10": ndcgs(rankings, dataset.queries),
+        }
+        return metrics | {f"{name}, odd half": each[HELD_OUT] for name, each in metrics.items()}
+
+    def ids(strategy: str) -> list[Ranking]:
+        answers = ours.answers(dataset, indexes[ours.ENCODED], strategy)
+        return [[result.id for result in results] for results in answers]
+
+    peer_scores = peers.all_scores(dataset, work)
+    others = {peer: peers.rankings(each, dataset.ids, CUTOFF) for peer, each in peer_scores.items()}
+    others["hybrid"] = ids("hybrid")
+    return comparison(
+        f"{dataset.name}: every needed item among the first ten",
+        {"toolset": measured(ids("toolset"))},
+        {system: measured(rankings) for system, rankings in others.items()},
+    )
+
+
 def ablation(dataset: Dataset, indexes: ours.Indexes) -> Table:
     """In process, since the daemon has no option for weights."""
 

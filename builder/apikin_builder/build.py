@@ -13,6 +13,7 @@ import numpy as np
 from apikin_builder.learn.attributes import infer_kinds
 from apikin_builder.learn.collection import build_collection
 from apikin_builder.learn.encoding import encode_collection, keeping_encoder
+from apikin_builder.learn.links import build_links, unknown_needs
 from apikin_builder.learn.neighbours import find_neighbours, worth_storing
 from apikin_builder.learn.taxonomy import Concepts
 from apikin_builder.learn.usage import build_usage
@@ -118,7 +119,9 @@ def _learn(
             collection.vocabulary,
         )
         usage = build_usage(uses, corpus, corpora.get("operation")) if uses else None
-        collections[level] = replace(collection, usage=usage, subjects=subjects)
+        collection = replace(collection, usage=usage, subjects=subjects)
+        omissions.warnings += unknown_needs(corpus)
+        collections[level] = replace(collection, links=build_links(corpus, collection))
     if model and (unread := [level for level, c in collections.items() if not c.sentence_vectors]):
         names = " and ".join(f"{level}s" for level in unread)
         cause = "the encoder cannot read the script that most are written in"

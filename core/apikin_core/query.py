@@ -62,6 +62,7 @@ class Query:
     explain: bool = False
     clusters: int | None = None
     max_distance: float | None = None
+    definitions: bool = False
 
     def validate(self) -> None:
         """Raise QueryError for whatever is wrong with the query regardless of the index."""

@@ -11,7 +11,6 @@ import pytest
 
 from apikin_core.engine import Engine
 from apikin_core.errors import NotBuiltError
-from apikin_core.errors import NotBuiltError
 from apikin_core.query import DescriptionFile, Filter
 from tests.encoders import write_encoder
 from tests.indexes import ask, engine_of

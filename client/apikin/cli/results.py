@@ -72,10 +72,17 @@ def _about(result: pb.Result, wished: bool) -> Constrain:
     lines = [Text(printable(result.summary))] if result.summary else []
     lines += [
         Text.assemble((f"{label}: ", "dim"), printable(reason))
-        for label, reason in _reasons(result.explanation, wished)
+        for label, reason in [*_role(result), *_reasons(result.explanation, wished)]
         if reason
     ]
     return Constrain(Text("\n").join(lines), PROSE_WIDTH)
+
+
+def _role(result: pb.Result) -> Iterator[tuple[str, str]]:
+    """In a toolset."""
+    yield "step", result.step
+    for link in result.supplies:
+        yield "supplies", f"{link.input} to {link.id}" if link.input else link.id
 
 
 def _reasons(why: pb.Explanation, wished: bool) -> Iterator[tuple[str, str]]:

@@ -1,20 +1,22 @@
 """What a strategy is: the options that it takes, and how it ranks one collection."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from apikin_core.answer import Correction, Explanation
+from apikin_core.answer import Correction, Explanation, Link
 from apikin_core.arrays import Floats, Ints
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.rank.request import Request
+from apikin_core.rank.text_evidence import TextEvidence
+from apikin_core.search.terms import Terms
 from apikin_core.store.layout import Collection, Index
 from apikin_core.text.encoder import Encoder
 
 # The engine applies these itself, so every strategy takes them.
 COMMON_OPTIONS = (
     *("level", "strategy", "filters", "exclude"),
-    *("limit", "offset", "min_score", "collapse", "explain"),
+    *("limit", "offset", "min_score", "collapse", "explain", "definitions"),
 )
 
 
@@ -25,6 +27,15 @@ class Resources(NamedTuple):
     collection: Collection
     lookup: AttributeLookup
     encoder: Callable[[], Encoder]  # loads the model when first called
+    terms: Terms
+    text: TextEvidence
+
+
+def resources_of(index: Index, collection: Collection, encoder: Callable[[], Encoder]) -> Resources:
+    terms = Terms(collection.vocabulary, collection.postings)
+    text = TextEvidence(index, collection, terms, encoder)
+    lookup = AttributeLookup(collection, index.taxonomy)
+    return Resources(index, collection, lookup, encoder, terms, text)
 
 
 class Ranking(NamedTuple):
@@ -38,6 +49,8 @@ class Ranking(NamedTuple):
     unknown_terms: Sequence[str] = ()
     collapses: bool = False  # whether each result stands for its other versions
     corrections: Sequence[Correction] = ()
+    supplies: Mapping[int, Sequence[Link]] = {}  # by row
+    steps: Mapping[int, str] = {}  # by row
 
 
 class Strategy(ABC):
@@ -51,9 +64,6 @@ class Strategy(ABC):
     def can_serve(cls, index: Index) -> bool:
         """Whether the index was built with what this strategy needs."""
         return True
-
-    def warm_up(self) -> None:  # noqa: B027
-        """Prepare now what the first query would otherwise wait for."""
 
     @abstractmethod
     def rank(self, request: Request) -> Ranking: ...

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, Floats, Ints, best_first, union
+from apikin_core.arrays import Floats, Ints, best_first
 from apikin_core.attributes.profile import Profile
 from apikin_core.query import DEFAULT_STRATEGY
 from apikin_core.rank import weights
+from apikin_core.rank.candidates import candidates
 from apikin_core.rank.diversity import CANDIDATES_PER_RESULT, DIVERSIFIED_RESULTS, Diversifier
 from apikin_core.rank.explain import explain
 from apikin_core.rank.likeness import Likeness
@@ -23,14 +24,10 @@ from apikin_core.rank.signals import FIRST_POOL, Evidence
 from apikin_core.rank.signals.profile import Wishes
 from apikin_core.rank.stored import stored_page
 from apikin_core.rank.strategy import Ranking, Resources, Strategy
-from apikin_core.rank.text_evidence import TextEvidence
 from apikin_core.rank.text_match import TextMatch, chances
 from apikin_core.rank.versions import first_of_each_group
-from apikin_core.search.admitted import only_admitted
-from apikin_core.search.terms import Terms
 
 TIERS = ((10, FIRST_POOL), (100, 768), (1_000, 5_120))  # the rank that each ends at, and its pool
-_SCORED_WHOLE = 1_500  # where a filter leaves no more items than this, all are the pool
 _ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
 _NO_END = 1 << 62
 
@@ -49,13 +46,8 @@ class Hybrid(Strategy):
 
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
-        index, collection, self._lookup, encoder = resources
-        terms = Terms(collection.vocabulary, collection.postings)
-        self._text = TextEvidence(index, collection, terms, encoder)
+        index, collection, self._lookup, encoder, terms, self._text = resources
         self._likeness = Likeness(collection, terms, index.taxonomy, encoder)
-
-    def warm_up(self) -> None:
-        _ = self._text.subjects
 
     def rank(self, request: Request) -> Ranking:
         query = request.query
@@ -130,7 +122,7 @@ def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:
 
 def _text_pool(request: Request, text: TextMatch, unlike: list[list[Evidence]], size: int) -> Pool:
     """A text alone, whose scores are chances."""
-    rows, complete = _candidates(request, [Evidence("text", 1, text)], size)
+    rows, complete = candidates(request, [Evidence("text", 1, text)], size)
     log_odds = np.concatenate([text.log_odds(block) for block in _blocks(rows)])
     if unlike:
         log_odds += np.log(_kept_despite(unlike, rows))
@@ -148,7 +140,7 @@ def _kept_despite(unlike: list[list[Evidence]], rows: Ints) -> Floats:
 def _fused_pool(
     request: Request, evidence: list[Evidence], unlike: list[list[Evidence]], size: int
 ) -> Pool:
-    rows, complete = _candidates(request, evidence, size)
+    rows, complete = candidates(request, evidence, size)
     totals = _totals(evidence, rows)
     if unlike:
         totals *= _kept_despite(unlike, rows)
@@ -156,20 +148,6 @@ def _fused_pool(
         totals *= request.other_than_seeds(rows)  # what scores 0 is dropped
     rows, totals = best_first(rows, totals, int(np.count_nonzero(totals)))
     return Pool(rows, np.tanh(totals), complete)
-
-
-def _candidates(request: Request, evidence: list[Evidence], size: int) -> tuple[Ints, bool]:
-    admitted = request.admitted
-    if request.collection.size <= 2 * size:
-        return only_admitted(np.arange(request.collection.size), admitted), True
-    if admitted is not None and np.count_nonzero(admitted) <= _SCORED_WHOLE:
-        return admitted.nonzero()[0], True
-    found = [each.signal.candidates(size, admitted) for each in evidence if not each.fallback]
-    if complete := max([0, *map(len, found)]) < size:
-        found += [each.signal.candidates(size, admitted) for each in evidence if each.fallback]
-        complete = max([0, *map(len, found)]) < size
-    # `union` returns one signal's own array if it can, and that signal then reuses its scores.
-    return reduce(union, found, NO_ROWS), complete
 
 
 def _blocks(rows: Ints) -> list[Ints]:

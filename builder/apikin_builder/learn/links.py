@@ -1,0 +1,111 @@
+"""Infers which item's output feeds which item's input.
+
+Inputs and outputs meet through keys (`ports.py`), within one service. Each key keeps only its best
+suppliers, so the work grows with the catalogue and not with its square.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from apikin_builder.learn.ports import Ports, ports_of
+from apikin_builder.read.corpus import Corpus
+from apikin_core.arrays import grouped, int_lists
+from apikin_core.catalog.model import Item
+from apikin_core.catalog.reading import Problem
+from apikin_core.store.layout import Collection, Links
+from apikin_core.store.packed import Packed
+from apikin_core.store.records import unpack_record
+
+SUPPLIERS = 3  # kept for each input
+_CONSIDERED = 24  # suppliers of one key
+_UNRELATED = 0.3  # what a link counts for between records whose names share no first word
+
+
+class _Link(NamedTuple):
+    supplier: int
+    input: str
+    strength: float
+
+
+def build_links(corpus: Corpus, collection: Collection) -> Links | None:
+    """None if no item needs another."""
+    assert collection.subjects
+    found: list[list[_Link]] = [[] for _ in corpus.cards]
+    declared = _declared_needs(corpus)
+    is_service = collection.level == "service"
+    scopes = np.zeros(len(corpus), np.int32) if is_service else collection.subjects.service_of
+    by_scope = grouped(scopes, np.arange(len(corpus)), int(scopes.max()) + 1)
+    for scope in range(len(by_scope)):
+        rows = by_scope[scope].tolist()
+        ports = [
+            ports_of(unpack_record(bytes(corpus.records[row]), Item), corpus.outlines[row])
+            for row in rows
+        ]
+        for row, links in zip(rows, _inferred(rows, ports, is_service), strict=True):
+            # What a record declares is all that it needs.
+            found[row] = [_Link(other, "", 1) for other in declared.get(row, ())] or links
+    if not any(found):
+        return None
+    flat = [link for links in found for link in links]
+    names = sorted({"", *(link.input for link in flat)})
+    number_of = {name: number for number, name in enumerate(names)}
+    needs = int_lists([[link.supplier for link in links] for links in found])
+    return Links(
+        needs=needs,
+        inputs=np.array([number_of[link.input] for link in flat], np.int32),
+        input_names=Packed.of(names),
+        strengths=np.array([link.strength for link in flat], np.float32),
+        supplies=grouped(needs.values, np.arange(len(flat)), len(corpus)),
+    )
+
+
+def unknown_needs(corpus: Corpus) -> Iterator[Problem]:
+    for row, text, other in _needed_rows(corpus):
+        if other is None:
+            message = f"{corpus.cards[row].id!r} needs {text!r}, which is not in the catalogue"
+            yield Problem(corpus.sources[row], None, message)
+
+
+def _declared_needs(corpus: Corpus) -> dict[int, list[int]]:
+    declared = defaultdict(list)
+    for row, _, other in _needed_rows(corpus):
+        if other is not None and other != row:
+            declared[row].append(other)
+    return declared
+
+
+def _needed_rows(corpus: Corpus) -> Iterator[tuple[int, str, int | None]]:
+    """An operation may name another of its service without the service's id."""
+    column = next((each for name, each in corpus.columns.items() if name.lower() == "needs"), None)
+    if column is None:
+        return
+    row_of = {item_id: row for row, item_id in enumerate(corpus.ids)}
+    for row, code in zip(column.rows.tolist(), column.codes.tolist(), strict=True):
+        text = column.texts[code]
+        yield row, text, row_of.get(f"{corpus.cards[row].service}#{text}", row_of.get(text))
+
+
+def _inferred(rows: Sequence[int], ports: Sequence[Ports], loose: bool) -> Iterator[list[_Link]]:
+    """For each item of one scope. `loose` says that the scope is a whole catalogue of records."""
+    offers: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    for place, each in enumerate(ports):
+        for key, strength in each.offers.items():
+            offers[key].append((-strength, place))
+    best = {key: sorted(offered)[:_CONSIDERED] for key, offered in offers.items()}
+    for own, each in enumerate(ports):
+        links = []
+        for name, keys, certainty in each.wants:
+            offered = next((best[key] for key in keys if key in best), [])
+            ranked = sorted(
+                (
+                    strength * (_UNRELATED if loose and ports[place].family != each.family else 1),
+                    place,
+                )
+                for strength, place in offered
+                if place != own
+            )
+            links += [_Link(rows[place], name, -s * certainty) for s, place in ranked[:SUPPLIERS]]
+        yield links

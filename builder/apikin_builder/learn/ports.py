@@ -1,0 +1,119 @@
+"""What an item must be given, and what it can give to others, as keys that can meet.
+
+The key of an identifier is the noun that it identifies: `movie_id`, the `{id}` of `/movies/{id}`
+and the `id` that a search for movies returns all have the key `movi`. Other values meet by their
+concepts, or by their whole names.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from apikin_core.catalog.model import Item, Parameter
+from apikin_core.text.analyzer import stem, terms, tokens
+from apikin_core.text.lexicon import ACTION, API_VERBS, EFFECT
+from apikin_core.text.outline import Outline
+
+_MOST_WANTS = 8
+_IDENTIFIERS = frozenset(
+    terms("id ids identifier uuid guid gid sid arn slug uri sku code key number")
+)
+_SURE_IDENTIFIERS = frozenset(terms("id ids identifier uuid guid gid sid arn"))
+_TYPE_WORDS = frozenset(terms("object list result results simplified paging item items data"))
+_CALLER = re.compile(r"GET .*/(?:me|self|whoami)/?$")  # by convention, the signed-in user
+_PATH_PARAMETER = re.compile(r"([^/{}]*)/\{([^}]*)\}")
+
+# How well an item supplies a noun's identifier, by what it does to that noun.
+_BY_ACTION = {"search": 1.0, "list": 0.7, "create": 0.6, "get": 0.5}
+_BY_OUTPUT = 0.85  # an output that is named for it
+_BY_FIELD = 0.45  # a field inside an output
+_BY_VALUE = 0.5  # any other output with the input's very name
+_PER_WANT = 0.6  # for each identifier that the supplier needs itself
+
+
+class Want(NamedTuple):
+    input: str
+    keys: Sequence[str]  # the most specific first
+    certainty: float  # that the caller has to fetch it
+
+
+class Ports(NamedTuple):
+    wants: Sequence[Want]
+    offers: dict[str, float]  # by key, from 0 to 1
+    family: str  # the first word of its name that is no verb
+
+
+def ports_of(item: Item, outline: Outline) -> Ports:
+    head = stem(outline.head)
+    wants = list(_wants(item, head))[:_MOST_WANTS]
+    offers: dict[str, float] = {}
+    if not (outline.actions & EFFECT["delete"] or outline.deprecated):
+        for key, strength in _offers(item, outline, head):
+            offers[key] = max(strength, offers.get(key, 0))
+    needed = [want for want in wants if want.keys[0][0] not in "=<"]
+    for key in (key for want in wants for key in want.keys):
+        offers.pop(key, None)  # it only echoes what it was given
+    factor = _PER_WANT ** len(needed)
+    family = next((term for term in _terms(item.name) if term not in API_VERBS), "")
+    return Ports(wants, {key: factor * strength for key, strength in offers.items()}, family)
+
+
+def _wants(item: Item, head: str) -> Iterator[Want]:
+    in_path = {name: segment for segment, name in _PATH_PARAMETER.findall(item.id)}
+    says_required = any(parameter.required for parameter in item.inputs) or bool(in_path)
+    for parameter in item.inputs:
+        if says_required and not (parameter.required or parameter.name in in_path):
+            continue
+        *nouns, last = _terms(parameter.name) or ("",)
+        collection = _terms(in_path.get(parameter.name, ""))[-1:]
+        if parameter.concepts:
+            yield Want(parameter.name, [f"<{iri}" for iri in parameter.concepts], 1)
+        elif last in _IDENTIFIERS and (nouns or collection or last in _SURE_IDENTIFIERS):
+            keys = [*_suffixes(nouns), *collection] or [head]
+            yield Want(parameter.name, keys, 1 if last in _SURE_IDENTIFIERS or collection else 0.7)
+        elif collection:  # `/repos/{owner}` takes a name, which the caller may well know
+            yield Want(parameter.name, [*_suffixes([*nouns, last]), *collection], 0.6)
+        elif nouns:
+            yield Want(parameter.name, [f"={' '.join([*nouns, last])}"], 1)
+
+
+def _offers(item: Item, outline: Outline, head: str) -> Iterator[tuple[str, float]]:
+    by_action = max([s for name, s in _BY_ACTION.items() if outline.actions & ACTION[name]] or [0])
+    searches = bool(outline.actions & ACTION["search"])
+    if head and by_action and (by_action > _BY_ACTION["get"] or _returns_an_id(item.outputs)):
+        yield head, by_action
+    if _CALLER.search(item.id):
+        yield "user", 1
+    for parameter in item.outputs:
+        yield from ((f"<{iri}", _BY_OUTPUT) for iri in parameter.concepts)
+        *nouns, last = _terms(parameter.name) or ("",)
+        if nouns and last in _IDENTIFIERS:
+            yield " ".join(nouns), 1 if searches else _BY_OUTPUT
+        elif nouns:
+            yield f"={' '.join([*nouns, last])}", _BY_VALUE
+        inside = _BY_OUTPUT if searches else _BY_FIELD
+        for field in parameter.fields:
+            *words, final = _terms(field) or ("",)
+            if words and final in _SURE_IDENTIFIERS:
+                yield " ".join(words), _BY_FIELD
+            elif final in _SURE_IDENTIFIERS:
+                yield last, inside  # `artists` with an `id` in it
+        if parameter.fields:  # the first may be the name of its type, such as `MovieListObject`
+            kind = [term for term in _terms(parameter.fields[0]) if term not in _TYPE_WORDS]
+            if 0 < len(kind) < len(_terms(parameter.fields[0])):
+                yield kind[-1], inside
+
+
+def _returns_an_id(outputs: Sequence[Parameter]) -> bool:
+    return any(_terms(parameter.name) == ("id",) for parameter in outputs)
+
+
+def _suffixes(nouns: Sequence[str]) -> list[str]:
+    """`origin sky`, then `sky`."""
+    return [" ".join(nouns[start:]) for start in range(len(nouns))]
+
+
+@lru_cache(1 << 16)
+def _terms(name: str) -> tuple[str, ...]:
+    return tuple(token.term for token in tokens(name) if not token.compound)

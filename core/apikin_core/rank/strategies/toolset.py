@@ -1,0 +1,163 @@
+"""Strategy `toolset`: an operation for each step of a task, with those that supply their inputs.
+
+That set comes first, and each of its results names its step. Runners-up follow, each ranked with
+its own prerequisites, since the best guess for a step may be wrong.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from apikin_core.answer import Explanation, Link
+from apikin_core.arrays import Floats, Ints, best_first
+from apikin_core.errors import NotBuiltError
+from apikin_core.rank.candidates import candidates
+from apikin_core.rank.explain import explain
+from apikin_core.rank.request import Request
+from apikin_core.rank.signals import FIRST_POOL, Evidence
+from apikin_core.rank.strategy import Ranking, Resources, Strategy
+from apikin_core.rank.text_match import TextMatch, chances
+from apikin_core.rank.versions import first_of_each_group
+from apikin_core.store.layout import Index
+from apikin_core.text.steps import steps_of
+
+_FOLLOWED = 12  # the best items, whose prerequisites are added
+_DEPTH = 5  # of prerequisites' prerequisites
+_PER_LINK = 0.97  # a prerequisite ranks just below what needs it
+_OTHER_SUPPLIER = 0.4  # what the second best supplier of an input counts for
+_SURE_LINK = 0.5  # a weaker link does not put its supplier in the set itself
+_SHARED = 0.3  # what a further reason for an item adds
+_LEAST_STEP = 0.1  # a step whose best item has a lower chance gets none in the set
+_SURE_STEP = 0.5  # below this, a step's runners-up give way to those of the whole task
+_STEP_SHARE = 0.7  # of a step's log-odds, beside those of the whole task
+
+
+class Toolset(Strategy):
+    name = "toolset"
+    takes = ("text",)
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self._text = resources.text
+
+    @classmethod
+    def can_serve(cls, index: Index) -> bool:
+        return index.collections["service"].subjects is not None
+
+    def rank(self, request: Request) -> Ranking:
+        if not self.can_serve(request.index):
+            raise NotBuiltError("this index is too old to have links: run `apikin build` again")
+        text, versions = request.query.text, self._collection.versions
+        task = self._text.gather(text)
+        steps = steps_of(text)
+        matches = list(map(self._text.gather, steps)) if len(steps) > 1 else [task]
+        count = max(FIRST_POOL, min(request.depth, self._collection.size))
+        evidence = [Evidence("text", 1, match) for match in dict.fromkeys([task, *matches])]
+        rows, _ = candidates(request, evidence, count)
+        plan = _Plan(request, *_scored(task, matches, rows), rows, steps)
+
+        def explain_rows(shown: Ints) -> list[Explanation]:
+            matched = shown[[row not in plan.added for row in shown.tolist()]]
+            found = iter(explain(request, evidence[:1], matched))
+            return [
+                Explanation({"prerequisite": 1.0}) if row in plan.added else next(found)
+                for row in shown.tolist()
+            ]
+
+        rows, scores = plan.ranking()
+        kept = first_of_each_group(
+            versions if request.query.collapse else None, (), rows, request.depth
+        )
+        return Ranking(
+            tiers=iter([(rows.take(kept), scores.take(kept))] if kept else []),
+            explain=explain_rows,
+            unknown_terms=[token.word for token in task.intent.unknown],
+            collapses=request.query.collapse,
+            corrections=task.intent.corrections,
+            supplies=plan.supplies,
+            steps=plan.steps,
+        )
+
+
+def _scored(task: TextMatch, steps: list[TextMatch], rows: Ints) -> tuple[Floats, Floats]:
+    """Each row's best chance, and steps × rows: its chance of doing each step."""
+    whole = task.log_odds(rows)
+    own = np.array([whole if step is task else step.log_odds(rows) for step in steps])
+    by_step = chances(_STEP_SHARE * own + (1 - _STEP_SHARE) * whole)
+    if len(steps) == 1 or not len(rows):
+        return by_step[0], by_step
+    tops = by_step.max(axis=1, keepdims=True)
+    # A step that the task's best item does already is no second job, and needs no runners-up.
+    is_other_job = by_step.argmax(axis=1, keepdims=True) != whole.argmax()
+    runners_up = by_step * np.minimum(tops / _SURE_STEP, 1) ** 2 * is_other_job
+    return np.maximum(chances(whole), runners_up.max(axis=0)), by_step * (tops >= _LEAST_STEP)
+
+
+class _Plan:
+    """Passes each likely item's chance on to its prerequisites."""
+
+    def __init__(
+        self, request: Request, best: Floats, by_step: Floats, rows: Ints, steps: list[str]
+    ) -> None:
+        self._request = request
+        self._own = {row: p for row, p in zip(rows.tolist(), best.tolist(), strict=True) if p}
+        self._scores = dict(self._own)
+        self.steps: dict[int, str] = {}  # for the members of the set, in its order
+        self.supplies: dict[int, list[Link]] = defaultdict(list)
+        leaders = [
+            (int(rows[p.argmax()]), step) for p, step in zip(by_step, steps, strict=True) if p.any()
+        ]
+        for row, step in leaders:
+            self.steps.setdefault(row, step)
+        likely = best_first(rows, best, _FOLLOWED)[0].tolist()
+        for row in dict.fromkeys([*self.steps, *filter(self._own.__contains__, likely)]):
+            self._follow(row)
+        self.added = {
+            row for row, score in self._scores.items() if score > 2 * self._own.get(row, 0)
+        }
+
+    def ranking(self) -> tuple[Ints, Floats]:
+        order = sorted(
+            self._scores, key=lambda row: (row not in self.steps, -self._scores[row], row)
+        )
+        scores = np.minimum.accumulate([self._scores[row] for row in order])
+        return np.array(order, np.intp), scores
+
+    def _follow(self, start: int) -> None:
+        """Breadth first, so that each prerequisite is reached by its shortest chain."""
+        level, seen = [(start, self._own[start], self.steps.get(start, ""))], {start}
+        for _ in range(_DEPTH):
+            following = []
+            for consumer, chance, step in level:
+                for supplier, name, strength in self._suppliers(consumer):
+                    link = Link(self._request.collection.card(consumer).id, name)
+                    if link not in self.supplies[supplier]:
+                        self.supplies[supplier].append(link)
+                    if supplier in seen:
+                        continue
+                    seen.add(supplier)
+                    passed, before = _PER_LINK * strength * chance, self._scores.get(supplier, 0)
+                    self._scores[supplier] = max(passed, before) + _SHARED * min(passed, before) * (
+                        1 - max(passed, before)
+                    )
+                    if step and strength >= _SURE_LINK:
+                        self.steps.setdefault(supplier, step)
+                    following.append((supplier, passed, step * (strength >= _SURE_LINK)))
+            level = following
+
+    def _suppliers(self, row: int) -> Iterator[tuple[int, str, float]]:
+        """Each admitted supplier, the input that it supplies, and how much that counts."""
+        links, admitted = self._request.collection.links, self._request.admitted
+        if links is None:
+            return
+        span = slice(*links.needs.starts[row : row + 2])
+        names = links.input_names.take(links.inputs[span].tolist())
+        factors: dict[str, float] = {}
+        for supplier, name, strength in zip(
+            links.needs.values[span].tolist(), names, links.strengths[span].tolist(), strict=True
+        ):
+            if admitted is None or admitted[supplier]:
+                yield supplier, name, strength * factors.get(name, 1)
+                if name:  # declared needs have no name, and all of them count
+                    factors[name] = _OTHER_SUPPLIER * factors.get(name, 1)

@@ -1,0 +1,131 @@
+import json
+
+import pytest
+
+from apikin_core.answer import Link
+from apikin_core.query import Filter
+from apikin_core.text.steps import steps_of
+from tests.indexes import ask, built, engine_of
+
+FILMS = {
+    "GET /search/person": "Search for people",
+    "GET /search/movie": "Search for movies",
+    "GET /person/{person_id}/credits": "Get the credits of a person",
+    "DELETE /person/{person_id}": "Delete a person",
+    "GET /movie/{id}/reviews": "Get the reviews of a movie",
+    "POST /playlists": "Create a playlist",
+    "GET /weather": "Get the weather forecast",
+}
+
+
+def spec(operations):
+    paths = {}
+    for line, summary in operations.items():
+        method, path = line.split()
+        names = [part[1:-1] for part in path.split("/") if part.startswith("{")]
+        parameters = [{"name": name, "in": "path", "required": True} for name in names]
+        paths.setdefault(path, {})[method.lower()] = {"summary": summary, "parameters": parameters}
+    return json.dumps({"openapi": "3.0.0", "info": {"title": "Films"}, "paths": paths})
+
+
+def engine_for(folder, **services):
+    (folder / "specs").mkdir()
+    for name, operations in services.items():
+        (folder / "specs" / f"{name}.json").write_text(spec(operations))
+    return built(folder / "specs", folder / "index.lmdb")
+
+
+@pytest.fixture(scope="module")
+def films(tmp_path_factory):
+    staff = {"GET /search/person": "Search for employees"}
+    return engine_for(tmp_path_factory.mktemp("films"), films=FILMS, staff=staff)
+
+
+def plan(engine, text, **query):
+    query = {"level": "operation", "collapse": False} | query
+    return ask(engine, text=text, strategy="toolset", **query)
+
+
+def the_set(answer):
+    return {
+        i.removeprefix("films.json#") for i, s in zip(answer.ids, answer.steps, strict=True) if s
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("find a song and play it", ["find a song", "play it"]),
+        ("find a hotel and reserve a room", ["find a hotel", "reserve a room"]),
+        ("find songs and albums", ["find songs and albums"]),
+        ("Book a room, then send the receipt", ["Book a room", "send the receipt"]),
+        ("rain", ["rain"]),
+    ],
+)
+def test_a_task_is_cut_where_it_asks_for_something_else(text, steps):
+    assert steps_of(text) == steps
+
+
+def test_a_prerequisite_comes_from_the_same_service_and_says_what_it_supplies(films):
+    answer = plan(films, "get the credits of a person")
+    assert answer.ids[:2] == [
+        "films.json#GET /person/{person_id}/credits",
+        "films.json#GET /search/person",
+    ]
+    assert Link(answer.ids[0], "person_id") in answer.supplies[1]
+    assert the_set(answer) == {"GET /person/{person_id}/credits", "GET /search/person"}
+
+
+def test_each_step_gets_an_operation_and_the_set_comes_first(films):
+    answer = plan(films, "get the reviews of a movie and create a playlist")
+    assert the_set(answer) == {"GET /movie/{id}/reviews", "GET /search/movie", "POST /playlists"}
+    assert all(answer.steps[:3])
+    assert answer.steps[answer.ids.index("films.json#POST /playlists")] == "create a playlist"
+    assert list(answer.scores) == sorted(answer.scores, reverse=True)
+
+
+def test_a_prerequisite_that_is_ruled_out_is_not_added(films):
+    search = "films.json#GET /search/person"
+    assert search not in plan(films, "get the credits of a person", exclude=[search]).ids
+    only_posts = [Filter("method", any_of=["POST"])]
+    assert plan(films, "get a person's credits and create a playlist", filters=only_posts).ids == [
+        "films.json#POST /playlists"
+    ]
+
+
+def test_pages_are_parts_of_one_ranking(films):
+    text = "get the reviews of a movie and delete a person"
+    whole = plan(films, text, explain=True)
+    second = plan(films, text, offset=2, limit=2)
+    assert second.ids == whole.ids[2:4]
+    assert second.steps == whole.steps[2:4]
+
+
+def test_a_text_that_matches_nothing_gets_nothing(films):
+    assert plan(films, "zzzqx").ids == []
+
+
+def test_declared_needs_are_followed_through_cycles(tmp_path):
+    engine = engine_of(
+        tmp_path,
+        [
+            {"id": "ride", "description": "Book a taxi ride", "needs": ["place"]},
+            {"id": "place", "description": "Current position", "needs": ["network", "gone"]},
+            {"id": "network", "description": "Wifi status", "needs": ["place"]},
+            {"id": "recipes", "description": "Cooking ideas"},
+        ],
+    )
+    answer = plan(engine, "book a taxi ride", level="service")
+    assert answer.ids == ["ride", "place", "network"]
+    assert Link("ride", "") in answer.supplies[1]
+    assert engine.get("place").needs == [Link("network", "")]
+    assert engine.get("place").supplies == [Link("network", ""), Link("ride", "")]
+    assert "'place' needs 'gone', which is not in the catalogue" in str(engine.index.omissions)
+
+
+def test_links_grow_with_the_catalogue_and_not_with_its_square(tmp_path):
+    count = 150
+    operations = {f"GET /v{n}/users": "List users" for n in range(count)}
+    operations |= {f"GET /users/{{user_id}}/part{n}": "Get a part" for n in range(count)}
+    links = engine_for(tmp_path, big=operations).index.collections["operation"].links
+    assert count <= len(links.strengths) <= 3 * count
