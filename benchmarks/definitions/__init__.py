@@ -1,0 +1,1 @@
+"""Checks definitions against an independent validator, their sources and a mock."""
