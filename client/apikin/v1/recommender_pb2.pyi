@@ -406,6 +406,8 @@ class Result(_message.Message):
     EXPLANATION_FIELD_NUMBER: _builtins.int
     DEFINITION_FIELD_NUMBER: _builtins.int
     SUPPLIES_FIELD_NUMBER: _builtins.int
+    DEPRECATED_FIELD_NUMBER: _builtins.int
+    WEBHOOK_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The item's id."""
@@ -421,6 +423,10 @@ class Result(_message.Message):
     """For an operation, the id of its service."""
     service_name: _builtins.str
     """For an operation, the name of its service."""
+    deprecated: _builtins.bool
+    """Whether its description marks it as deprecated."""
+    webhook: _builtins.bool
+    """Whether the provider makes this call to you, so that you cannot make it."""
     step: _builtins.str
     """For `toolset`: the step of the task that needs this result. Empty for a runner-up."""
     @_builtins.property
@@ -452,11 +458,13 @@ class Result(_message.Message):
         explanation: Global___Explanation | None = ...,
         definition: Global___Definition | None = ...,
         supplies: _abc.Iterable[Global___Link] | None = ...,
+        deprecated: _builtins.bool = ...,
+        webhook: _builtins.bool = ...,
         step: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["definition", b"definition", "explanation", b"explanation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collapsed", b"collapsed", "definition", b"definition", "explanation", b"explanation", "id", b"id", "name", b"name", "score", b"score", "service", b"service", "service_name", b"service_name", "step", b"step", "summary", b"summary", "supplies", b"supplies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collapsed", b"collapsed", "definition", b"definition", "deprecated", b"deprecated", "explanation", b"explanation", "id", b"id", "name", b"name", "score", b"score", "service", b"service", "service_name", b"service_name", "step", b"step", "summary", b"summary", "supplies", b"supplies", "webhook", b"webhook"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1632,6 +1640,7 @@ class Index(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     WARNING_COUNT_FIELD_NUMBER: _builtins.int
     PASSED_OVER_COUNT_FIELD_NUMBER: _builtins.int
+    PASSED_OVER_FIELD_NUMBER: _builtins.int
     generation: _builtins.str
     """Names this build. It differs for every build."""
     format_version: _builtins.int
@@ -1668,6 +1677,10 @@ class Index(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Index.Omission]:
         """The first 1,000 of the details lost, such as broken references."""
 
+    @_builtins.property
+    def passed_over(self) -> _containers.RepeatedCompositeFieldContainer[Global___Index.Omission]:
+        """The first 1,000 of those, each with its reason."""
+
     def __init__(
         self,
         *,
@@ -1683,10 +1696,11 @@ class Index(_message.Message):
         warnings: _abc.Iterable[Global___Index.Omission] | None = ...,
         warning_count: _builtins.int = ...,
         passed_over_count: _builtins.int = ...,
+        passed_over: _abc.Iterable[Global___Index.Omission] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collections", b"collections", "create_time", b"create_time", "format_version", b"format_version", "generation", b"generation", "left_out", b"left_out", "left_out_count", b"left_out_count", "passed_over_count", b"passed_over_count", "settings", b"settings", "size_bytes", b"size_bytes", "strategies", b"strategies", "warning_count", b"warning_count", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collections", b"collections", "create_time", b"create_time", "format_version", b"format_version", "generation", b"generation", "left_out", b"left_out", "left_out_count", b"left_out_count", "passed_over", b"passed_over", "passed_over_count", b"passed_over_count", "settings", b"settings", "size_bytes", b"size_bytes", "strategies", b"strategies", "warning_count", b"warning_count", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
