@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from apikin_builder.learn.names import build_versions
-from apikin_builder.read.keys import version_key
 from apikin_core.arrays import Ints
 from apikin_core.attributes.values import provider_of
 from apikin_core.catalog.files import drop_parts, find_sources, read_source
 from apikin_core.catalog.model import LEVELS, Item, Level, Service
 from apikin_core.store.records import Card, card_of
 from apikin_core.text.fields import fields_of
+from apikin_core.text.outline import Outline, outline_of
 from benchmarks.quality.words import sentences, split
 
 _PASSAGE_CHARACTERS = 160
@@ -47,7 +47,8 @@ class Documents(NamedTuple):
 class _Entry(NamedTuple):
     document: Document
     card: Card
-    version_key: str
+    outline: Outline
+    service: Outline
 
 
 def load(catalogue: Path, cache: Path, *, afresh: bool = False) -> dict[Level, Documents]:
@@ -79,7 +80,9 @@ def _read(catalogue: Path) -> dict[Level, Documents]:
 
 def _grouped(entries: list[_Entry]) -> Documents:
     items = [entry.document for entry in entries]
-    groups = build_versions([e.version_key for e in entries], [e.card for e in entries]).group
+    groups = build_versions(
+        [e.outline for e in entries], [e.service for e in entries], [e.card for e in entries]
+    ).group
     digest = hashlib.sha256(groups.tobytes())
     for item in items:
         digest.update(ascii(item).encode())
@@ -87,10 +90,13 @@ def _grouped(entries: list[_Entry]) -> Documents:
 
 
 def _entries(service: Service, source: str) -> Iterator[tuple[Level, _Entry]]:
-    owner = _owner(service, source)
+    owner, of_service = _owner(service, source), outline_of(service, service)
     for item in (service, *service.operations):
         entry = _Entry(
-            _document(item, service, owner), card_of(item, service), version_key(item, service)
+            _document(item, service, owner),
+            card_of(item, service),
+            outline_of(item, service),
+            of_service,
         )
         yield "service" if item is service else "operation", entry
 

@@ -49,6 +49,12 @@ class Explanation:
     subject: str = ""
 
 
+def positions_among(rows: Sequence[int], marked: frozenset[int]) -> Sequence[int]:
+    if marked.isdisjoint(rows):
+        return ()
+    return [position for position, row in enumerate(rows) if row in marked]
+
+
 @dataclass(slots=True)
 class Answer:
     """One page of a ranking, as parallel lists, best first."""
@@ -63,7 +69,9 @@ class Answer:
     corrections: Sequence[Correction] = ()
     supplies: Sequence[Sequence[Link]] = ()  # one per card, or none
     definitions: Sequence[Definition | None] = ()  # one per card, if the query asked
-    steps: Sequence[str] = ()  # likewise
+    steps: Sequence[str] = ()  # one per card, or none
+    deprecated: Sequence[int] = ()  # positions
+    webhooks: Sequence[int] = ()  # positions
 
     @property
     def ids(self) -> list[str]:

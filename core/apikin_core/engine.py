@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from apikin_core.answer import Answer
+from apikin_core.answer import Answer, positions_among
 from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
 from apikin_core.browse.definitions import definition_of, definitions_of, locate_tool
 from apikin_core.browse.info import IndexInfo, index_info
@@ -223,6 +223,8 @@ class Engine:
             strategy=query.strategy or DEFAULT_STRATEGY,
             cards=collection.cards_at(listed),
             scores=scores.tolist(),
+            deprecated=positions_among(listed, collection.deprecated),
+            webhooks=positions_among(listed, collection.webhooks),
             unknown_terms=ranking.unknown_terms,
             corrections=ranking.corrections,
             steps=[ranking.steps.get(row, "") for row in listed] if ranking.steps else (),

@@ -1,4 +1,4 @@
-"""Versions and mirrors: items that declare the same provider and title."""
+"""Versions and mirrors: services with one title and shared operations."""
 
 import pytest
 
@@ -83,3 +83,45 @@ def test_two_operations_of_one_service_are_never_versions(tmp_path):
     operations = [{"id": f"GET /v{n}/pets"} for n in (1, 2)]
     engine = engine_of(tmp_path, [{"id": "zoo", "provider": "Acme", "operations": operations}])
     assert len(ask(engine, text="pets", level="operation").ids) == 2
+
+
+def test_likeness_shows_the_newest_version_that_the_query_admits(tmp_path):
+    records = [
+        service(f"pay-{n}", version=n, provider="Acme") | {"version": v}
+        for n, v in enumerate(["1.9", "1.10", "2.0-beta"])
+    ]
+    engine = engine_of(tmp_path, [*records, service("rival", provider="Rival")])
+    assert ask(engine, ids=["rival"]).ids == ["pay-1"]
+    assert ask(engine, text="card payments", exclude=["rival"]).ids == ["pay-1"]
+    assert ask(engine, ids=["rival"], exclude=["pay-1", "pay-2"]).ids == ["pay-0"]
+
+
+def test_a_version_that_is_declared_as_preferred_beats_a_newer_one(tmp_path):
+    old = service("old", provider="Acme", preferred=True) | {"version": "1"}
+    new = service("new", provider="Acme") | {"version": "2"}
+    engine = engine_of(tmp_path, [old, new, service("rival", provider="Rival")])
+    assert ask(engine, ids=["rival"]).ids == ["old"]
+
+
+def test_versions_fold_without_a_provider_by_their_shared_operations(tmp_path):
+    records = [service(f"pay-{n}", n) | {"name": f"Payments v{n}", "version": n} for n in (1, 2)]
+    answer = ask(engine_of(tmp_path, records), text="card refunds", level="operation", limit=1)
+    assert (answer.ids, answer.collapsed) == (
+        ["pay-2#POST /v2/refunds"],
+        {0: ["pay-1#POST /v1/refunds"]},
+    )
+
+
+def test_different_apis_with_one_provider_and_title_do_not_fold(tmp_path):
+    def part(noun):
+        paths = ("operations", noun, f"{noun}/{{id}}")
+        return service(noun, provider="Acme") | {"operations": [{"id": f"GET /{p}"} for p in paths]}
+
+    engine = engine_of(tmp_path, list(map(part, ("servers", "backups", "firewalls"))))
+    assert len(ask(engine, text="card payments").ids) == 3
+
+
+def test_hundreds_of_namesakes_are_not_versions(tmp_path):
+    records = [{"id": f"api-{n}", "name": "API", "provider": "Acme"} for n in range(200)]
+    answer = ask(engine_of(tmp_path, records), text="api")
+    assert (len(answer.ids), answer.collapsed) == (10, {})

@@ -10,12 +10,14 @@ from apikin_builder.learn.taxonomy import Concepts
 from apikin_builder.read.columns import Column
 from apikin_core.arrays import distinct, grouped, int_lists, inverted
 from apikin_core.attributes.values import (
+    SAFETY,
+    SERVICE,
     SIGNATURE,
-    VALUE_KEYS,
     as_number,
     concepts_named,
     is_iri,
     name_words,
+    value_key,
 )
 from apikin_core.errors import BuildError
 from apikin_core.store.layout import Attribute, Kind, Taxonomy
@@ -28,7 +30,22 @@ SEMANTIC_SHARE = 0.5  # of an attribute's occurrences that the taxonomy must hol
 
 # Attributes that the readers add are always categorical: version 1.10 is not the number 1.1, and
 # the method "post" is not a concept.
-_CATEGORICAL = frozenset({"format", "provider", "version", "method", "deprecated"})
+_CATEGORICAL = frozenset(
+    map(
+        name_key,
+        (
+            "format",
+            "provider",
+            "version",
+            "method",
+            "deprecated",
+            "webhook",
+            "lifecycle",
+            SERVICE,
+            *SAFETY,
+        ),
+    )
+)
 _CODE = re.compile(r"[+-]?0\d|\+\d|\d{16}")  # postcodes, phone and card numbers
 _NO_NUMBER = frozenset({"n/a", "na", "nan", "-", "–", "—", "?", "none", "null", "unknown", "#n/a"})
 
@@ -61,7 +78,9 @@ def build_attribute(
 
     In a `terse` catalogue, where many items lack prose, bare parameter names are matched too.
     """
-    keys: list[Any] = list(map(VALUE_KEYS.get(kind, as_number), column.texts))
+    keys: list[Any] = list(
+        map(as_number if kind == "numeric" else value_key(name, kind), column.texts)
+    )
     for key, text in zip(keys, column.texts, strict=True):
         if key is None and text.casefold() not in _NO_NUMBER:
             raise BuildError(f"{name} cannot be numeric: {text!r} is not a number")

@@ -8,7 +8,7 @@ import numpy as np
 
 from apikin_core.arrays import Floats, IntLists, Ints, compacted, grouped
 from apikin_core.attributes.distance import set_distances, value_distances
-from apikin_core.attributes.values import SIGNATURE
+from apikin_core.attributes.values import SERVICE, SIGNATURE
 from apikin_core.store.layout import Attribute, Clusters, Taxonomy
 
 CENTROID_SHARE = 0.4  # λ: a centroid has the values that this share of its members hold
@@ -85,9 +85,11 @@ def build_clusters(
 
 
 def _clustered_on(attributes: Mapping[str, Attribute]) -> list[Attribute]:
-    """The semantic attributes, as in DAMASK. If there are none, all but parameters and tags."""
+    """The semantic attributes, as in DAMASK. If there are none, all but those of many values."""
     semantic = [attribute for attribute in attributes.values() if attribute.kind == "semantic"]
-    return semantic or [a for a in attributes.values() if a.name not in (*SIGNATURE, "tags")]
+    return semantic or [
+        a for a in attributes.values() if a.name not in (*SIGNATURE, "tags", SERVICE)
+    ]
 
 
 def _distinct_items(space: _Space, random: np.random.Generator) -> tuple[Ints, Ints]:

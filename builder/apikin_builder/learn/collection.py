@@ -68,7 +68,7 @@ def build_collection(
         ids=Lookup.of(corpus.ids),
         names=names,
         named=named,
-        versions=build_versions(corpus.version_keys, corpus.cards),
+        versions=build_versions(corpus.outlines, corpus.services, corpus.cards),
         cards=Packed.of(corpus.cards),
         records=Records.of(corpus.records),
         definitions=definitions,

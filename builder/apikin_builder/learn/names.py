@@ -7,29 +7,37 @@ from typing import TypeVar
 import numpy as np
 
 from apikin_core.arrays import IntLists, int_lists
+from apikin_core.search.versions import preference, version_keys
 from apikin_core.store.layout import VersionGroups
 from apikin_core.store.packed import Packed
 from apikin_core.store.records import Card
 from apikin_core.store.tables import Lookup
 from apikin_core.text.analyzer import name_key
+from apikin_core.text.outline import Outline
 
 Key = TypeVar("Key", bound=Hashable)
 
 
-def build_versions(keys: Sequence[str], cards: Sequence[Card]) -> VersionGroups:
-    """Groups items with equal keys, but never two operations of the same service."""
-    seen: dict[tuple[str, str], int] = defaultdict(int)
+def build_versions(
+    outlines: Sequence[Outline], services: Sequence[Outline], cards: Sequence[Card]
+) -> VersionGroups:
+    """`services` has each item's service. Two operations of one service are never grouped."""
+    seen: dict[Hashable, int] = defaultdict(int)
     numbered = []
-    for key, card in zip(keys, cards, strict=True):
+    for key, card in zip(version_keys(outlines, services), cards, strict=True):
         seen[key, card.service or card.id] += 1
         numbered.append((key, seen[key, card.service or card.id]))
-    groups = [rows for (key, _), rows in _rows_by(numbered).items() if key and len(rows) > 1]
-    group = np.arange(len(keys), dtype=np.int32) + len(groups)
+    groups = [rows for rows in _rows_by(numbered).values() if len(rows) > 1]
+    group = np.arange(len(cards), dtype=np.int32) + len(groups)
     members = int_lists(groups)
     group[members.values] = members.owners()
-    return VersionGroups(
-        group, Packed.of((rows, [cards[row].id for row in rows]) for rows in groups)
-    )
+    preferred = np.arange(len(cards), dtype=np.int32)
+    for rows in groups:
+        orders = {row: preference(outlines[row], services[row]) for row in rows}
+        best = max(rows, key=orders.__getitem__)
+        preferred[[row for row in rows if orders[row] != orders[best]]] = best
+    listed = Packed.of((rows, [cards[row].id for row in rows]) for rows in groups)
+    return VersionGroups(group, listed, preferred)
 
 
 def build_names(cards: Sequence[Card], title_keys: Sequence[str]) -> tuple[Lookup, IntLists]:

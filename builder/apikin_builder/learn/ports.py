@@ -45,6 +45,8 @@ class Ports(NamedTuple):
 
 
 def ports_of(item: Item, outline: Outline) -> Ports:
+    if item.attributes.get("webhook") == ("true",):
+        return Ports((), {}, "")
     head = stem(outline.head)
     wants = list(_wants(item, head))[:_MOST_WANTS]
     offers: dict[str, float] = {}

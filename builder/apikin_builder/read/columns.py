@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from apikin_builder.read.counting import numbering
 from apikin_core.arrays import Ints
-from apikin_core.attributes.values import attributes_of
-from apikin_core.catalog.model import Item
+from apikin_core.attributes.values import SERVICE, attributes_of
+from apikin_core.catalog.model import Item, Service
 from apikin_core.text.analyzer import name_key
 
 
@@ -21,10 +22,11 @@ class Column(NamedTuple):
     codes: Ints
 
 
-def columns_of(items: Iterable[Item]) -> dict[str, Column]:
+def columns_of(items: Iterable[tuple[Item, Service]]) -> dict[str, Column]:
     cells: dict[str, tuple[list[int], list[str]]] = defaultdict(lambda: ([], []))
-    for row, item in enumerate(items):
-        for name, values in attributes_of(item):
+    for row, (item, service) in enumerate(items):
+        own = {} if item is service else {SERVICE: (service.id,)}
+        for name, values in chain(attributes_of(item), own.items()):
             rows, texts = cells[name]
             rows += [row] * len(values)
             texts += values

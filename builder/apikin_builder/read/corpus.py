@@ -9,10 +9,11 @@ import numpy as np
 
 from apikin_builder.read.columns import Column, columns_of, merge_columns
 from apikin_builder.read.counting import Counts, count_terms, merge_counts
-from apikin_builder.read.keys import title_key, version_key
+from apikin_builder.read.safety import safety_of
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.definitions import DefinitionPacker, PackedDefinition
 from apikin_core.store.records import Card, card_of, pack_record
+from apikin_core.text.analyzer import phrase_key, tokens
 from apikin_core.text.fields import fields_of
 from apikin_core.text.outline import Outline, outline_of
 from apikin_core.text.passages import passage_of
@@ -35,8 +36,8 @@ class Corpus:
     definitions: list[PackedDefinition | None]
     sources: list[str]  # the file that each item came from
     outlines: list[Outline]
+    services: list[Outline]  # of each item's service, which may be the item itself
     title_keys: list[str]
-    version_keys: list[str]
     passages: list[str]  # what to encode; empty texts without an encoder
     counts: Counts
     columns: dict[str, Column]
@@ -51,17 +52,23 @@ class Corpus:
 
 def corpus_of(items: Sequence[SourcedItem], *, encoded: bool) -> Corpus:
     pack = DefinitionPacker().pack
+    distinct = {id(service): service for _, service, _ in items}
+    of_service = {key: outline_of(service, service) for key, service in distinct.items()}
+    outlines = [of_service.get(id(item)) or outline_of(item, service) for item, service, _ in items]
+    for (item, service, _), outline in zip(items, outlines, strict=True):
+        if item is not service:
+            item.attributes = item.attributes | safety_of(item, outline)
     return Corpus(
         cards=[card_of(item, service) for item, service, _ in items],
         records=[pack_record(item) for item, _, _ in items],
         definitions=[item.definition and pack(item.id, item.definition) for item, _, _ in items],
         sources=[source for _, _, source in items],
-        outlines=[outline_of(item, service) for item, service, _ in items],
-        title_keys=[title_key(item) for item, _, _ in items],
-        version_keys=[version_key(item, service) for item, service, _ in items],
+        outlines=outlines,
+        services=[of_service[id(service)] for _, service, _ in items],
+        title_keys=[phrase_key(tokens(item.summary or item.name)) for item, _, _ in items],
         passages=[passage_of(item, service) if encoded else "" for item, service, _ in items],
         counts=count_terms(fields_of(item, service) for item, service, _ in items),
-        columns=columns_of(item for item, _, _ in items),
+        columns=columns_of((item, service) for item, service, _ in items),
     )
 
 
@@ -82,8 +89,8 @@ def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
         definitions=ordered(part.definitions for part in parts),
         sources=ordered(part.sources for part in parts),
         outlines=ordered(part.outlines for part in parts),
+        services=ordered(part.services for part in parts),
         title_keys=ordered(part.title_keys for part in parts),
-        version_keys=ordered(part.version_keys for part in parts),
         passages=ordered(part.passages for part in parts),
         counts=merge_counts([part.counts for part in parts], np.array(order, np.intp)),
         columns=merge_columns([part.columns for part in parts], rows_by_part),

@@ -65,6 +65,10 @@ def _identity(result: pb.Result) -> Constrain:
     lines = [Text(printable(name), "bold")]
     if result.id != name:
         lines.append(Text(printable(result.id), "cyan"))
+    if result.deprecated:
+        lines.append(Text("deprecated", "yellow"))
+    if result.webhook:
+        lines.append(Text("webhook: the provider calls you", "yellow"))
     return identity_cell(result, lines)
 
 

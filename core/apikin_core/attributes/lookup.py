@@ -9,7 +9,16 @@ import numpy as np
 
 from apikin_core.arrays import Floats, int_lists
 from apikin_core.attributes.distance import meaning_distances, number_distances
-from apikin_core.attributes.values import as_number, category_key, concepts_named, short_name
+from apikin_core.attributes.values import (
+    SAFETY,
+    SERVICE,
+    UNKNOWN,
+    as_number,
+    category_key,
+    concepts_named,
+    find_value,
+    short_name,
+)
 from apikin_core.errors import QueryError
 from apikin_core.store.layout import Attribute, Collection, Taxonomy
 from apikin_core.text.analyzer import name_key
@@ -18,11 +27,16 @@ _CACHED_DISTANCES = 1 << 19  # for each attribute
 _CACHED_VALUES = 1_024
 _LONGEST_VALUE = 2_000  # characters
 _NAMES_COMPARED = 20_000  # bounds the time that a suggestion takes
+_TRUTH = ("true", "false")
+_STANDARD_VALUES = dict.fromkeys(map(name_key, SAFETY), (*_TRUTH, UNKNOWN)) | {
+    "lifecycle": ("experimental", "production", "deprecated")  # Backstage's
+}
 
 
 class AttributeLookup:
     def __init__(self, collection: Collection, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
+        self._level = collection.level
         self._as_written = collection.attributes
         self._attributes = {name_key(name): a for name, a in collection.attributes.items()}
         self._distances = {
@@ -34,6 +48,8 @@ class AttributeLookup:
 
     def attribute(self, name: str) -> Attribute:
         attribute = self._as_written.get(name) or self._attributes.get(name_key(name))
+        if attribute is None and self._level == "service" and name in (SERVICE, *SAFETY):
+            raise QueryError(f"{name} is an attribute of operations: ask for level operation")
         if attribute is None:
             names = [attribute.name for attribute in self._attributes.values()]
             raise QueryError(f"no item has the attribute {name[:80]!r}{_suggestion(name, names)}")
@@ -67,17 +83,19 @@ def _distances(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floats |
         wanted = int_lists([concepts.tolist()])
         return meaning_distances(taxonomy, wanted, attribute.concepts).ravel()
     distances = np.ones(len(attribute.values), np.float32)
-    if found := attribute.keys.find(category_key(value)):
+    if found := find_value(attribute, value):
         distances[found] = 0
-    elif not _is_other_truth_value(attribute, value):
+    elif not _is_standard_value(attribute, value):
         return None
     return distances
 
 
-def _is_other_truth_value(attribute: Attribute, value: str) -> bool:
+def _is_standard_value(attribute: Attribute, value: str) -> bool:
     """`deprecated=true` is a fair question even when nothing is deprecated."""
-    other = {"true": "false", "false": "true"}.get(category_key(value))
-    return other is not None and attribute.keys.find(other) is not None
+    key = category_key(value)
+    if standard := _STANDARD_VALUES.get(name_key(attribute.name)):
+        return key in standard
+    return key in _TRUTH and any(map(attribute.keys.find, _TRUTH))
 
 
 def _suggestion(wrong: str, names: Iterable[str]) -> str:

@@ -3,16 +3,19 @@
 import math
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from apikin_core.arrays import NO_ROWS, Ints
 from apikin_core.catalog.model import Item, Parameter
-from apikin_core.store.layout import Taxonomy
+from apikin_core.store.layout import Attribute, Kind, Taxonomy
 from apikin_core.text.analyzer import name_key, tokens
 from apikin_core.text.fields import signature
 
 SIGNATURE = ("inputs", "outputs")
 NAME_WORDS = 4
+SERVICE = "service"  # the attribute that holds the id of an operation's service
+SAFETY = ("read_only", "destructive")
+UNKNOWN = "unknown"  # the value of those where the description does not tell
 
 _IRI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|#)\S+", re.IGNORECASE)
 
@@ -52,7 +55,15 @@ def category_key(value: str) -> str:
     return " ".join(value.casefold().split())
 
 
-VALUE_KEYS = {"categorical": category_key, "semantic": concept_key}
+def value_key(attribute: str, kind: Kind) -> Callable[[str], str]:
+    """Parameters' names are spelled in many ways. Elsewhere a hyphen may matter, as in an id."""
+    return concept_key if kind == "semantic" or attribute in SIGNATURE else category_key
+
+
+def find_value(attribute: Attribute, value: str) -> int | None:
+    """Formats 1 and 2 key every categorical value by `category_key`."""
+    key = value_key(attribute.name, attribute.kind)
+    return attribute.keys.find(key(value)) or attribute.keys.find(category_key(value))
 
 
 def concepts_named(taxonomy: Taxonomy, value: str) -> Ints:

@@ -7,6 +7,7 @@ from apikin_core.definitions.model import Definition
 
 Level = Literal["service", "operation"]
 LEVELS: tuple[Level, ...] = ("service", "operation")
+DEPRECATED = {"deprecated": "true", "lifecycle": "deprecated"}  # either attribute says so
 
 
 class Parameter(NamedTuple):

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from apikin_core.answer import Answer
+from apikin_core.answer import Answer, positions_among
 from apikin_core.arrays import Floats, Ints
 from apikin_core.browse.definitions import definitions_of
 from apikin_core.query import DEFAULT_LIMIT, DEFAULT_QUERY, DEFAULT_STRATEGY, OPTIONS, Query
@@ -46,6 +46,8 @@ def stored_answer(index: Index, query: Query, limit: int) -> Answer | None:
     answer = Answer(
         collection.level, DEFAULT_STRATEGY, collection.cards_at(rows), scores, (), collapsed
     )
+    answer.deprecated = positions_among(rows, collection.deprecated)
+    answer.webhooks = positions_among(rows, collection.webhooks)
     if query.definitions:
         answer.definitions = definitions_of(collection, rows)
     return answer

@@ -1,6 +1,8 @@
-"""Shows one result for each group of versions: items with the same provider and title."""
+"""Shows one result for each group of versions."""
 
 from collections.abc import Sequence
+
+import numpy as np
 
 from apikin_core.arrays import Ints, Mask
 from apikin_core.store.layout import VersionGroups
@@ -20,6 +22,19 @@ def first_of_each_group(
             if len(places) == limit:
                 break
     return places
+
+
+def preferred_versions(
+    versions: VersionGroups, rows: Ints, admitted: Mask | None, seeds: Sequence[int]
+) -> Ints:
+    """Each row's preferred version, where that may be a result."""
+    if versions.preferred is None or not len(versions.members):
+        return rows
+    preferred = versions.preferred.take(rows)
+    allowed = np.ones(len(rows), np.bool_) if admitted is None else admitted.take(preferred)
+    for seed in seeds:
+        allowed &= preferred != seed
+    return np.where(allowed, preferred, rows)
 
 
 def collapsed_into(

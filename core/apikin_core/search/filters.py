@@ -6,9 +6,11 @@ import numpy as np
 
 from apikin_core.arrays import Ints, Mask
 from apikin_core.attributes.lookup import AttributeLookup
+from apikin_core.attributes.values import SAFETY
 from apikin_core.errors import QueryError
 from apikin_core.query import Filter
 from apikin_core.store.layout import Attribute
+from apikin_core.text.analyzer import name_key
 
 
 def apply_filters(lookup: AttributeLookup, filters: Sequence[Filter], mask: Mask) -> None:
@@ -22,6 +24,8 @@ def apply_filters(lookup: AttributeLookup, filters: Sequence[Filter], mask: Mask
             mask &= _marked(_holding(lookup, attribute, condition.any_of), size)
         if condition.none_of:
             mask[_holding(lookup, attribute, condition.none_of)] = False
+            if name_key(attribute.name) in map(name_key, SAFETY):  # it must be known to be safe
+                mask &= _marked(_holding(lookup, attribute, ("true", "false")), size)
         if ranged:
             mask &= _marked(_within(attribute, condition.minimum, condition.maximum), size)
 

@@ -44,8 +44,10 @@ def subjects_of(index: Index, collection: Collection) -> Subjects:
         return collection.subjects
     stored = index.collections["service"]
     services = [unpack_record(stored.records[row], Service) for row in range(stored.size)]
-    for service, rows in zip(services, index.operations_of.sizes().tolist(), strict=True):
-        service.operations = (Operation(id="", name=""),) * bool(rows)  # it only has to have some
+    if operations := index.collections.get("operation"):
+        for row, service in enumerate(services):  # their ids are all that an outline needs
+            cards = operations.cards_at(index.operations_of[row].tolist())
+            service.operations = tuple(Operation(id=card.id, name="") for card in cards)
     outlines = own = [outline_of(service, service) for service in services]
     service_of = service_rows(collection.level, index.operations_of)
     if collection is not stored:

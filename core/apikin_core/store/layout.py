@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from apikin_core.arrays import Bytes, Floats, IntLists, Ints, Mask
-from apikin_core.catalog.model import Level
+from apikin_core.catalog.model import DEPRECATED, Level
 from apikin_core.store.packed import Packed
 from apikin_core.store.records import Card
 from apikin_core.store.tables import Lookup, Records
@@ -97,10 +97,11 @@ class Links:
 
 @dataclass(frozen=True)
 class VersionGroups:
-    """Items that declare the same provider and title. Groups of two or more are numbered first."""
+    """Versions and mirrors of one item. Groups of two or more are numbered first."""
 
     group: Ints  # for each item
     members: Packed  # for each group of two or more, its rows and its ids
+    preferred: Ints | None = None  # for each item, the version to show; absent before format 3
 
     @cached_property
     def groups(self) -> tuple[memoryview, int]:
@@ -238,7 +239,7 @@ class Definitions:
     named: Ints  # beside them, the rows
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Collection:
     """The services, or the operations."""
 
@@ -267,6 +268,21 @@ class Collection:
     @property
     def size(self) -> int:
         return len(self.topic_vectors)
+
+    @cached_property
+    def deprecated(self) -> frozenset[int]:
+        return self._holders(DEPRECATED)
+
+    @cached_property
+    def webhooks(self) -> frozenset[int]:
+        return self._holders({"webhook": "true"})
+
+    def _holders(self, values: dict[str, str]) -> frozenset[int]:
+        named = (each for each in self.attributes.values() if each.name.lower() in values)
+        found = ((each, each.keys.find(values[each.name.lower()])) for each in named)
+        return frozenset(
+            row for each, value in found if value for row in each.holders[value].tolist()
+        )
 
     def card(self, row: int) -> Card:
         return self.cards_at([row])[0]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from apikin_core.catalog.model import Item, Service
+from apikin_core.catalog.model import DEPRECATED, Item, Service
 from apikin_core.text.analyzer import Token, bulk_chunk_tokens
 from apikin_core.text.lexicon import ACTION, API_VERB_WORDS, API_VERBS, EFFECT, Actions
 
@@ -31,6 +31,9 @@ _DERIVED = re.compile(r".{3,}(?:[^e]ed|ing|ion|ment)s?")  # a verb's stem, but n
 _PROPER_NOUN = re.compile(r"(?<![.!?] )(?<!^)\b[A-Z][A-Za-z0-9]+|\b[A-Z][a-z]*[A-Z0-9]\w*")
 _SUFFIX = re.compile(r"(?i)\.(?:json|ya?ml|proto|wsdl|xml)\b")
 _PATH_NOISE = re.compile(r"\{[^}]*\}|\.\w{3,4}$|\b(?:apis?|rest)\b")
+_PARAMETER = re.compile(r"\{[\w-]*\}")
+_TITLE_VERSION = re.compile(r"(?i)\b(?:version \d[\d.]*|\d+\.\d[\d.]*)|[()]")
+_NO_KEYS = frozenset[str]()
 _PLURAL = re.compile(r".*[^sui]s")
 VERSION = re.compile(
     r"(?i)(?<![a-z])v\d+(?:[._p]\d+)*(?:(?:alpha|beta)\d*)?(?![a-z])|\d{4}-\d\d-\d\d"
@@ -43,6 +46,7 @@ class Outline(NamedTuple):
     Parts come in the order of their importance.
     """
 
+    is_service: bool
     title: str  # of the summary, or else of the description's first sentence
     name: str
     path: str  # of a URL's fixed segments, or of a service's id
@@ -57,6 +61,9 @@ class Outline(NamedTuple):
     version: str  # what was taken out, or a service's own version
     provider: str  # of a service
     proper_nouns: str  # in the opening of a service's description
+    preferred: bool  # whether a service declares that it is the version to use
+    operations: frozenset[str]  # the keys of a service's
+    id: str  # of a service
 
 
 def outline_of(item: Item, service: Service) -> Outline:
@@ -73,6 +80,7 @@ def outline_of(item: Item, service: Service) -> Outline:
     verbs = [] if is_api else _verbs(name_parts[0], title_parts[0])
     method = method or _attribute(item, "method").upper()
     return Outline(
+        is_service=is_service,
         title=_text(title_parts),
         name=_text(name_parts),
         path=_text(path_parts),
@@ -82,17 +90,30 @@ def outline_of(item: Item, service: Service) -> Outline:
         depth=len(segments) if path else 0,
         inputs=len(item.inputs),
         characters=len(item.summary) + len(item.description),
-        deprecated=_attribute(item, "deprecated").lower() == "true",
-        key=VERSION.sub("", item.name if is_service else key).casefold().strip(),
+        deprecated=any(_attribute(item, n).lower() == value for n, value in DEPRECATED.items()),
+        key=_title_key(item.name) if is_service else _operation_key(key),
         version=_version(service) if is_service else " ".join(VERSION.findall(key)),
         provider=_attribute(item, "provider") if is_service else "",
         proper_nouns=_proper_nouns(item.description) if is_api else "",
+        preferred=is_service and _attribute(item, "preferred").lower() == "true",
+        operations=frozenset(_operation_key(each.id[len(key) + 1 :]) for each in service.operations)
+        if is_service
+        else _NO_KEYS,
+        id=key if is_service else "",
     )
 
 
 def without_method(name: str) -> str:
     """Generated names start with the HTTP method, which is not their verb."""
     return name[prefix.end() :] if (prefix := _METHOD_PREFIX.match(name)) else name
+
+
+def _title_key(name: str) -> str:
+    return " ".join(_TITLE_VERSION.sub("", VERSION.sub("", name)).casefold().split())
+
+
+def _operation_key(key: str) -> str:
+    return VERSION.sub("", _PARAMETER.sub("{}", key)).replace("//", "/").casefold().strip()
 
 
 def _title(item: Item) -> str:

@@ -55,6 +55,10 @@ def _fill_results(results: RepeatedCompositeFieldContainer[pb.Result], answer: A
             result.service_name = service_name
     for position, versions in answer.collapsed.items():
         results[position].collapsed.extend(versions)
+    for position in answer.deprecated:
+        results[position].deprecated = True
+    for position in answer.webhooks:
+        results[position].webhook = True
     for position, step in enumerate(answer.steps):
         results[position].step = step
     for position, links in enumerate(answer.supplies):

@@ -21,7 +21,7 @@ from apikin_core.arrays import (
 )
 from apikin_core.attributes.distance import least_distances, meaning_distances
 from apikin_core.attributes.profile import wish_matches
-from apikin_core.attributes.values import VALUE_KEYS, concepts_named, name_words
+from apikin_core.attributes.values import concepts_named, find_value, name_words
 from apikin_core.rank.request import Request
 from apikin_core.rank.signals import Signal
 from apikin_core.search.admitted import only_admitted, to_visit
@@ -79,9 +79,7 @@ class Side:
         """The attribute's values that are related to a wanted one, the nearest first."""
         attribute = self.attribute
         if self._whole is None:
-            found = (
-                attribute.keys.find(VALUE_KEYS[attribute.kind](value)) for value in self.wanted
-            )
+            found = (find_value(attribute, value) for value in self.wanted)
             same = np.array(list(filter(None, found)), np.intp)
             starts = attribute.holders.starts
             rarest_first = (starts[same + 1] - starts[same]).argsort(kind="stable")

@@ -25,7 +25,7 @@ from apikin_core.rank.signals.profile import Wishes
 from apikin_core.rank.stored import stored_page
 from apikin_core.rank.strategy import Ranking, Resources, Strategy
 from apikin_core.rank.text_match import TextMatch, chances
-from apikin_core.rank.versions import first_of_each_group
+from apikin_core.rank.versions import first_of_each_group, preferred_versions
 
 TIERS = ((10, FIRST_POOL), (100, 768), (1_000, 5_120))  # the rank that each ends at, and its pool
 _ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
@@ -95,6 +95,9 @@ def _tiers(request: Request, pool_of: Callable[[int], Pool]) -> Iterator[tuple[I
         rows, scores = rows.take(fresh), scores.take(fresh)
         if diversifier and diversifying:
             rows, scores = diversifier.select(rows, scores, end - len(shown))
+        # A text or a wish can ask for an old version, but likeness alone is no reason to show one.
+        if versions and not (query.text or query.profile):
+            rows = preferred_versions(versions, rows, request.admitted, request.seeds)
         if ceiling is not None:
             scores = np.minimum(scores, ceiling)
         yield rows, scores

@@ -55,6 +55,8 @@ class Toolset(Strategy):
         count = max(FIRST_POOL, min(request.depth, self._collection.size))
         evidence = [Evidence("text", 1, match) for match in dict.fromkeys([task, *matches])]
         rows, _ = candidates(request, evidence, count)
+        if webhooks := self._collection.webhooks:  # nobody can call them
+            rows = rows[[row not in webhooks for row in rows.tolist()]]
         plan = _Plan(request, *_scored(task, matches, rows), rows, steps)
 
         def explain_rows(shown: Ints) -> list[Explanation]:

@@ -1,0 +1,98 @@
+"""Which items are versions or mirrors of one another, and which of them to prefer."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+
+from apikin_core.text.outline import VERSION, Outline
+
+MAX_VERSIONS = 128  # more namesakes than this are different things with a generic title
+_SHARED_OPERATIONS = 0.45  # the least cosine of two versions' sets of operations
+_RIVALS = 4  # APIs remembered for each operation, which keeps the work linear
+_PRERELEASE = re.compile(r"(?i)alpha|beta|preview|rc\d|snapshot")
+
+Preference = tuple[object, ...]
+
+
+def version_keys(outlines: Sequence[Outline], services: Sequence[Outline]) -> list[Hashable]:
+    """Equal for versions. `services` has each item's service, which may be the item itself.
+
+    Where a provider is declared, HTTP operations fold even if their services do not, since
+    versions of a large API are often split into files in different ways.
+    """
+    api_of = _apis(list(dict.fromkeys(services)))
+    keys: list[Hashable] = []
+    for own, service in zip(outlines, services, strict=True):
+        if own.is_service:
+            keys.append(api_of[service])
+        elif service.provider and _is_path(own.key):
+            keys.append((service.provider.casefold(), service.key, own.key))
+        else:
+            keys.append((api_of[service], own.key))
+    sizes = Counter(keys)
+    return [key if sizes[key] <= MAX_VERSIONS else (None, row) for row, key in enumerate(keys)]
+
+
+def preference(own: Outline, service: Outline) -> Preference:
+    """Greater for the version to show: not deprecated, declared as preferred, stable, newest."""
+    # Of mirrors with one version, those with numbers in their paths are the special editions.
+    plainness = -sum(map(str.isdigit, service.path)), -len(service.path)
+    current = not (own.deprecated or service.deprecated)
+    return current, service.preferred, _order(service.version), plainness, _order(own.version)
+
+
+def superseded(outlines: Sequence[Outline], services: Sequence[Outline]) -> list[bool]:
+    keys = version_keys(outlines, services)
+    orders = list(map(preference, outlines, services))
+    best: dict[Hashable, Preference] = {}
+    for key, order in zip(keys, orders, strict=True):
+        best[key] = max(order, best.get(key, order))
+    return [order != best[key] for key, order in zip(keys, orders, strict=True)]
+
+
+def _order(version: str) -> tuple[bool, list[int]]:
+    return not _PRERELEASE.search(version), [int(n) for n in re.findall(r"\d{1,9}", version)]
+
+
+def _is_path(operation: str) -> bool:
+    return " /" in operation
+
+
+def _folder(service: Outline) -> str:
+    """Unlike paths, bare names such as `Predict` recur in unrelated APIs, so the folder counts."""
+    if not service.operations or any(map(_is_path, service.operations)):
+        return ""
+    return VERSION.sub("", service.id.rpartition("/")[0])
+
+
+def _apis(services: Sequence[Outline]) -> dict[Outline, int]:
+    """Numbers the APIs. Versions have one provider, one title and shared operations.
+
+    Without a provider they must also differ in version, or else one is another team's copy.
+    """
+    api_of: dict[Outline, int] = {}
+    sizes: list[int] = []  # each API's operations, in the last version that joined it
+    taken: set[tuple[int, str]] = set()  # each API's versions
+    holders: dict[Hashable, list[int]] = defaultdict(list)
+    for service in sorted(services, key=lambda each: preference(each, each), reverse=True):
+        title = service.provider.casefold(), service.key, _folder(service)
+        # Records without operations have only their provider to go by.
+        operations = service.operations or ({""} if service.provider else ())
+        lists = [holders[title, operation] for operation in operations]
+        shared = Counter(
+            api
+            for apis in lists
+            for api in apis
+            if service.provider or (api, service.version) not in taken
+        )
+        cosines = [(n / (len(lists) * sizes[api]) ** 0.5, api) for api, n in shared.items()]
+        cosine, api = max(cosines, default=(0, 0))
+        if cosine < _SHARED_OPERATIONS:
+            api = len(sizes)
+            sizes.append(0)
+        api_of[service], sizes[api] = api, len(lists)
+        taken.add((api, service.version))
+        for apis in lists:
+            if api not in apis:
+                apis[:] = [api, *apis[: _RIVALS - 1]]
+    return api_of

@@ -1,0 +1,72 @@
+"""Attributes that filters can rely on, whatever the format."""
+
+import pytest
+
+from apikin_core.errors import QueryError
+from apikin_core.query import Filter
+from tests.indexes import ask, engine_of
+
+OPERATIONS = {
+    "listOrders": {"method": "GET", "inputs": ["customer_id"]},
+    "deleteOrderByLink": {"method": "GET"},
+    "wipeOrder": {"method": "DELETE", "inputs": ["CustomerId"]},
+    "replaceOrder": {"method": "PUT", "deprecated": True},
+    "processOrder": {"method": "POST"},
+    "dropOrder": {},
+    "handleOrder": {},
+    "appendOrder": {"method": "POST", "destructive": False},
+    "orderShipped": {"method": "POST", "webhook": True},
+}
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    operations = [{"id": name, **fields} for name, fields in OPERATIONS.items()]
+    records = [
+        {"id": "shop", "operations": operations},
+        {"id": "old-shop", "lifecycle": "deprecated", "operations": [{"id": "fetchOrder"}]},
+    ]
+    return engine_of(tmp_path_factory.mktemp("shop"), records)
+
+
+def passing(engine, *filters, **query):
+    answer = ask(engine, text="order", level="operation", filters=filters, limit=50, **query)
+    return {each.partition("#")[2] for each in answer.ids}
+
+
+def test_not_destructive_leaves_out_what_is_not_known_to_be_harmless(shop):
+    assert passing(shop, Filter("destructive", none_of=["true"])) == {"listOrders", "appendOrder"}
+    assert passing(shop, Filter("read_only", none_of=["false"])) == {"listOrders"}
+
+
+def test_destructive_comes_from_the_method_or_the_verb(shop):
+    found = passing(shop, Filter("destructive", any_of=["true"]))
+    assert found == {"wipeOrder", "replaceOrder", "dropOrder"}
+
+
+def test_service_restricts_a_query_to_one_api(shop):
+    assert passing(shop, Filter("service", any_of=["old-shop"])) == {"fetchOrder"}
+    with pytest.raises(QueryError, match="ask for level operation"):
+        ask(shop, text="order", filters=[Filter("service", any_of=["shop"])])
+
+
+@pytest.mark.parametrize("spelling", ["customer_id", "CustomerId", "customer id"])
+def test_spellings_of_a_parameter_are_one_value(shop, spelling):
+    assert passing(shop, Filter("inputs", any_of=[spelling])) == {"listOrders", "wipeOrder"}
+
+
+def test_a_standard_lifecycle_that_nothing_has_is_no_error(shop):
+    assert passing(shop, Filter("lifecycle", any_of=["experimental"])) == set()
+
+
+def test_results_mark_what_is_deprecated_or_a_webhook(shop):
+    answer = ask(shop, text="order", level="operation", limit=50)
+    assert {answer.ids[n] for n in answer.deprecated} == {
+        "shop#replaceOrder",
+        "old-shop#fetchOrder",
+    }
+    assert [answer.ids[n] for n in answer.webhooks] == ["shop#orderShipped"]
+
+
+def test_a_toolset_never_has_a_webhook(shop):
+    assert "orderShipped" not in passing(shop, strategy="toolset")
