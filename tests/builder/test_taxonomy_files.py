@@ -102,3 +102,18 @@ def test_fails_when_nothing_can_be_read(tmp_path):
         read_taxonomy(tmp_path / "absent")
     with pytest.raises(BuildError, match=r"t\.csv:1: 3 columns"):
         read_taxonomy(write(tmp_path, {"t.csv": "a,b,c"}))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("child,parent\nfort,\nsea,\n", "the column of parents is empty"),
+        ("id,parent,label\n,fort,a\n,sea,b\n", "the column of children is empty"),
+        (",fort\n,sea\n", "the column of children is empty"),
+        ("child,parent\nfort,\n,sea\n", "no row has both a child and a parent"),
+    ],
+)
+def test_a_table_with_an_empty_column_says_that_it_has_no_hierarchy(tmp_path, text, cause):
+    graph = read_taxonomy(write(tmp_path, {"t.csv": text}))
+    assert (list(graph.labels), graph.edges) == (["fort", "sea"], set())
+    assert list(map(str, graph.warnings)) == [f"t.csv: no hierarchy: {cause}"]

@@ -217,3 +217,12 @@ def test_mutations_are_read_or_refused():
         read_count += 1
         assert all(service.description.isprintable() for service in services)
     assert 100 < read_count < 1400
+
+
+def test_an_rpc_without_side_effects_is_read_only(tmp_path):
+    text = """service S {
+      rpc Look(A) returns (A) { option idempotency_level = NO_SIDE_EFFECTS; }
+      rpc Drop(A) returns (A) { option idempotency_level = IDEMPOTENT; } }"""
+    look, drop = (each.attributes for each in only_service(tmp_path, {"a.proto": text}).operations)
+    assert (look["read_only"], look["destructive"]) == (("true",), ("false",))
+    assert drop.keys().isdisjoint({"read_only", "destructive"})

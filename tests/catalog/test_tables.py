@@ -1,4 +1,6 @@
 import json
+import random
+from contextlib import suppress
 
 import pytest
 
@@ -117,3 +119,95 @@ def test_a_row_of_totals_is_left_out_only_if_it_adds_up(tmp_path):
     reading = read(tmp_path, {"a.csv": "```csv\nname,size\na,1\nb,2\nTotal,3\n```\n"})
     assert (names(reading.services), reading.warnings[0].line) == (["a", "b"], 5)
     assert names(read_description("a.csv", b"name,size\nShell,1\nTotal,3")) == ["Shell", "Total"]
+
+
+def prices(folder, written):
+    rows = "".join(f"{n};{value}\n" for n, value in enumerate(written))
+    reading = read(folder, {"a.csv": f"id;price\n{rows}"})
+    assert reading.errors == []
+    values = [service.attributes.get("price", ("",))[0] for service in reading.services]
+    return values, list(map(str, reading.warnings))
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        (["$1.50", "$1,200", "3", "n/a"], ["1.50", "1200", "3", "n/a"]),
+        (["1.234,50\u00a0€", "-2 €", "- €"], ["1234.50", "-2", "0"]),
+        (["-£3", "£-4", "(£5.25)", "£ (6)", "£ -"], ["-3", "-4", "-5.25", "-6", "0"]),
+        (["(1,234.50)", "7"], ["-1234.50", "7"]),
+        (["CHF 1'234.50", "2 CHF"], ["1234.50", "2"]),
+        (["R$ 0,99"], ["0.99"]),
+        (["99.9%", "+5 %", "0"], ["99.9", "5", "0"]),
+        (["ISO 9001", "ISO 27001"], None),
+        (["(1)", "(2)", "see above"], None),
+        (["$", "$$", "$-x"], None),
+        (["$5/month", "$1"], None),
+        (["#1", "#FFF", "#wow!", "C#"], None),
+    ],
+)
+def test_units_are_taken_off_numbers(tmp_path, written, plain):
+    assert prices(tmp_path, written) == (plain or written, [])
+
+
+@pytest.mark.parametrize("written", [["$1", "€1"], ["50%", "0.5"], ["$1", "Free"]])
+def test_values_that_do_not_compare_stay_as_written(tmp_path, written):
+    values, (warning,) = prices(tmp_path, written)
+    assert values == written
+    assert warning.startswith('a.csv:3: the column "price" is read as text')
+
+
+@pytest.mark.parametrize(
+    "error", ["#DIV/0!", "#N/A", "#NAME?", "#WERT!", "#¡VALOR!", "#ЗНАЧ!", "Err:502", "#####"]
+)
+def test_an_error_cell_is_blank_with_a_warning(tmp_path, error):
+    warning = f'a.csv:3: the error {error} in the column "price" is read as blank, with 1 more'
+    assert prices(tmp_path, ["$1,5", error, error]) == (["1.5", "", ""], [warning])
+
+
+def test_errors_in_text_whole_rows_and_totals(tmp_path):
+    text = "name,description,size\na,#REF!,1\n#REF!,#REF!,#REF!\nTotal,,#REF!\n"
+    reading = read(tmp_path, {"a.csv": text})
+    assert [(each.name, each.description) for each in reading.services] == [("a", "")]
+    assert (reading.errors, reading.warnings[-1].cause) == ([], "totals are left out")
+
+
+@pytest.mark.parametrize("heading", ["API Name", "api_name", "ServiceName", "Service", "Title"])
+def test_other_headings_of_the_name_column(tmp_path, heading):
+    text = "Our APIs\nOwner,{},Description\nsea,Tides,Tide tables\nsea,Waves,Swell\n"
+    reading = read(tmp_path / "a", {"a.csv": text.format(heading)})
+    assert (names(reading.services), reading.warnings) == (["Tides", "Waves"], [])
+    assert reading.services == read(tmp_path / "b", {"a.csv": text.format("name")}).services
+
+
+@pytest.mark.parametrize(
+    ("header", "id_", "name"),
+    [("id,title", "a", "b"), ("id,service", "a", "a"), ("title,name", "b", "b")],
+)
+def test_another_heading_never_displaces_an_id_or_a_name(header, id_, name):
+    (service,) = read_description("a.csv", f"{header}\na,b\n".encode())
+    assert (service.id, service.name) == (id_, name)
+
+
+def test_a_bill_with_a_service_column_is_no_catalogue(tmp_path):
+    files = {"a.csv": "Service,Cost\nDNS,1\n", "b.csv": "Service,Description\nDNS,May\nDNS,June\n"}
+    reading = read(tmp_path, files)
+    assert reading.services == reading.errors == []
+    assert str(reading.warnings[-1]).startswith('b.csv:3: the column "service" repeats a value')
+
+
+def test_a_cell_may_be_long(tmp_path):
+    text = f'name,description,note\na,"{"tide, " * 60_000}",{"9 " * 70_000}x\nb,short,\n'
+    first, second = read(tmp_path, {"a.csv": text}).services
+    assert first.description.startswith("tide, tide")
+    assert (len(first.attributes["note"][0]), second.description) == (140_001, "short")
+
+
+def test_damaged_cells_give_only_clear_errors():
+    rng = random.Random(0)
+    pieces = [*"$€%()-+−.,|\"' \n;09٣", "1e+9", "234", "USD", "#REF!", "Total", "\x00"]
+    for _ in range(1500):
+        cells = ("".join(rng.choices(pieces, k=rng.randrange(5))) for _ in range(3))
+        text = "Title;price\na;{}\nb;{}\nTotal;{}\n".format(*cells)
+        with suppress(DescriptionError):
+            assert read_description("a.csv", text.encode())

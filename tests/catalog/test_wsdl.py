@@ -138,3 +138,52 @@ def test_operations_that_share_only_a_name_are_both_kept(tmp_path):
     )
     operations = only_service(tmp_path, {"a.wsdl": wsdl(*ports)}).operations
     assert [operation.id for operation in operations] == ["a.wsdl#get", "a.wsdl#Customer.get"]
+
+
+def overloads(tag, *inputs):
+    """`find` once for each (input's name, message), in a port type or in its binding."""
+    operations = (
+        f'<operation name="find"><s:operation soapAction="{message}"/>'
+        f'<input name="{name}" message="t:{message}"/></operation>'
+        for name, message in inputs
+    )
+    return f"<{tag}>{''.join(operations)}</{tag.split()[0]}>"
+
+
+@pytest.mark.parametrize(
+    ("labels", "keys", "order"),
+    [("abc", ["find", "find:b", "find:c"], -1), (["", "", ""], ["find", "find:2", "find:3"], 1)],
+)
+def test_overloads_are_kept_each_with_its_own_action(tmp_path, labels, keys, order):
+    inputs = list(zip(labels, ["isbn", "author", "year"], strict=True))
+    text = wsdl(
+        *(f'<message name="{m}"><part name="{m}" type="xs:int"/></message>' for _, m in inputs),
+        overloads('portType name="P"', *inputs, inputs[0]),
+        overloads('portType name="Again"', *inputs),
+        overloads('binding name="B" type="t:P"', *inputs[::order]).replace(
+            'type="t:P">', 'type="t:P"><s:binding/>'
+        ),
+    ).replace("xmlns:t=", 'xmlns:s="http://schemas.xmlsoap.org/wsdl/soap/" xmlns:t=')
+    operations = only_service(tmp_path, {"a.wsdl": text}).operations
+    assert [each.id for each in operations] == [f"a.wsdl#{key}" for key in keys]
+    for operation, (_, message) in zip(operations, inputs, strict=True):
+        assert (operation.name, names(operation.inputs)) == ("find", [message])
+        assert operation.definition.headers == {"SOAPAction": f'"{message}"'}
+
+
+def test_attr_extensions_give_an_operation_its_category(tmp_path):
+    note = '<sawsdl:attrExtensions sawsdl:modelReference="urn:onto#Quoting"/><input '
+    service = only_service(tmp_path, {"a.wsdl": SHOP_WSDL.replace("<input ", note)})
+    assert service.operations[0].attributes == {"category": ("urn:onto#Quoting",)}
+    assert "category" not in service.attributes
+
+
+def test_a_safe_operation_is_read_only_and_a_get_by_default(tmp_path):
+    text = """<description xmlns="http://www.w3.org/ns/wsdl"
+      xmlns:x="http://www.w3.org/ns/wsdl-extensions"><interface name="I">
+      <operation name="look" x:safe="true"/><operation name="book" x:safe="false"/></interface>
+      <binding name="B" interface="I" type="http://www.w3.org/ns/wsdl/http"/></description>"""
+    look, book = only_service(tmp_path, {"a.wsdl": text}).operations
+    assert look.attributes == {"read_only": ("true",), "destructive": ("false",)}
+    assert book.attributes == {}
+    assert (look.definition.method, book.definition.method) == ("GET", "POST")

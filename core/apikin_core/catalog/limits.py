@@ -16,6 +16,7 @@ MAX_FIELDS = 32  # names kept from inside one parameter
 MAX_ENUM_VALUES = 12  # of those names; a longer list is codes, such as countries
 MAX_FIELD_DEPTH = 2  # levels below a parameter
 MAX_SCHEMA_PARTS = 64  # bases, alternatives and references followed to flatten one schema
+MAX_SEARCHED_FILES = 500_000  # in a catalogue where an import is sought away from its path
 MAX_NAME_CHARS = 300  # also a summary, and a parameter's description
 MAX_OPERATION_CHARS = 2000
 MAX_SERVICE_CHARS = 4000

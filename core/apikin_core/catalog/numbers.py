@@ -1,14 +1,18 @@
-"""Numbers as spreadsheets write them, such as `1.234,5`, turned into plain decimal notation."""
+"""Numbers as spreadsheets write them, such as `1.234,5 €`, turned into plain decimal notation."""
 
 import re
 from collections.abc import Collection, Iterable
 from decimal import Decimal
 
+from apikin_core.catalog.cells import NO_NUMBER, Note, as_amount, blank_errors
 from apikin_core.catalog.table import Table, split_values
+from apikin_core.catalog.values import as_name
 from apikin_core.errors import DescriptionError
 
 _SPACERS = " '’\u00a0\u202f\u2009"
 _DIGIT = re.compile(r"\d")
+_DIGIT_OR_DASH = re.compile(r"[\d-]")
+_FOOTNOTE = re.compile(r"\(\d+\)")  # alone in a column, these are not negative numbers
 _INTEGER = re.compile(r"-?\d+")
 _ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}")  # IPv4
 _NOTATIONS = {  # by decimal mark; groups are of three digits or, in India, of two before that
@@ -23,13 +27,21 @@ _NOTATIONS = {  # by decimal mark; groups are of three digits or, in India, of t
 _Readings = dict[str, dict[str, str]]  # what a value means under each decimal mark that fits it
 
 
-def make_numbers_plain(table: Table, columns: Iterable[int]) -> None:
-    """Rewrites the cells of those columns that hold numbers.
+def make_numbers_plain(table: Table, columns: Iterable[int]) -> list[Note]:
+    """Rewrites the cells of those columns that hold numbers, and blanks their error cells.
 
     `1,234` is read by the decimal mark that its column shows, or else the rest of the table.
     Raises DescriptionError where nothing settles it.
     """
-    readings = {column: _readings({row[column] for _, row in table.rows}) for column in columns}
+    columns = list(columns)
+    notes = blank_errors(table, columns)
+    readings = {}
+    for column in columns:
+        cells = {row[column] for _, row in table.rows}
+        readings[column] = _readings(cells)
+        if note := _incomparable(table, column, readings[column]):
+            notes.append(note)
+            readings[column] = {}
     shown = {column: _marks_shown(values) for column, values in readings.items()}
     in_table = set[str]().union(*shown.values())
     for column, values in readings.items():
@@ -42,22 +54,44 @@ def make_numbers_plain(table: Table, columns: Iterable[int]) -> None:
                     marks = shown[column] or in_table
                     cell[position] = _choose(value, values[value], marks, table.delimiter, line)
             row[column] = "|".join(cell)
+    return notes
 
 
 def _readings(cells: Collection[str]) -> _Readings:
     """Empty unless the column is of numbers, perhaps with words such as `n/a` among them."""
     readings = {}
-    for cell in filter(_DIGIT.search, cells):
+    for cell in filter(_DIGIT_OR_DASH.search, cells):
         for value in split_values(cell):
-            if _DIGIT.search(value) and not _INTEGER.fullmatch(value):
+            if not _INTEGER.fullmatch(value) and _DIGIT.search(number := as_amount(value).number):
                 readings[value] = {
-                    mark: _plain(value, mark)
+                    mark: _plain(number, mark)
                     for mark, notation in _NOTATIONS.items()
-                    if notation.fullmatch(value)
+                    if notation.fullmatch(number)
                 }
                 if not readings[value]:
                     return {}
-    return {} if all(map(_ADDRESS.fullmatch, readings)) else readings
+    is_footnotes = all(map(_FOOTNOTE.fullmatch, filter(_DIGIT.search, cells)))
+    return {} if is_footnotes or all(map(_ADDRESS.fullmatch, readings)) else readings
+
+
+def _incomparable(table: Table, column: int, readings: _Readings) -> Note | None:
+    """Why a column must keep its units: $5 is not €5, and 50% may be 0.5 or 50."""
+    units = {value: unit for value in readings if (unit := as_amount(value).unit)}
+    if not units:
+        return None
+    example, unit = min(units.items())
+    for line, row in table.rows:
+        for value in split_values(row[column]):
+            if value in units:
+                fits = units[value] == unit
+            elif value in readings or _INTEGER.fullmatch(value):
+                fits = unit != "%" or not value.strip("0.,")
+            else:
+                fits = value.casefold() in NO_NUMBER
+            if not fits:
+                name, pair = table.header[column], f"{as_name(value)[:40]} and {example}"
+                return Note(line, f'the column "{name}" is read as text, as it holds both {pair}')
+    return None
 
 
 def _plain(value: str, mark: str) -> str:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from apikin_core.catalog.limits import MAX_FILE_BYTES
 from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.syntax import decode
 from apikin_core.errors import DescriptionError
@@ -112,6 +113,7 @@ def _column_name(cell: str) -> str:
 
 def _rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:
     """The rows that hold something, without their trailing empty cells."""
+    csv.field_size_limit(MAX_FILE_BYTES)  # the module has no setting for one reader
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
@@ -123,9 +125,6 @@ def _rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:
             if cells and cells != ["```"]:  # the end of a table pasted from Markdown
                 yield Row(line, cells)
             line = reader.line_num + 1
-    except csv.Error as error:
+    except csv.Error:
         cause = 'a quoted value must end at its closing quote; write a quote inside it as ""'
-        if "field limit" in str(error):
-            limit = f"the limit of {csv.field_size_limit():,} characters"
-            cause = f"a cell is longer than {limit}; is a closing quote missing?"
         raise DescriptionError(cause, line) from None

@@ -31,13 +31,13 @@ def read_taxonomy(path: Path) -> ConceptGraph:
         try:
             document = _load(source)
             if document.suffix in _TABLE_SUFFIXES:
-                tables.add(document.content)
+                tables.add(document)
             elif document.suffix in _RDF_SUFFIXES or _declares_rdf(document):
                 from apikin_builder.read.taxonomy.rdf import add_rdf  # rdflib is slow to load
 
                 add_rdf(document, graph, labels)
             elif not in_folder and document.suffix not in _SHARED_SUFFIXES:
-                tables.add(document.content)
+                tables.add(document)
         except DescriptionError as error:
             graph.warnings.append(Problem(source.name, error.line, as_name(error.cause)))
     if not graph.labels:

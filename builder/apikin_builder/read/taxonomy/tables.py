@@ -1,7 +1,9 @@
 """Concepts from child,parent tables."""
 
 from apikin_builder.read.taxonomy.graph import ConceptGraph
+from apikin_core.catalog.document import Document
 from apikin_core.catalog.markup import one_line
+from apikin_core.catalog.reading import Problem
 from apikin_core.catalog.table import Row, read_table, split_values
 from apikin_core.errors import DescriptionError
 from apikin_core.text.analyzer import name_key
@@ -17,8 +19,15 @@ class TableConcepts:
         self._graph = graph
         self._spellings: dict[str, str] = {}
 
-    def add(self, content: bytes) -> None:
-        for child, parents in _pairs(content):
+    def add(self, document: Document) -> None:
+        pairs = _pairs(document.content)
+        if pairs and not any(child and parents for child, parents in pairs):
+            children, parents_given = map(any, zip(*pairs, strict=True))
+            cause = "no row has both a child and a parent"
+            if not (children and parents_given):
+                cause = f"the column of {'parents' if children else 'children'} is empty"
+            self._graph.warnings.append(Problem(document.name, None, f"no hierarchy: {cause}"))
+        for child, parents in pairs:
             concepts = [self._concept(name) for name in (child, *split_values(parents)) if name]
             if child:
                 self._graph.edges.update((concepts[0], c) for c in concepts if c != concepts[0])
@@ -45,7 +54,7 @@ def _pairs(content: bytes) -> list[tuple[str, str]]:
             cause = f'{len(cells)} columns; keep two, or head two of them "child" and "parent"'
             raise DescriptionError(cause, line)
     if rows and all(len(cells) == 1 for _, cells in rows):
-        raise DescriptionError("no row has a parent; write each as child,parent")
+        raise DescriptionError("no hierarchy: no row has a parent; write each as child,parent")
     return [(cells[0], "".join(cells[1:])) for _, cells in rows]
 
 

@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 
+from apikin_core.catalog.cells import Note, blank_errors, is_error
 from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
@@ -10,16 +11,22 @@ from apikin_core.catalog.numbers import make_numbers_plain
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.record import FIELDS, KEY_FIELDS, service_from_record
 from apikin_core.catalog.references import Resolver
-from apikin_core.catalog.table import Row, find_layout, read_table, split_values
+from apikin_core.catalog.table import Layout, Row, Table, find_layout, read_table, split_values
 from apikin_core.errors import DescriptionError
 
 _SUFFIXES = (".csv", ".tsv")
 _TOTAL_LABELS = ("total", "totals", "grand total", "sum")
 _WHOLE_CELLS = frozenset({*KEY_FIELDS, "description"})  # where `|` is only a character
+# Other headings of a column of names, the likeliest first.
+_NAME_HEADINGS = (
+    *(f"{word}{gap}name" for word in ("api", "service", "tool") for gap in (" ", "_", "-", "")),
+    "title",
+)
+_BARE_HEADINGS = ("api", "service", "tool")  # beside an id, these may only group the rows
 
 
 def _recognises(document: Document) -> bool:
-    delimiter, header, line = find_layout(document.content, KEY_FIELDS)
+    delimiter, header, line = _layout(document)
     if document.suffix in _SUFFIXES:
         return bool(header)
     # Under any other name it may be prose or YAML, where ", name," means nothing.
@@ -27,14 +34,32 @@ def _recognises(document: Document) -> bool:
     return is_text and len(header) > 1 and (line == 1 or delimiter == "\t")
 
 
+def _layout(document: Document) -> Layout:
+    layout = find_layout(document.content, KEY_FIELDS)
+    if layout.header:
+        return layout
+    other = find_layout(document.content, _NAME_HEADINGS + _BARE_HEADINGS)
+    # A repository's bills and reading lists have a column `Service` or `Title` too.
+    is_meant = (
+        (not document.found and document.suffix in _SUFFIXES)
+        or "description" in other.header
+        or any(name.startswith("api") for name in other.header if name in _NAME_HEADINGS)
+    )
+    return other if is_meant else layout
+
+
 def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     definer = Definer(document, resolver) if reading.defines else None
     errors: list[DescriptionError] = []
-    table = read_table(document.content, key_columns=KEY_FIELDS, bad_rows=errors)
-    make_numbers_plain(table, (i for i, name in enumerate(table.header) if name not in FIELDS))
-    if _ends_in_totals(table.rows):
-        line_of_totals, _cells = table.rows.pop()
-        reading.warnings.append(Problem(document.name, line_of_totals, "totals are left out"))
+    has_keys = not set(KEY_FIELDS).isdisjoint(_layout(document).header)
+    headings = KEY_FIELDS if has_keys else _NAME_HEADINGS + _BARE_HEADINGS
+    table = read_table(document.content, key_columns=headings, bad_rows=errors)
+    if (names := _name_column(table.header)) is not None:
+        if document.found and not has_keys and (repeat := _repeat(table, names)):
+            reading.warnings.append(Problem(document.name, *repeat))
+            return
+        table.header[names] = "name"
+    reading.warnings += (Problem(document.name, *note) for note in _clean(table))
     for column, name in enumerate(table.header):
         if not name and (line := next((n for n, row in table.rows if row[column]), None)):
             cause = f"column {column + 1} has no name in the header, and is left out"
@@ -48,13 +73,47 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     reading.errors += (Problem(document.name, error.line, error.cause) for error in errors)
 
 
-def _ends_in_totals(rows: list[Row]) -> bool:
-    """The label alone is not enough, as an item may be named Total: a column must add up."""
-    if len(rows) > 1 and rows[-1][1][0].lower().rstrip(":") in _TOTAL_LABELS:
-        for column, total in enumerate(rows[-1][1]):
-            with suppress(ValueError):
-                if math.isclose(float(total), sum(float(r[column] or 0) for _, r in rows[:-1])):
-                    return True
+def _name_column(header: list[str]) -> int | None:
+    """The column that stands in for a missing `name`."""
+    headings = _NAME_HEADINGS + (() if "id" in header else _BARE_HEADINGS)
+    found = (header.index(heading) for heading in headings if heading in header)
+    return None if "name" in header else next(found, None)
+
+
+def _repeat(table: Table, column: int) -> Note | None:
+    """A column whose values repeat holds no names, whatever its heading."""
+    seen = set()
+    for line, cells in table.rows:
+        if cells[column] in seen:
+            cause = f'the column "{table.header[column]}" repeats a value, so the table is passed '
+            return Note(line, cause + 'over; head a column of distinct names "name"')
+        if cells[column]:
+            seen.add(cells[column])
+    return None
+
+
+def _clean(table: Table) -> list[Note]:
+    """Leaves the values that a spreadsheet's cells stand for, and no row of totals."""
+    rows = table.rows
+    is_labelled = len(rows) > 1 and rows[-1].cells[0].lower().rstrip(":") in _TOTAL_LABELS
+    # An error spreads to the sum of its column.
+    sum_failed = is_labelled and any(
+        is_error(cell) and any(row.cells[column] == cell for row in rows[:-1])
+        for column, cell in enumerate(rows[-1].cells)
+    )
+    notes = blank_errors(table, [i for i, name in enumerate(table.header) if name in FIELDS])
+    notes += make_numbers_plain(table, (i for i, n in enumerate(table.header) if n not in FIELDS))
+    if sum_failed or (is_labelled and _adds_up(rows)):  # an item too may be named Total
+        notes.append(Note(rows.pop().line, "totals are left out"))
+    rows[:] = [row for row in rows if any(row.cells)]
+    return notes
+
+
+def _adds_up(rows: list[Row]) -> bool:
+    for column, total in enumerate(rows[-1].cells):
+        with suppress(ValueError):
+            if math.isclose(float(total), sum(float(r[column] or 0) for _, r in rows[:-1])):
+                return True
     return False
 
 

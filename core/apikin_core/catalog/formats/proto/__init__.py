@@ -92,6 +92,7 @@ def _operation(service_id: str, method: Method, deprecated: bool, walker: ProtoW
     in_path = _PATH_FIELD.findall(routes[0][1]) if routes else []
     # A long-running call returns a handle; the type of its result is named in an option.
     result = _option(method.options, "google.longrunning.operation_info.response_type")
+    is_safe = _option(method.options, "idempotency_level") == "NO_SIDE_EFFECTS"
     return Operation(
         id=f"{service_id}#{method.name}",
         name=as_name(method.name),
@@ -106,7 +107,8 @@ def _operation(service_id: str, method: Method, deprecated: bool, walker: ProtoW
             deprecated=deprecated or _is_deprecated(method.options),
             streaming=_STREAMING[method.streams],
         )
-        | ({"method": distinct(verb for verb, _ in routes)} if routes else {}),
+        | ({"method": distinct(verb for verb, _ in routes)} if routes else {})
+        | (attributes(read_only=True, destructive=False) if is_safe else {}),
     )
 
 

@@ -18,6 +18,7 @@ from apikin_core.catalog.formats.proto.syntax import (
     parse_proto,
     qualified,
 )
+from apikin_core.catalog.misplaced import find_proto
 from apikin_core.catalog.model import Parameter
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.sources import name_within, real_path
@@ -179,19 +180,29 @@ class ProtoWalker:
         return self._units[path]
 
     def _locate(self, import_: Import, base: Document) -> tuple[str, Path] | None:
-        """Tries as include paths the folders above the file, nearest first, then each root."""
+        """Tries as include paths the folders above the file, nearest first, then each root.
+
+        Failing those, it may be under another module's root, as in a Buf workspace.
+        """
+        roots = self._resolver.roots
         cause = "a description sent on its own cannot name other files"
         if base.path:
             cause = "it is not in the catalogue's folders"
-            roots = self._resolver.roots
             for folder in chain(base.path.parents, (root.folder for root in roots)):
                 candidate = f"{folder}/{import_.path}"
                 if os.path.isfile(candidate):  # noqa: PTH113  # Path.is_file raises on a long name
                     path = real_path(Path(candidate))
                     if (name := name_within(roots, path)) and name != base.name:
                         return name, path
-        if not _WELL_KNOWN.fullmatch(import_.path):
-            self._warn(import_, base, cause)
+        if _WELL_KNOWN.fullmatch(import_.path):
+            return None
+        try:
+            found = base.path and find_proto(roots, base.path, import_.path)
+            if found and (name := name_within(roots, found)):
+                return name, found
+        except DescriptionError as error:
+            cause = error.cause
+        self._warn(import_, base, cause)
         return None
 
     def _warn(self, import_: Import, base: Document, cause: str) -> None:

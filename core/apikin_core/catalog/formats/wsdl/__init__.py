@@ -8,6 +8,7 @@ from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
 from apikin_core.catalog.formats.wsdl.definitions import WsdlDefiner
+from apikin_core.catalog.formats.wsdl.operations import is_safe, with_overloads
 from apikin_core.catalog.formats.wsdl.pool import XmlPool
 from apikin_core.catalog.formats.wsdl.schema import (
     XmlSchemaWalker,
@@ -111,17 +112,20 @@ def _service(
     operations: dict[str, Operation] = {}
     endpoints = definer.endpoints(headings[0], interfaces) if definer else {}
     for interface in interfaces:
-        for node in interface.iterchildren("{*}operation"):
+        holders: dict[str, str] = {}  # by id, the overload in this interface that has it
+        for node, overload in with_overloads(interface):
             operation = _operation(id_, node, pool, walker)
             if not operation.name:
                 continue
             earlier = operations.get(operation.id)
             if earlier and _share_only_name(earlier, operation):
                 operation.id = f"{id_}#{as_name(interface.get('name'))}.{operation.name}"
+            if holders.setdefault(operation.id, overload) != overload:
+                operation.id = f"{id_}#{operation.name}:{overload}"
             # SOAP and HTTP port types repeat each operation; for each detail, the first one wins.
             first = operations.setdefault(operation.id, operation)
             first.description = first.description or operation.description
-            first.attributes = first.attributes or operation.attributes
+            first.attributes = operation.attributes | first.attributes
             first.inputs = first.inputs or operation.inputs
             first.outputs = first.outputs or operation.outputs
             if definer and not (first.definition and first.definition.url):
@@ -146,7 +150,8 @@ def _operation(service_id: str, node: Element, pool: XmlPool, walker: XmlSchemaW
         description=pool.documentation(node, limits.MAX_OPERATION_CHARS),
         inputs=_message(node, "{*}input", pool, walker),
         outputs=as_outputs(_message(node, "{*}output", pool, walker)),
-        attributes=_category([node]),
+        attributes=_category([node])
+        | (attributes(read_only=True, destructive=False) if is_safe(node) else {}),
     )
 
 
@@ -164,8 +169,12 @@ def _differ(first: tuple[Parameter, ...], second: tuple[Parameter, ...]) -> bool
 
 
 def _category(nodes: list[Element]) -> dict[str, tuple[str, ...]]:
-    """SAWSDL classifies an interface or an operation by a model reference on it."""
-    concepts = distinct(concept for node in nodes for concept in model_references(node))
+    """SAWSDL classifies an interface or an operation by a model reference on it.
+
+    WSDL 1.1 allows no foreign attribute on an operation, so there `attrExtensions` holds it.
+    """
+    holders = nodes + _children(nodes, "{*}attrExtensions")
+    concepts = distinct(concept for node in holders for concept in model_references(node))
     return {"category": concepts} if concepts else {}
 
 

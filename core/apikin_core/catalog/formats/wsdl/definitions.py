@@ -1,10 +1,13 @@
 """How to call a WSDL operation: its messages, and the binding and address of its interface."""
 
+from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from apikin_core.catalog.defining.definer import Body, Definer, Input
 from apikin_core.catalog.formats.wsdl.json_mapping import JsonMapper, namespace_of
+from apikin_core.catalog.formats.wsdl.operations import input_name, is_safe
 from apikin_core.catalog.formats.wsdl.pool import XmlPool, local_name
 from apikin_core.catalog.formats.wsdl.schema import is_wrapper, message_parts, name_of
 from apikin_core.catalog.syntax import Element
@@ -23,12 +26,15 @@ _KINDS = {
 _PART_CHARS = 16  # what looking at one part is counted as
 _WSOAP, _WHTTP = "{http://www.w3.org/ns/wsdl/soap}", "{http://www.w3.org/ns/wsdl/http}"
 
+# An operation's name, its input's name, and how many before it have both: overloads share a name.
+_Key = tuple[str, str, int]
+
 
 class _Binding(NamedTuple):
     kind: int = _UNKNOWN
     method: str = ""
     is_rpc: bool = False
-    operations: Mapping[str, Element] = {}
+    operations: Mapping[_Key | str, Element] = {}  # also by name alone
 
 
 class Endpoint(NamedTuple):
@@ -43,6 +49,7 @@ class WsdlDefiner:
         self._pool = pool
         self._definer = definer
         self._mapper = JsonMapper(pool, definer.spend)
+        self._keys = cache(_keys)
         self._bindings = {
             node: _binding(node) for file in pool.files for node in file.iterchildren("{*}binding")
         }
@@ -67,12 +74,13 @@ class WsdlDefiner:
 
     def define(self, operation: Element, endpoint: Endpoint) -> Definition:
         binding = endpoint.binding
-        bound = binding.operations.get(operation.get("name", ""), operation)
+        key = self._keys(next(operation.iterancestors()))[operation]
+        bound = binding.operations.get(key, binding.operations.get(key[0], operation))
         parts = message_parts(operation, "{*}input", self._pool, None)
         is_wrapped = not binding.is_rpc and _option(bound, "style") != "rpc"
         wrapper = next((part for part in parts if is_wrapped and is_wrapper(part, parts)), None)
         if binding.kind == _HTTP:
-            details = _over_http(bound, endpoint)
+            details = _over_http(bound, endpoint, "GET" if is_safe(operation) else "POST")
         else:
             details = _over_soap(bound, endpoint) | {
                 "target": self._target(operation, bound, wrapper)
@@ -126,15 +134,27 @@ def _binding(node: Element) -> _Binding:
     details = next(node.iterchildren("{*}binding"), node)
     namespace = node.get("type", "") if details is node else str(details.tag)[1:].partition("}")[0]
     kind = _KINDS.get(namespace, _UNKNOWN)
+    operations: dict[_Key | str, Element] = {}
+    for operation, key in _keys(node).items():
+        operations[key] = operation
+        operations.setdefault(key[0], operation)
     return _Binding(
         _SOAP_11 if node.get(f"{_WSOAP}version") == "1.1" else kind,
         as_name(details.get("verb") or node.get(f"{_WHTTP}methodDefault")),
         details.get("style") == "rpc",
-        {
-            local_name(each.get("name") or each.get("ref", "")): each
-            for each in node.iterchildren("{*}operation")
-        },
+        operations,
     )
+
+
+def _keys(parent: Element) -> dict[Element, _Key]:
+    """What pairs the operations of an interface with those of its binding."""
+    keys = {}
+    counts = Counter[tuple[str, str]]()
+    for node in parent.iterchildren("{*}operation"):
+        names = local_name(node.get("name") or node.get("ref", "")), input_name(node)
+        keys[node] = (*names, counts[names])
+        counts[names] += 1
+    return keys
 
 
 def _offer(offers: dict[Element | None, Endpoint], key: Element | None, endpoint: Endpoint) -> None:
@@ -158,8 +178,8 @@ def _over_soap(bound: Element, endpoint: Endpoint) -> dict[str, Any]:
     return details | {"content_type": f"application/soap+xml{parameter}"}
 
 
-def _over_http(bound: Element, endpoint: Endpoint) -> dict[str, Any]:
-    method = (as_name(bound.get(f"{_WHTTP}method")) or endpoint.binding.method or "POST").upper()
+def _over_http(bound: Element, endpoint: Endpoint, default: str) -> dict[str, Any]:
+    method = (as_name(bound.get(f"{_WHTTP}method")) or endpoint.binding.method or default).upper()
     location = _option(bound, "location") or as_name(bound.get(f"{_WHTTP}location"))
     if bound.find("{*}input/{*}urlReplacement") is not None:
         location = location.replace("(", "{").replace(")", "}")

@@ -1,13 +1,18 @@
 """The named definitions of a WSDL file and of all that it imports, pooled by namespace."""
 
+import os
 from collections import deque
 from functools import cache
+from urllib.parse import quote, unquote
 
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.limits import MAX_NAME_CHARS
+from apikin_core.catalog.misplaced import find_xml
 from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.sources import real_path
 from apikin_core.catalog.syntax import Element
 from apikin_core.catalog.values import as_words
+from apikin_core.errors import DescriptionError
 
 _IMPORTS = frozenset({"import", "include", "redefine", "override"})
 _KINDS = {"complexType": "type", "simpleType": "type", "portType": "interface"}
@@ -87,6 +92,11 @@ class XmlPool:
         location = node.get("schemaLocation") or node.get("location")
         if not location or node.get("namespace", "").startswith(_STANDARD_NAMESPACES):
             return []
+        try:
+            location = self._saved_copy(node, location, base) or location
+        except DescriptionError as error:
+            self._resolver.warn(base, f"cannot follow {location}: {error}", node.sourceline)
+            return []
         found = self._resolver.xml(location, base, node.sourceline)
         if found is None:
             return []
@@ -96,3 +106,20 @@ class XmlPool:
             return []
         self.files[root] = document
         return [found]
+
+    def _saved_copy(self, node: Element, location: str, base: Document) -> str | None:
+        """The location of the file that is meant, where the import's own leads to no file."""
+        if base.path is None:
+            return None
+        folder = real_path(base.path).parent
+        literal = folder / unquote(location.strip()).replace("\\", "/")
+        if os.path.isfile(literal):  # noqa: PTH113  # Path.is_file raises on a long name
+            return None
+        if kind_of(node) == "import":
+            namespaces = node.get("namespace", "").split()
+        else:  # what is included has the namespace of its includer, or none
+            own = next(node.iterancestors()).get("targetNamespace", "")
+            namespaces = [own, ""] if own else []
+        is_schema = "schemaLocation" in node.attrib or location.lower().endswith(".xsd")
+        path = find_xml(self._resolver.roots, base.path, location, namespaces, schema=is_schema)
+        return quote(os.fsencode(os.path.relpath(path, folder))) if path else None
