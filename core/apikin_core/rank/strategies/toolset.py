@@ -71,13 +71,14 @@ class Toolset(Strategy):
         kept = first_of_each_group(
             versions if request.query.collapse else None, (), rows, request.depth
         )
+        rows, scores = rows[kept], scores[kept]
         return Ranking(
-            tiers=iter([(rows.take(kept), scores.take(kept))] if kept else []),
+            tiers=iter([(rows, scores)] if kept else []),
             explain=explain_rows,
             unknown_terms=[token.word for token in task.intent.unknown],
             collapses=request.query.collapse,
             corrections=task.intent.corrections,
-            supplies=plan.supplies,
+            supplies=plan.supplies_among(rows.tolist()),
             steps=plan.steps,
         )
 
@@ -106,7 +107,7 @@ class _Plan:
         self._own = {row: p for row, p in zip(rows.tolist(), best.tolist(), strict=True) if p}
         self._scores = dict(self._own)
         self.steps: dict[int, str] = {}  # for the members of the set, in its order
-        self.supplies: dict[int, list[Link]] = defaultdict(list)
+        self._supplies: dict[int, dict[tuple[int, str], None]] = defaultdict(dict)
         leaders = [
             (int(rows[p.argmax()]), step) for p, step in zip(by_step, steps, strict=True) if p.any()
         ]
@@ -126,6 +127,18 @@ class _Plan:
         scores = np.minimum.accumulate([self._scores[row] for row in order])
         return np.array(order, np.intp), scores
 
+    def supplies_among(self, ranked: list[int]) -> dict[int, list[Link]]:
+        """What each gives to the set, or to a result above it."""
+        card, place = self._request.collection.card, {row: n for n, row in enumerate(ranked)}
+        return {
+            row: [
+                Link(card(consumer).id, name)
+                for consumer, name in self._supplies[row]
+                if consumer in self.steps or place.get(consumer, len(place)) < place[row]
+            ]
+            for row in self._supplies.keys() & place.keys()
+        }
+
     def _follow(self, start: int) -> None:
         """Breadth first, so that each prerequisite is reached by its shortest chain."""
         level, seen = [(start, self._own[start], self.steps.get(start, ""))], {start}
@@ -133,9 +146,7 @@ class _Plan:
             following = []
             for consumer, chance, step in level:
                 for supplier, name, strength in self._suppliers(consumer):
-                    link = Link(self._request.collection.card(consumer).id, name)
-                    if link not in self.supplies[supplier]:
-                        self.supplies[supplier].append(link)
+                    self._supplies[supplier][consumer, name] = None
                     if supplier in seen:
                         continue
                     seen.add(supplier)
