@@ -93,11 +93,12 @@ def _learn(
     uses, bad_uses = read_usage(settings.usage) if settings.usage else ([], [])
     if bad_uses and not settings.skip_invalid:
         raise failure(bad_uses)
-    corpora, omissions = read_catalogue(catalogues, settings, stages, spool)
+    corpora, omissions, declared_uses = read_catalogue(catalogues, settings, stages, spool)
     omissions.left_out += bad_uses
     omissions.warnings += graph.warnings
     if settings.usage:
         omissions.warnings += unknown_ids(settings.usage, uses, list(corpora.values()))
+    uses += declared_uses
 
     kinds, taxonomy = _kinds_and_taxonomy(corpora, graph, settings)
     previous = None if settings.encoder == NO_ENCODER else _previous_index(target)
@@ -211,5 +212,6 @@ def _summary(omissions: Omissions) -> dict[str, Any]:
         "left_out_count": len(omissions.left_out),
         "warnings": [problem._asdict() for problem in omissions.warnings[:MAX_LISTED_OMISSIONS]],
         "warning_count": len(omissions.warnings),
-        "passed_over_count": omissions.passed_over,
+        "passed_over": [each._asdict() for each in omissions.passed_over[:MAX_LISTED_OMISSIONS]],
+        "passed_over_count": len(omissions.passed_over),
     }

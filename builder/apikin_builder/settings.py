@@ -22,6 +22,7 @@ class Settings:
     kinds: tuple[tuple[str, Kind], ...] = ()
     clusters: int | None = None
     usage: Path | None = None
+    metadata: Path | None = None
     encoder: str | None = None  # MINILM, NO_ENCODER or a folder; None is MiniLM if it can be had
     seed: int = 0
     exclude: tuple[str, ...] = ()

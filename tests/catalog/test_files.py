@@ -38,7 +38,7 @@ def test_a_mixed_folder_gives_only_its_descriptions(tmp_path):
     }
     assert only_service(tmp_path, unrelated | {"PETS.YAML": PETS_YAML}).id == "PETS.YAML"
     listing = find_sources([tmp_path])
-    assert (listing.passed_over, len(listing.sources)) == (3, 6)
+    assert (len(listing.passed_over), len(listing.sources)) == (3, 6)
 
 
 def test_names_depend_on_what_was_given(tmp_path):

@@ -79,7 +79,7 @@ def test_a_file_cut_short_anywhere_is_an_error(tmp_path, name):
 def test_a_named_file_is_never_passed_over_in_silence(tmp_path):
     write(tmp_path, OTHER_FILES | {"package.json": '{"name": "site"}'})
     other, broken = read_named(tmp_path / "package.json", tmp_path / "tsconfig.json")
-    assert (other.services, other.errors, len(other.warnings)) == ([], [], 1)
+    assert (other.services, other.errors, len(other.unread)) == ([], [], 1)
     assert broken.errors[0].line == 2
 
 

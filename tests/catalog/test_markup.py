@@ -36,5 +36,6 @@ def test_what_only_looks_like_markup_stays(text):
 
 
 def test_long_text_is_cut_between_words():
-    assert words("alpha beta gamma", 12) == "alpha beta"
-    assert words("天" * 50, 12) == "天" * 12
+    assert words("alpha beta gamma", 12) == "alpha beta…"
+    assert words("天" * 50, 12) == "天" * 11 + "…"
+    assert words("alpha" + "<b>" * 200 + "beta", 12).endswith("…")

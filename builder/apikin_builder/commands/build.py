@@ -81,15 +81,18 @@ def _print_summary(path: Path, index: "IndexInfo", seconds: float) -> None:
     for kind in sorted(set(kinds.values())):
         names = ", ".join(name for name in sorted(kinds) if kinds[name] == kind)
         console.print(printable(f"{kind.capitalize()} attributes: {names}"))
-    if index.passed_over_count:
-        console.print(f"Passed over, as not descriptions: {index.passed_over_count:,}")
+    _print_omissions(
+        console, "Passed over, as not descriptions", index.passed_over_count, index.passed_over, ""
+    )
     _print_omissions(console, "Left out", index.left_out_count, index.left_out)
     _print_omissions(console, "Details lost", index.warning_count, index.warnings)
 
 
-def _print_omissions(console: Console, title: str, count: int, listed: Sequence["Problem"]) -> None:
+def _print_omissions(
+    console: Console, title: str, count: int, listed: Sequence["Problem"], style: str = "yellow"
+) -> None:
     if count:
-        console.print(f"{title}: {count:,}", style="yellow")
+        console.print(f"{title}: {count:,}", style=style)
     for omission in listed[:_SHOWN_OMISSIONS]:
         line = f":{omission.line}" if omission.line else ""
         console.print(printable(f"  {omission.path}{line}: {omission.cause}"), soft_wrap=True)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +64,12 @@ _OPTIONS = [
     click.option(
         "--usage",
         type=click.Path(path_type=Path),
-        help='JSON Lines of "ids" used together, with an optional "text" saying what for.',
+        help='JSON Lines or an array of "ids" used together, each with an optional "text".',
+    ),
+    click.option(
+        "--metadata",
+        type=click.Path(path_type=Path),
+        help='A table or records whose "id" is an id or glob; other fields become attributes.',
     ),
     click.option(
         "--encoder",
@@ -95,8 +100,9 @@ def build_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_settings(**options: Any) -> None:
         given = {field.name: options.pop(field.name) for field in fields(Settings)}
+        metadata = given.pop("metadata")
         try:
-            command(settings=settings_from(given), **options)
+            command(settings=replace(settings_from(given), metadata=metadata), **options)
         except OptionError as error:
             raise click.UsageError(printable(str(error))) from None
         except ApikinError as error:

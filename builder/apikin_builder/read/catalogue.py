@@ -9,13 +9,20 @@ from typing import SupportsBytes
 
 from apikin_builder.parallel.stages import Stages
 from apikin_builder.read.corpus import Corpus, SourcedItem, corpus_of, merge_corpora
+from apikin_builder.read.metadata import Metadata, read_metadata
+from apikin_builder.read.usage import Use, consumer_uses
 from apikin_builder.settings import NO_ENCODER, Settings
 from apikin_core.catalog.files import Problem, Source, drop_parts, find_sources, read_source
+from apikin_core.catalog.formats.backstage.targets import Targets, add_targets, apply_entities
+from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.model import Level
+from apikin_core.catalog.reading import Consumer
+from apikin_core.catalog.sources import Listing, real_path
 from apikin_core.errors import BuildError
 
 BATCH_BYTES = 12 << 20  # the total size of the files that one task reads
 _BYTES_PER_SECOND = 16 << 20  # roughly what one core reads, to judge whether to start workers
+_SHOWN_REASONS = 10
 
 Spool = Callable[[Sequence[SupportsBytes]], list[SupportsBytes]]  # moves records to disk
 
@@ -24,7 +31,7 @@ Spool = Callable[[Sequence[SupportsBytes]], list[SupportsBytes]]  # moves record
 class Omissions:
     left_out: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
-    passed_over: int = 0
+    passed_over: list[Problem] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -35,15 +42,29 @@ class _Batch:
     operation_counts: list[int]  # of each service
     errors: list[Problem]
     warnings: list[Problem]
-    empty: list[str]  # files with no service and no error
+    passed_over: list[Problem]
+    unread: list[tuple[str, Problem]]  # see `Reading.unread`; each with the file that was read
+    entities: list[tuple[str, list[str]]]
+    consumers: list[Consumer]
+    matched_rows: set[int]  # of the metadata
     parts: dict[str, set[str]]  # for each file, those that it pulled in
 
 
 def read_catalogue(
     catalogues: Sequence[Path], settings: Settings, stages: Stages, spool: Spool = list
-) -> tuple[dict[Level, Corpus], Omissions]:
+) -> tuple[dict[Level, Corpus], Omissions, list[Use]]:
+    """The uses are those that the catalogue itself declares."""
+    metadata = read_metadata(settings.metadata) if settings.metadata else Metadata()
+    if metadata.errors and not settings.skip_invalid:
+        raise failure(metadata.errors)
     listing = find_sources(catalogues, settings.exclude)
-    read = partial(_read_batch, encoded=settings.encoder != NO_ENCODER)
+    _set_options_aside(listing, settings)
+    read = partial(
+        _read_batch,
+        encoded=settings.encoder != NO_ENCODER,
+        targets=add_targets(listing),
+        metadata=metadata,
+    )
     stages.expect(sum(source.size for source in listing.sources) / _BYTES_PER_SECOND)
     batches = []
     shared: dict[bytes, bytes] = {}
@@ -59,23 +80,62 @@ def read_catalogue(
     errors = sorted([e for b in batches for e in b.errors] + repeats, key=_file_and_line)
     if errors and not settings.skip_invalid:
         raise failure(errors)
+    pulled_in = {name for batch in batches for names in batch.parts.values() for name in names}
+    unread = [w for b in batches for name, w in b.unread if name not in pulled_in]
+    # Files that were opened come first, as only the start of the list is shown.
+    opened = [each for b in batches for each in b.passed_over if each.path not in pulled_in]
+    passed_over = opened + [each for each in listing.passed_over if each.path not in pulled_in]
     if not services:
-        raise BuildError(
-            f"no description found in {', '.join(map(str, catalogues))}: "
-            "give a file or a folder in a supported format"
-        )
+        raise _nothing_found(catalogues, errors + unread + listing.warnings or passed_over)
     corpora: dict[Level, Corpus] = {
         "service": merge_corpora([b.services for b in batches], services)
     }
     if operations:
         corpora["operation"] = merge_corpora([b.operations for b in batches], operations)
-    pulled_in = {name for batch in batches for names in batch.parts.values() for name in names}
-    empty = {name for batch in batches for name in batch.empty} - pulled_in
-    return corpora, Omissions(
-        left_out=errors + [Problem(name, None, "excluded") for name in listing.excluded],
-        warnings=list(dict.fromkeys(w for batch in batches for w in batch.warnings)),
-        passed_over=listing.passed_over + len(empty),
+    services_of: dict[str, list[str]] = {}
+    for entity, ids in chain.from_iterable(batch.entities for batch in batches):
+        services_of.setdefault(entity, []).extend(ids)
+    uses, unknown = consumer_uses([c for b in batches for c in b.consumers], services_of)
+    warnings = chain(
+        _barren_folders(catalogues, listing.sources, {each.path for each in opened}),
+        unread,
+        listing.warnings,
+        metadata.warnings,
+        metadata.unmatched({row for batch in batches for row in batch.matched_rows}),
+        *(batch.warnings for batch in batches),
+        unknown,
     )
+    excluded = [Problem(name, None, "excluded") for name in listing.excluded]
+    left_out = errors + metadata.errors + excluded
+    return corpora, Omissions(left_out, list(dict.fromkeys(warnings)), passed_over), uses
+
+
+def _set_options_aside(listing: Listing, settings: Settings) -> None:
+    """The files that options name may lie in the catalogue, where they would pass for records."""
+    for option in ("metadata", "usage", "taxonomy"):
+        if path := getattr(settings, option):
+            given = real_path(path)
+            names = {s.name for s in listing.sources if s.found and s.path == given}
+            listing.sources = [source for source in listing.sources if source.name not in names]
+            listing.passed_over += (Problem(name, None, f"read as --{option}") for name in names)
+
+
+def _barren_folders(
+    catalogues: Sequence[Path], sources: Sequence[Source], passed_over: set[str]
+) -> Iterator[Problem]:
+    read = [source.path for source in sources if source.name not in passed_over]
+    for folder in map(real_path, catalogues):
+        if folder.is_dir() and not any(path.is_relative_to(folder) for path in read):
+            yield Problem(one_line(folder.name), None, "this catalogue folder holds no description")
+
+
+def _nothing_found(catalogues: Sequence[Path], reasons: Sequence[Problem]) -> BuildError:
+    where = ", ".join(map(str, catalogues))
+    lines = [f"no description found in {where}: give a file or a folder in a supported format"]
+    lines += (f"  {reason}" for reason in reasons[:_SHOWN_REASONS])
+    if len(reasons) > _SHOWN_REASONS:
+        lines.append(f"  and {len(reasons) - _SHOWN_REASONS:,} more")
+    return BuildError("\n".join(lines))
 
 
 def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
@@ -90,8 +150,15 @@ def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
     yield batch
 
 
-def _read_batch(sources: list[Source], *, encoded: bool) -> _Batch:
+def _read_batch(
+    sources: list[Source], *, encoded: bool, targets: Targets, metadata: Metadata
+) -> _Batch:
     readings = [(source.name, read_source(source)) for source in sources]
+    matched_rows: set[int] = set()
+    for name, reading in readings:
+        apply_entities(name, reading, targets)
+        for service in reading.services:
+            matched_rows.update(metadata.apply(service, name))
     services = [SourcedItem(s, s, name) for name, reading in readings for s in reading.services]
     operations = [
         SourcedItem(
@@ -107,7 +174,15 @@ def _read_batch(sources: list[Source], *, encoded: bool) -> _Batch:
         operation_counts=[len(service.operations) for _, service, _ in services],
         errors=[error for _, reading in readings for error in reading.errors],
         warnings=[warning for _, reading in readings for warning in reading.warnings],
-        empty=[name for name, reading in readings if not (reading.services or reading.errors)],
+        passed_over=[
+            Problem(name, None, reading.passed_over)
+            for name, reading in readings
+            if reading.passed_over and not reading.services
+        ],
+        unread=[(name, warning) for name, reading in readings for warning in reading.unread],
+        entities=[entity for _, reading in readings for entity in reading.entities.items()],
+        consumers=[consumer for _, reading in readings for consumer in reading.consumers],
+        matched_rows=matched_rows,
         parts={name: reading.parts for name, reading in readings},
     )
 

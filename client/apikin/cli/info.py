@@ -41,6 +41,7 @@ def info(client: Recommender, patterns: int, as_json: bool) -> None:
     console.print(_overview(index))
     for collection in index.collections:
         _print_collection(console, collection)
+    _print_omissions(console, "Passed over", index.passed_over, index.passed_over_count)
     _print_omissions(console, "Files left out", index.left_out, index.left_out_count)
     _print_omissions(console, "Details lost", index.warnings, index.warning_count)
 
@@ -107,7 +108,7 @@ def _attributes(collection: pb.Collection) -> Table:
 def _print_omissions(
     console: Console, title: str, omissions: Sequence[pb.Index.Omission], count: int
 ) -> None:
-    if not count:
+    if not omissions:  # an older index counts the files that it passed over, and lists none
         return
     console.print(f"\n{title}: {count:,}", style="bold yellow")
     for omission in omissions[:_OMISSIONS_SHOWN]:

@@ -60,6 +60,7 @@ class IndexInfo(NamedTuple):
     warnings: Sequence[Problem]
     warning_count: int
     passed_over_count: int
+    passed_over: Sequence[Problem]
 
 
 def index_info(
@@ -80,6 +81,8 @@ def index_info(
         warnings=outdated + [Problem(**problem) for problem in omissions["warnings"]],
         warning_count=len(outdated) + omissions["warning_count"],
         passed_over_count=omissions["passed_over_count"],
+        # Older indexes have only the count.
+        passed_over=[Problem(**problem) for problem in omissions.get("passed_over", ())],
     )
 
 

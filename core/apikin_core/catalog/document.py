@@ -21,6 +21,7 @@ class Document:
         self.content = content
         self.path = path  # None for a description that was sent, not read from a catalogue
         self.found = found  # in a folder, so its suffix is trusted; otherwise that is a hint
+        self.is_inline = False  # written inside the file at `path`, and so complete in itself
         self.suffix = PurePath(name).suffix.lower()
         self.opening = decode(content[:_HEAD_BYTES], strict=False).lstrip(" \t\r\n")[:1]
 

@@ -1,17 +1,14 @@
 """Finds description files and reads them into services."""
 
 import gc
-import importlib
-import pkgutil
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
-from apikin_core.catalog import formats
+from apikin_core.catalog.detection import all_formats, format_of
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.format import Format
 from apikin_core.catalog.model import Service
+from apikin_core.catalog.passing_over import pass_over, pass_over_pointer
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.sources import (
@@ -31,20 +28,12 @@ __all__ = [
     "Problem",
     "Reading",
     "Source",
+    "all_formats",
     "drop_parts",
     "find_sources",
     "read_description",
     "read_source",
 ]
-
-
-@cache
-def all_formats() -> tuple[Format, ...]:
-    names = (
-        f"{formats.__name__}.{module.name}" for module in pkgutil.iter_modules(formats.__path__)
-    )
-    found: list[Format] = [importlib.import_module(name).FORMAT for name in names]
-    return tuple(sorted(found, key=lambda format_: format_.unmarked))
 
 
 def find_sources(catalogues: Sequence[Path], exclude: Sequence[str] = ()) -> Listing:
@@ -57,7 +46,7 @@ def read_source(source: Source) -> Reading:
     """Reads one file, and those that it names. Bad input is reported, never raised."""
     if name_within(source.roots, real_path(source.path)) is None:
         cause = "links outside the catalogue's folders; add its target as a catalogue to read it"
-        return Reading(warnings=[Problem(source.name, None, cause)])
+        return Reading(warnings=[Problem(source.name, None, cause)], passed_over=cause)
     with _gc_paused():
         try:
             document = Document.load(source.name, source.path, found=source.found)
@@ -100,29 +89,20 @@ def read_description(
 
 def _read(document: Document, roots: Sequence[Root], *, defines: bool = False) -> Reading:
     reading = Reading(defines=defines)
-    if format_ := _format_of(document):
+    if pass_over_pointer(document, reading):
+        return reading
+    format_ = failure = None
+    try:
+        format_ = format_of(document, all_formats())
+    except DescriptionError as error:
+        if not is_unrelated(document, error):
+            raise
+        failure = error
+    if format_:
         format_.read(document, Resolver(document, roots, reading), reading)
-    elif not document.found:
-        reading.warnings.append(Problem(document.name, None, "not a description; passed over"))
+    if not (reading.services or reading.errors or reading.consumers or reading.names_definitions):
+        pass_over(document, reading, format_, failure)
     return reading
-
-
-def _format_of(document: Document) -> Format | None:
-    """A syntax error counts only if no format takes the file: it may be in another syntax."""
-    likely = [format_ for format_ in all_formats() if document.suffix in format_.suffixes]
-    if not document.found:
-        likely += [format_ for format_ in all_formats() if format_ not in likely]
-        likely.sort(key=lambda format_: format_.unmarked)
-    failures = []
-    for format_ in likely:
-        try:
-            if format_.recognises(document):
-                return format_
-        except DescriptionError as error:
-            failures.append(error)
-    if failures and not is_unrelated(document, failures[0]):
-        raise failures[0]
-    return None
 
 
 @contextmanager

@@ -3,6 +3,8 @@
 import html
 import re
 
+ELLIPSIS = "…"
+
 # Colour codes, controls, bidirectional overrides, and the lone surrogates of JSON escapes.
 _UNPRINTABLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
@@ -34,8 +36,12 @@ def one_line(text: str) -> str:
 
 
 def words(text: str, limit: int) -> str:
-    """What a reader would see of the text, cut between words to at most `limit` characters."""
+    """What a reader would see of the text, cut between words to at most `limit` characters.
+
+    A text that was cut ends in an ellipsis.
+    """
     # Cutting first bounds the work; the margin leaves room for the markup that goes.
+    is_cut = len(text) > 2 * limit + 200
     text = text[: 2 * limit + 200]
     # A substring test costs a small fraction of a regex pass, and plain text fails them all.
     if "<" in text:
@@ -44,10 +50,10 @@ def words(text: str, limit: int) -> str:
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = one_line(text)
-    if len(text) <= limit:
-        return text
-    space = text.rfind(" ", limit // 2, limit + 1)
-    return text[: space if space > 0 else limit]
+    if len(text) <= limit - is_cut:
+        return text + ELLIPSIS if is_cut and text else text
+    space = text.rfind(" ", limit // 2, limit)
+    return text[: space if space > 0 else limit - 1] + ELLIPSIS
 
 
 def _without_tags(text: str) -> str:

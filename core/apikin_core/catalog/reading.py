@@ -25,10 +25,17 @@ class Problem(NamedTuple):
         )
 
 
+class Consumer(NamedTuple):
+    """A component that calls APIs."""
+
+    file: str
+    name: str
+    text: str  # what it is for
+    apis: tuple[str, ...]  # keys of `Reading.entities`, of any file
+
+
 @dataclass(slots=True)
 class Reading:
-    """With no services and no errors, the file was passed over."""
-
     services: list[Service] = field(default_factory=list)
     lines: list[int | None] = field(default_factory=list)  # where each service starts
     warnings: list[Problem] = field(default_factory=list)  # a detail could not be read
@@ -36,6 +43,12 @@ class Reading:
     # Files that this one pulled in, except those that describe a service in their own right.
     parts: set[str] = field(default_factory=set)
     defines: bool = False  # whether readers are to give definitions, which a draft does not need
+    passed_over: str = ""  # why the file gave nothing
+    # Warnings that it gave nothing. They lapse if another file pulls this one in.
+    unread: list[Problem] = field(default_factory=list)
+    entities: dict[str, list[str]] = field(default_factory=dict)  # service ids by namespace/name
+    consumers: list[Consumer] = field(default_factory=list)
+    names_definitions: bool = False  # whether it describes services that other files define
 
     def add(self, service: Service, line: int | None = None) -> None:
         self.services.append(service)

@@ -4,11 +4,21 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from apikin_core.catalog.markup import one_line
+from apikin_core.catalog.reading import Problem
 from apikin_core.errors import BuildError
+
+_UNREAD_FORMATS = {
+    ".raml": "RAML",
+    ".apib": "API Blueprint",
+    ".wadl": "WADL",
+    ".smithy": "Smithy",
+    ".tsp": "TypeSpec",
+    ".thrift": "Thrift",
+}
 
 
 class Root(NamedTuple):
@@ -32,7 +42,15 @@ class Source(NamedTuple):
 class Listing:
     sources: list[Source] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
-    passed_over: int = 0  # a folder that is not entered, such as .git, counts once
+    # A folder that is not entered, such as .git, is listed once.
+    passed_over: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    exclude: Sequence[str] = ()
+
+    def excludes(self, name: str, path: Path) -> bool:
+        """Whether a glob leaves out the file or a folder above it."""
+        folders = zip(PurePath(name).parents[:-1], path.parents, strict=False)
+        return any(_matches(str(n), p, self.exclude) for n, p in ((name, path), *folders))
 
 
 def real_path(path: Path) -> Path:
@@ -58,7 +76,7 @@ def list_catalogues(
     files = set(paths).difference(folders)
     roots = (*_roots(folders), *_roots(sorted({file.parent for file in files})))
 
-    listing = Listing()
+    listing = Listing(exclude=exclude)
     pending = [*files, *(entry for folder in folders for entry in _entries(folder))]
     seen = set(folders)
     while pending:
@@ -69,15 +87,22 @@ def list_catalogues(
         name = name_within(roots, path) or path.name
         if _matches(name, path, exclude):
             listing.excluded.append(name)
-        elif path not in files and _is_passed_over(path, roots, suffixes):
-            listing.passed_over += 1
+        elif path not in files and (cause := _why_passed_over(path, roots, suffixes)):
+            listing.passed_over.append(Problem(name, None, cause))
+            if title := _UNREAD_FORMATS.get(path.suffix.lower()):
+                cause = f"passed over: {title} is not read; convert it to OpenAPI"
+                listing.warnings.append(Problem(name, None, cause))
         elif path.is_dir() and not path.is_symlink():
-            pending += _entries(path)
+            pending += (entries := _entries(path))
+            if not entries:  # perhaps a Git submodule that was not checked out
+                listing.passed_over.append(Problem(name, None, "an empty folder"))
         else:
             size = path.stat().st_size if path.is_file() else 0
             listing.sources.append(Source(name, size, path, roots, found=path not in files))
     listing.sources.sort()
     listing.excluded.sort()
+    listing.passed_over.sort()
+    listing.warnings.sort()
     return listing
 
 
@@ -111,10 +136,14 @@ def _matches(name: str, path: Path, globs: Sequence[str]) -> bool:
     return False
 
 
-def _is_passed_over(path: Path, roots: Sequence[Root], suffixes: Collection[str]) -> bool:
-    if path.name == "node_modules" or (path.name.startswith(".") and path.name != ".well-known"):
-        return True
+def _why_passed_over(path: Path, roots: Sequence[Root], suffixes: Collection[str]) -> str:
+    """Empty for a file to open or a folder to enter."""
+    if path.name == "node_modules":
+        return "installed packages"
+    if path.name.startswith(".") and path.name != ".well-known":
+        return "hidden"
     if path.is_dir():
         # A link's target is listed under its own name; one that leads outside gets a warning.
-        return path.is_symlink() and name_within(roots, real_path(path)) is not None
-    return path.suffix.lower() not in suffixes
+        is_listed = path.is_symlink() and name_within(roots, real_path(path)) is not None
+        return "a link to a folder that is read under its own name" if is_listed else ""
+    return "" if path.suffix.lower() in suffixes else "no format has its suffix"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from apikin_core.catalog.limits import MAX_NAME_CHARS
-from apikin_core.catalog.markup import one_line, words
+from apikin_core.catalog.markup import ELLIPSIS, one_line, words
 
 Node = dict[str, Any]
 
@@ -30,7 +30,7 @@ def as_text(value: object) -> str:
 def as_name(value: object) -> str:
     if type(value) is not str:
         return as_text(value)
-    name = value[:MAX_NAME_CHARS]
+    name = value if len(value) <= MAX_NAME_CHARS else value[: MAX_NAME_CHARS - 1] + ELLIPSIS
     return name if name.isidentifier() else one_line(name)  # most are, and the test is cheap
 
 

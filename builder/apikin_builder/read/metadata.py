@@ -1,0 +1,124 @@
+"""Reads `--metadata`: records whose id, or glob of ids, says which items get their other fields."""
+
+import fnmatch
+import re
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from apikin_core.catalog.detection import format_of
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats import csv_table, json_lines
+from apikin_core.catalog.labels import Attributes, add_labels
+from apikin_core.catalog.model import Item, Service
+from apikin_core.catalog.reading import Problem, Reading
+from apikin_core.catalog.record import is_record, service_from_record
+from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.values import as_list, as_mapping
+from apikin_core.errors import BuildError, DescriptionError
+
+MAX_GLOBS = 2_000  # each is tried on every service
+
+_WILDCARD = re.compile(r"[*?[]|/$")
+_TREE_SUFFIXES = (".json", ".yaml", ".yml")
+_SHAPE = 'it needs an "id" column or field, which holds an id or a glob such as payments/*'
+
+
+class Row(NamedTuple):
+    line: int | None
+    key: str
+    attributes: Attributes
+    tags: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Metadata:
+    file: str = ""
+    rows: list[Row] = field(default_factory=list)
+    errors: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    # Positions in `rows`. Only a glob with a `#` is tried on operations.
+    by_key: dict[str, list[int]] = field(default_factory=dict)
+    service_globs: list[tuple[int, re.Pattern[str]]] = field(default_factory=list)
+    operation_globs: list[tuple[int, re.Pattern[str]]] = field(default_factory=list)
+
+    def apply(self, service: Service, file: str) -> Iterator[int]:
+        """Labels a service and its operations, and yields the rows that matched."""
+        if self.rows:
+            in_file = [file] if service.id.startswith(f"{file}:") else []
+            yield from self._apply(service, [*in_file, service.id], self.service_globs)
+            for operation in service.operations:
+                yield from self._apply(operation, [operation.id], self.operation_globs)
+
+    def unmatched(self, matched: Set[int]) -> Iterator[Problem]:
+        for position, row in enumerate(self.rows):
+            if position not in matched:
+                yield Problem(self.file, row.line, f"{row.key!r} matches no id in the catalogue")
+
+    def _apply(
+        self, item: Item, names: list[str], globs: list[tuple[int, re.Pattern[str]]]
+    ) -> list[int]:
+        """The last to be applied wins: a later row over an earlier, and an id over a glob."""
+        found = [position for position, glob in globs if any(map(glob.match, names))]
+        found += (position for name in names for position in self.by_key.get(name, ()))
+        for position in found:
+            add_labels(item, self.rows[position].attributes, self.rows[position].tags)
+        return found
+
+
+def read_metadata(path: Path) -> Metadata:
+    try:
+        reading = _records(Document.load(path.name, path))
+    except DescriptionError as error:
+        raise BuildError(f"the metadata file {path}: {error}") from None
+    metadata = Metadata(path.name, errors=reading.errors, warnings=reading.warnings)
+    for position, (record, line) in enumerate(zip(reading.services, reading.lines, strict=True)):
+        # The record reader adds a `format` of its own.
+        attributes = {k: v for k, v in record.attributes.items() if (k, *v) != ("format", "record")}
+        key = record.id.removeprefix("./")
+        metadata.rows.append(Row(line, key, attributes, record.tags))
+        metadata.by_key.setdefault(key, []).append(position)
+        if _WILDCARD.search(key):
+            globs = metadata.operation_globs if "#" in key else metadata.service_globs
+            globs.append((position, _compiled(key)))
+            if len(metadata.operation_globs) + len(metadata.service_globs) > MAX_GLOBS:
+                limit = f"the limit of {MAX_GLOBS:,} globs; use ids"
+                raise BuildError(f"the metadata file {path} has more than {limit}")
+    if any(r.description or r.inputs or r.outputs or r.operations for r in reading.services):
+        cause = "description, inputs, outputs and operations are not attributes, and are ignored"
+        metadata.warnings.append(Problem(path.name, None, cause))
+    return metadata
+
+
+def _compiled(glob: str) -> re.Pattern[str]:
+    """`payments/` is all that the folder holds, and a leading `**/` may stand for no folder."""
+    glob += "*" * glob.endswith("/")
+    forms = dict.fromkeys((glob, glob.removeprefix("**/")))
+    return re.compile("|".join(map(fnmatch.translate, forms)))
+
+
+def _records(document: Document) -> Reading:
+    reading = Reading()
+    by_rows = [json_lines.FORMAT] + [csv_table.FORMAT] * (document.suffix not in _TREE_SUFFIXES)
+    if format_ := format_of(document, by_rows):
+        format_.read(document, Resolver(document, (), reading), reading)
+    elif document.suffix in _TREE_SUFFIXES or document.opening in ("[", "{"):
+        for number, entry in enumerate(_entries(document), 1):
+            try:
+                reading.add(service_from_record(as_mapping(entry)))
+            except DescriptionError as error:
+                cause = f"entry {number}: {error.cause}"
+                reading.errors.append(Problem(document.name, None, cause))
+    if not reading.services and not (format_ and reading.errors):
+        raise DescriptionError(_SHAPE)
+    return reading
+
+
+def _entries(document: Document) -> Iterator[object]:
+    """Of a list of records, or of a mapping from each id to its fields."""
+    for tree in document.trees:
+        if type(tree) is dict and not is_record(tree):
+            yield from (type(v) is dict and v | {"id": key} for key, v in tree.items())
+        else:
+            yield from as_list(tree)

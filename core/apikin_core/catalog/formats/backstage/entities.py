@@ -1,0 +1,180 @@
+"""What Backstage's catalogue files say about APIs and the components that call them."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.labels import add_labels
+from apikin_core.catalog.model import Service
+from apikin_core.catalog.reading import Consumer, Problem, Reading
+from apikin_core.catalog.sources import Root, name_within, real_path
+from apikin_core.catalog.syntax import decode
+from apikin_core.catalog.values import (
+    Node,
+    as_list,
+    as_mapping,
+    as_name,
+    as_text,
+    as_words,
+    distinct,
+)
+from apikin_core.errors import DescriptionError
+
+SUFFIXES = (".yaml", ".yml", ".json")
+HEAD_BYTES = 2**16  # searched for the first entity's `apiVersion`
+MAX_ENTITIES = 50_000  # in one file
+
+_MARKER = re.compile(r"""apiVersion["']?\s*+:\s*+["']?backstage\.io\\?/""")
+_PLACEHOLDERS = ("$text", "$json", "$yaml", "$openapi", "$asyncapi")
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+
+
+class Api(NamedTuple):
+    """An entity of kind API, without its definition."""
+
+    file: str
+    id: str  # of its service, unless the definition is a file of its own
+    reference: str  # namespace/name in lower case
+    name: str
+    title: str
+    description: str
+    tags: tuple[str, ...]
+    attributes: dict[str, tuple[str, ...]]
+
+
+def has_marker(content: bytes) -> bool:
+    return bool(_MARKER.search(decode(content[:HEAD_BYTES], strict=False)))
+
+
+def entities_in(document: Document) -> list[Node]:
+    """From a YAML stream, an array, or the `items` that Backstage's own API returns."""
+    nodes = (
+        as_mapping(node)
+        for tree in document.trees
+        for node in as_list(as_mapping(tree).get("items", tree))
+    )
+    found = [n for n in nodes if as_text(n.get("apiVersion")).startswith("backstage.io/")]
+    if len(found) > MAX_ENTITIES:
+        raise DescriptionError(f"holds more than the limit of {MAX_ENTITIES:,} entities a file")
+    return found
+
+
+def apis_in(document: Document) -> list[tuple[Api, Node]]:
+    """Each API with its `spec`."""
+    found = list(_of_kind(document, "api"))
+    apis: dict[str, tuple[Api, Node]] = {}
+    for metadata, spec in found:
+        name, namespace = as_name(metadata.get("name")), _namespace(metadata)
+        if not name:
+            raise DescriptionError('an entity of kind API needs "metadata.name"')
+        values = {
+            "owner": _short(as_name(spec.get("owner"))),
+            "lifecycle": as_name(spec.get("lifecycle")),
+            "system": _short(as_name(spec.get("system"))),
+        }
+        if values["lifecycle"].lower() == "deprecated":
+            values["deprecated"] = "true"
+        key = name if namespace == "default" else f"{namespace}/{name}"
+        api = Api(
+            file=document.name,
+            id=f"{document.name}:{key}" if len(found) > 1 else document.name,
+            reference=f"{namespace}/{name}".lower(),
+            name=name,
+            title=as_name(metadata.get("title")) or name,
+            description=as_words(metadata.get("description"), limits.MAX_SERVICE_CHARS),
+            tags=distinct(map(as_name, as_list(metadata.get("tags"))[: limits.MAX_TAGS])),
+            attributes={attribute: (value,) for attribute, value in values.items() if value},
+        )
+        if apis.setdefault(api.id, (api, spec))[0] is not api:
+            raise DescriptionError(f"the API {key} is declared twice; rename one")
+    return list(apis.values())
+
+
+def consumers_in(document: Document) -> Iterator[Consumer]:
+    for metadata, spec in _of_kind(document, "component"):
+        written = distinct(map(as_name, as_list(spec.get("consumesApis"))))
+        names = (reference.rpartition(":")[2].lower() for reference in written)
+        apis = distinct(n if "/" in n else f"{_namespace(metadata)}/{n}" for n in names)
+        if apis:
+            name = as_name(metadata.get("name"))
+            about = as_words(metadata.get("description"), limits.MAX_SERVICE_CHARS)
+            text = f"{as_name(metadata.get('title')) or name} {about}".strip()
+            yield Consumer(document.name, name, text, apis)
+
+
+def definition_file(
+    spec: Node, document: Document, roots: Sequence[Root]
+) -> tuple[str, Path] | None:
+    """The name and path of the file that a placeholder stands for; None without a placeholder."""
+    definition = spec.get("definition")
+    named = [value for key, value in as_mapping(definition).items() if key in _PLACEHOLDERS]
+    if not named:
+        is_address = type(definition) is str and re.fullmatch(r"\s*https?://\S+\s*", definition)
+        if not is_address:
+            return None
+        named = [definition]
+    location = as_text(named[0])
+    if _URL.match(location):
+        # Not quoted: an address may hold a token, and clients can read warnings.
+        raise DescriptionError("it is a URL, which is never fetched; name a copy in the catalogue")
+    if document.path is None:
+        raise DescriptionError("a description sent on its own cannot name other files")
+    path = real_path(real_path(document.path).parent / location.replace("\\", "/"))
+    name = name_within(roots, path)
+    if name is None:
+        raise DescriptionError(f"{as_name(location)} lies outside the catalogue's folders")
+    if not os.path.isfile(path):  # noqa: PTH113  # Path.is_file raises on a long name
+        raise DescriptionError(f"there is no file {as_name(location)!r}")
+    return name, path
+
+
+def describe(services: Sequence[Service], apis: Sequence[Api], reading: Reading) -> None:
+    """Gives services what their entities say. Several entities may share one definition."""
+    attributes = {
+        name: distinct(value for api in apis for value in api.attributes.get(name, ()))
+        for name in distinct(name for api in apis for name in api.attributes)
+    }
+    if not all("deprecated" in api.attributes for api in apis):
+        attributes.pop("deprecated", None)
+    tags, first = distinct(tag for api in apis for tag in api.tags), apis[0]
+    for service in services:
+        add_labels(service, attributes, tags)
+        path = PurePath(service.id)
+        if service.name in (path.stem, path.name, path.parent.name):  # for want of a title
+            service.name = first.title
+        if not service.description:
+            service.description = first.description
+        elif not service.summary and first.description != service.description:
+            service.summary = as_words(first.description)
+    for api in apis:
+        reading.entities.setdefault(api.reference, []).extend(service.id for service in services)
+
+
+def add_without_definition(api: Api, cause: str, reading: Reading) -> Problem:
+    """Keeps the API findable by what its entity says, and returns the warning."""
+    service = Service(id=api.id, name=api.title, attributes={"format": ("backstage",)})
+    describe([service], [api], reading)
+    reading.add(service)
+    return Problem(api.file, None, f"the API {api.name} is indexed without its definition: {cause}")
+
+
+def _of_kind(document: Document, kind: str) -> Iterator[tuple[Node, Node]]:
+    """The `metadata` and `spec` of each, except in the skeleton of a software template."""
+    for entity in entities_in(document):
+        metadata = as_mapping(entity.get("metadata"))
+        is_skeleton = "{{" in as_name(metadata.get("name"))
+        if as_name(entity.get("kind")).lower() == kind and not is_skeleton:
+            yield metadata, as_mapping(entity.get("spec"))
+
+
+def _namespace(metadata: Node) -> str:
+    return as_name(metadata.get("namespace")).lower() or "default"
+
+
+def _short(reference: str) -> str:
+    """`group:default/payments` is `payments`. Any other namespace stays."""
+    return re.sub(r"^(?:\w+:)?(?:default/)?", "", reference, flags=re.I)

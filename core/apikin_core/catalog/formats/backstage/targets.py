@@ -1,0 +1,72 @@
+"""Joins API entities to the files that they name as definitions.
+
+The entities are found before anything else is read, so that such a file is read only once,
+under its own id, with its owner already known.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path, PurePath
+
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats.backstage.entities import (
+    HEAD_BYTES,
+    SUFFIXES,
+    Api,
+    add_without_definition,
+    apis_in,
+    definition_file,
+    describe,
+    has_marker,
+)
+from apikin_core.catalog.reading import Reading
+from apikin_core.catalog.sources import Listing, Source, name_within, real_path
+from apikin_core.errors import DescriptionError
+
+Targets = Mapping[str, Sequence[Api]]  # by the name of a definition's file
+
+
+def add_targets(listing: Listing) -> Targets:
+    """Lists each named file as a source, whatever its suffix and folder, unless it is excluded."""
+    targets: dict[str, list[Api]] = {}
+    named: dict[str, Source] = {}
+    for source in listing.sources:
+        for api, name, path in _definition_files(source):
+            if not listing.excludes(name, path):
+                targets.setdefault(name, []).append(api)
+                named[name] = Source(name, path.stat().st_size, path, source.roots, found=False)
+    listing.sources = sorted(
+        [*(s for s in listing.sources if s.name not in named), *named.values()]
+    )
+    listing.passed_over = [each for each in listing.passed_over if each.path not in named]
+    return targets
+
+
+def apply_entities(name: str, reading: Reading, targets: Targets) -> None:
+    """An entity may name any piece of a description that is split over files."""
+    if reading.services:
+        if apis := [
+            api for part in (name, *sorted(reading.parts)) for api in targets.get(part, ())
+        ]:
+            describe(reading.services, apis, reading)
+    elif name in targets:
+        cause = str(reading.errors[0]) if reading.errors else f"{name}: {reading.passed_over}"
+        reading.errors = []
+        reading.unread = [add_without_definition(api, cause, reading) for api in targets[name]]
+
+
+def _definition_files(source: Source) -> Iterator[tuple[Api, str, Path]]:
+    """What cannot be read or followed is reported later, when the entities' file is read."""
+    if not source.size or (source.found and PurePath(source.name).suffix.lower() not in SUFFIXES):
+        return
+    with suppress(OSError, DescriptionError):
+        if name_within(source.roots, real_path(source.path)) is None:
+            return
+        with source.path.open("rb") as file:
+            if not has_marker(file.read(HEAD_BYTES)):
+                return
+        document = Document.load(source.name, source.path, found=source.found)
+        for api, spec in apis_in(document):
+            with suppress(DescriptionError):
+                if found := definition_file(spec, document, source.roots):
+                    yield api, *found
