@@ -50,7 +50,11 @@ def test_a_tool_keeps_its_words_hints_and_parameters(tmp_path):
         "List the tags",
         "Sync now",
     ]
-    assert find.attributes == {"deprecated": ("false",), "read_only": ("true",)}
+    assert find.attributes == {
+        "deprecated": ("false",),
+        "read_only": ("true",),
+        "destructive": ("false",),
+    }
     assert (names(find.inputs), sync.inputs) == (["anything", "text"], ())
     assert erase.inputs[0][:2] == ("id", "Which note")
 
@@ -101,5 +105,74 @@ def test_files_with_no_tools_are_passed_over(tmp_path, text):
     assert reading.services == reading.errors == []
 
 
+@pytest.mark.parametrize(
+    ("hints", "read_only", "destructive"),
+    [
+        (None, "false", "true"),
+        ({"readOnlyHint": False}, "false", "true"),
+        ({"readOnlyHint": True, "destructiveHint": True}, "true", "false"),
+        ({"destructiveHint": False}, "false", "false"),
+        ({"read_only_hint": True}, "true", "false"),
+        ({"readOnlyHint": "maybe", "destructiveHint": None}, "false", "true"),
+    ],
+)
+def test_absent_hints_take_their_defaults(tmp_path, hints, read_only, destructive):
+    (tool,) = tools_of(tmp_path, [{"name": "a", "input_schema": {}, "annotations": hints}])
+    assert tool.attributes["read_only"] == (read_only,)
+    assert tool.attributes["destructive"] == (destructive,)
+
+
+def page(tools, cursor=None, server=None):
+    meta = {"io.modelcontextprotocol/serverInfo": server}
+    return {"jsonrpc": "2.0", "result": {"tools": tools, "nextCursor": cursor, "_meta": meta}}
+
+
+def test_the_server_may_be_named_in_meta(tmp_path):
+    saved = page(TOOLS, server={"name": "jot", "title": "Jotter", "description": "Notes"})
+    service = only_service(tmp_path, {"a.json": json.dumps(saved)})
+    assert (service.name, service.description) == ("Jotter", "Notes")
+
+
+PAGES = [
+    {"jsonrpc": "2.0", "result": {"serverInfo": {"name": "Jotter"}}},
+    page(TOOLS[:2], "next"),
+    page(TOOLS[2:]),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", json.dumps(PAGES)),
+        ("a.json", json.dumps([each["result"] for each in PAGES])),
+        ("a.json", "".join(json.dumps(each, indent=1) for each in PAGES)),
+        ("a.jsonl", "\r\n".join(map(json.dumps, PAGES)).encode("utf-16")),
+    ],
+    ids=["array", "bare", "appended", "lines"],
+)
+def test_pages_in_one_file_are_one_service(tmp_path, name, text):
+    service = only_service(tmp_path, {name: text})
+    assert service.name == "Jotter"
+    assert [each.definition.target for each in service.operations] == [t["name"] for t in TOOLS]
+
+
+def test_missing_pages_are_reported(tmp_path):
+    reading = read(tmp_path, {"a.json": json.dumps(PAGES[1])})
+    assert len(reading.services[0].operations) == 2
+    assert "pages of tools are missing" in reading.warnings[0].cause
+
+
+def test_a_page_that_is_cut_short_fails_with_its_line(tmp_path):
+    (error,) = read(tmp_path, {"a.json": "\n".join(map(json.dumps, PAGES))[:-9]}).errors
+    assert (error.line, "cut short" in error.cause) == (3, True)
+
+
+def test_pages_of_different_servers_are_refused(tmp_path):
+    pages = [page(TOOLS, server={"name": name}) for name in "ab"]
+    (error,) = read(tmp_path, {"a.json": json.dumps(pages)}).errors
+    assert "several servers" in error.cause
+
+
 def test_mutated_files_are_read_or_refused():
     check_mutations({"result": {"tools": TOOLS, "serverInfo": {"name": "Jotter"}}})
+    check_mutations(PAGES, rounds=200)

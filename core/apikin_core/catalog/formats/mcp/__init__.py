@@ -1,97 +1,77 @@
-"""The tools of one MCP server: a `tools/list` result, bare or in JSON-RPC, or an array of tools."""
+"""The tools of one MCP server: `tools/list` results, bare or in JSON-RPC, or an array of tools."""
 
-import re
-from dataclasses import replace
-from pathlib import PurePath
+from collections.abc import Iterator
 from typing import Any
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.defining.definer import Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
-from apikin_core.catalog.formats.mcp.definitions import ToolDefiner, is_required, typed_json
+from apikin_core.catalog.formats.mcp.definitions import ToolDefiner, is_required
+from apikin_core.catalog.formats.mcp.pages import (
+    is_incomplete,
+    is_mcp,
+    results_of,
+    server_of,
+    tools_of,
+    typed_results,
+)
 from apikin_core.catalog.json_schema import JsonSchemaWalker
 from apikin_core.catalog.model import Operation, Parameter, Service
-from apikin_core.catalog.reading import Problem, Reading
+from apikin_core.catalog.reading import Reading
 from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.tool_lists import (
+    LINE_SUFFIXES,
+    first_sentence,
+    name_from_path,
+    with_distinct_ids,
+)
 from apikin_core.catalog.values import (
     Node,
     as_list,
     as_mapping,
     as_name,
+    as_text,
     as_words,
     attributes,
     is_true,
 )
 
-_INPUT_KEYS = frozenset({"inputSchema", "input_schema", "arguments"})
-_FILE_NAMES_THAT_SAY_NOTHING = ("tools", "tools-list", "tools_list", "mcp")
-_MAX_SUMMARY_CHARS = 160
-
-# A blank line, a list, a heading, or a docstring's section ends the opening paragraph.
-_PARAGRAPH_END = re.compile(
-    r"\n[ \t]*+(?:\r?\n|[-*#]|\d+\. |[A-Z][\w ]{0,24}:|:param)"
-    r"|\s(?:Args|Arguments|Parameters|Returns|Examples?):"
-)
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.[a-z]\.)(?<!\bvs\.) (?![a-z])|(?<=。)")
-
-
-def _listing(tree: object) -> Node:
-    """The object that holds `tools`."""
-    if type(tree) is list:
-        return {"tools": tree}
-    return as_mapping(as_mapping(tree).get("result", tree))
-
-
-def _recognises(document: Document) -> bool:
-    if document.opening not in ("{", "["):
-        return False
-    listing = _listing(document.tree)
-    tools = listing.get("tools")
-    if type(tools) is not list:
-        return False
-    named = [tool for tool in tools if "name" in as_mapping(tool)]
-    if any(not _INPUT_KEYS.isdisjoint(tool) for tool in named):
-        return True
-    # With no schemas an array is records, and `tools` may be any program's settings.
-    return type(document.tree) is dict and any("description" in tool for tool in named)
-
 
 def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
-    listing = _listing(document.tree)
+    results = results_of(document)
+    if is_incomplete(results):
+        cause = 'pages of tools are missing: the list ends with a "nextCursor"'
+        resolver.warn(document, f"{cause}; save them all in this file, or use `apikin pull`")
+    tools = _operations(tools_of(results), document, resolver, reading.defines)
+    reading.add(_service(document, results, with_distinct_ids(tools, document, resolver)))
+
+
+def _operations(
+    tools: list[Any], document: Document, resolver: Resolver, defines: bool
+) -> Iterator[Operation]:
     reader = _ToolReader(document, resolver)
     definer = None
-    if reading.defines:
-        definer = ToolDefiner(
-            document, _listing(typed_json(document))["tools"], Definer(document, resolver)
-        )
-    operations: dict[str, Operation] = {}
-    repeats: dict[str, int] = {}
-    for number, entry in enumerate(listing["tools"], 1):
+    if defines:
+        typed = tools_of(typed_results(document))
+        definer = ToolDefiner(document, typed, Definer(document, resolver))
+    for place, entry in enumerate(tools):
         operation = reader.read(as_mapping(entry))
-        if not operation.name:
-            cause = f'tool {number} has no "name", and is left out'
-            reading.warnings.append(Problem(document.name, None, cause))
-            continue
-        operation.definition = definer.define(number - 1) if definer else None
-        first = operation.id
-        while operations.setdefault(operation.id, operation) != operation:
-            repeats[first] = repeats.get(first, 1) + 1
-            operation = replace(operation, id=f"{first}~{repeats[first]}")
-        if operation.id != first:
-            resolver.warn(document, f"{operation.name} names several tools; later ids end in ~N")
-    reading.add(_service(document, listing, tuple(operations.values())))
+        if operation.name:
+            operation.definition = definer.define(place) if definer else None
+            yield operation
+        else:
+            resolver.warn(document, f'tool {place + 1} has no "name", and is left out')
 
 
-def _service(document: Document, listing: Node, operations: tuple[Operation, ...]) -> Service:
-    # What `initialize` answers may be saved beside the tools; a manifest has it at the top.
-    server = as_mapping(listing.get("serverInfo") or as_mapping(document.tree).get("serverInfo"))
-    server = server or listing
-    texts = (server.get("description"), listing.get("instructions"))
+def _service(document: Document, results: list[Node], operations: tuple[Operation, ...]) -> Service:
+    server = server_of(results)
+    instructions = next(filter(None, (result.get("instructions") for result in results)), None)
+    texts = (server.get("description"), instructions)
     description = "\n".join(text for text in texts if type(text) is str)
     return Service(
         id=document.name,
-        name=as_name(server.get("title") or server.get("name")) or _name_from_path(document.name),
+        name=as_name(server.get("title") or server.get("name")) or name_from_path(document.name),
         description=as_words(description, limits.MAX_SERVICE_CHARS),
         attributes=attributes(
             format="mcp",
@@ -100,12 +80,6 @@ def _service(document: Document, listing: Node, operations: tuple[Operation, ...
         ),
         operations=operations,
     )
-
-
-def _name_from_path(name: str) -> str:
-    """Registries keep each server's list as `SERVER/tools.json`."""
-    path = PurePath(name)
-    return (path.stem.lower() in _FILE_NAMES_THAT_SAY_NOTHING and path.parent.name) or path.stem
 
 
 class _ToolReader:
@@ -117,18 +91,21 @@ class _ToolReader:
         name = as_name(tool.get("name"))
         hints = as_mapping(tool.get("annotations"))
         text = tool.get("description")
+        # The specification's defaults: a tool writes, and may destroy, unless it says otherwise.
+        is_read_only = is_true(hints.get("readOnlyHint", hints.get("read_only_hint")))
+        destroys = as_text(hints.get("destructiveHint", hints.get("destructive_hint")))
         inputs = self._properties(tool.get("inputSchema") or tool.get("input_schema"), True)
         return Operation(
             id=f"{self._document.name}#{name}",
             name=name,
-            summary=as_words(tool.get("title") or hints.get("title")) or _first_sentence(text),
+            summary=as_words(tool.get("title") or hints.get("title")) or first_sentence(text),
             description=as_words(text, limits.MAX_OPERATION_CHARS),
             inputs=inputs or self._arguments(tool.get("arguments")),
             outputs=self._properties(tool.get("outputSchema") or tool.get("output_schema")),
             attributes=attributes(
                 deprecated=is_true(tool.get("deprecated")),
-                read_only=hints.get("readOnlyHint"),
-                destructive=hints.get("destructiveHint"),
+                read_only=is_read_only,
+                destructive=not is_read_only and destroys.lower() != "false",
             ),
         )
 
@@ -156,12 +133,4 @@ class _ToolReader:
         )
 
 
-def _first_sentence(description: object) -> str:
-    if type(description) is not str:
-        return ""
-    opening = description[: limits.MAX_OPERATION_CHARS].strip()
-    paragraph = as_words(_PARAGRAPH_END.split(opening, maxsplit=1)[0])
-    return as_words(_SENTENCE_END.split(paragraph, maxsplit=1)[0], _MAX_SUMMARY_CHARS)
-
-
-FORMAT = Format("MCP tool list", (".json",), _recognises, _read)
+FORMAT = Format("MCP tool list", (".json", *LINE_SUFFIXES), is_mcp, _read)

@@ -1,32 +1,13 @@
 """An MCP tool's definition, whose schemas are the server's own."""
 
-import json
-import math
 from typing import Any
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.defining.definer import Body, Definer, Input
 from apikin_core.catalog.document import Document
-from apikin_core.catalog.syntax import decode
 from apikin_core.catalog.values import Node, as_list, as_mapping, as_name, is_true
 from apikin_core.definitions.model import Definition
 from apikin_core.definitions.shapes import to_json
-
-_MAX_DIGITS = 400  # Python refuses to read or write a far longer integer
-
-
-def typed_json(document: Document) -> Any:
-    """The file with its numbers as numbers, where `Document.tree` keeps their text."""
-    try:
-        return json.loads(
-            decode(document.content),
-            parse_int=lambda text: int(text) if len(text) <= _MAX_DIGITS else None,
-            parse_float=lambda text: number if math.isfinite(number := float(text)) else None,
-            parse_constant=lambda _: None,
-            strict=False,
-        )
-    except ValueError:  # YAML in flow style
-        return document.tree
 
 
 def is_required(argument: Node) -> bool:
