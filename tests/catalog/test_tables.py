@@ -187,6 +187,7 @@ def test_other_headings_of_the_name_column(tmp_path, heading):
 def test_another_heading_never_displaces_an_id_or_a_name(header, id_, name):
     (service,) = read_description("a.csv", f"{header}\na,b\n".encode())
     assert (service.id, service.name) == (id_, name)
+    assert len(service.attributes) == 2  # the other column, and the format
 
 
 def test_a_bill_with_a_service_column_is_no_catalogue(tmp_path):

@@ -58,7 +58,12 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
         if document.found and not has_keys and (repeat := _repeat(table, names)):
             reading.warnings.append(Problem(document.name, *repeat))
             return
-        table.header[names] = "name"
+        if has_keys:  # beside an id it is an attribute too, which a table of metadata relies on
+            table.header.append("name")
+            for _, cells in table.rows:
+                cells.append(cells[names])
+        else:
+            table.header[names] = "name"
     reading.warnings += (Problem(document.name, *note) for note in _clean(table))
     for column, name in enumerate(table.header):
         if not name and (line := next((n for n, row in table.rows if row[column]), None)):

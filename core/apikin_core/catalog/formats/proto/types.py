@@ -35,6 +35,7 @@ _WELL_KNOWN = re.compile(
     r"google/protobuf/.*|google/api/(?:annotations|auditing|client|field_behavior|field_info"
     r"|http|launch_stage|policy|resource|routing|visibility)\.proto"
 )
+_LAUNCH_STAGE = "google/api/launch_stage.proto"  # worth a search: fields have its enum as a type
 
 
 def _parse(content: bytes) -> ProtoFile:
@@ -194,7 +195,8 @@ class ProtoWalker:
                     path = real_path(Path(candidate))
                     if (name := name_within(roots, path)) and name != base.name:
                         return name, path
-        if _WELL_KNOWN.fullmatch(import_.path):
+        is_well_known = _WELL_KNOWN.fullmatch(import_.path)
+        if is_well_known and import_.path != _LAUNCH_STAGE:
             return None
         try:
             found = base.path and find_proto(roots, base.path, import_.path)
@@ -202,7 +204,8 @@ class ProtoWalker:
                 return name, found
         except DescriptionError as error:
             cause = error.cause
-        self._warn(import_, base, cause)
+        if not is_well_known:
+            self._warn(import_, base, cause)
         return None
 
     def _warn(self, import_: Import, base: Document, cause: str) -> None:
