@@ -40,7 +40,7 @@ def test_parameters_are_inherited_overridden_and_kept_as_typed(tmp_path):
     assert set(put.inputs) == {
         Parameter("id", "The pet to replace", required=True),
         country,
-        keeper,
+        keeper._replace(fields=("Owner", "on")),
         Parameter("on"),
     }
     assert set(get.outputs) == {keeper, Parameter("on"), Parameter("serial")}

@@ -1,11 +1,13 @@
 """What OpenAPI and AsyncAPI say in the same way about an API as a whole."""
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import PurePath
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.model import Operation, Service
+from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.values import (
     Node,
     as_list,
@@ -14,8 +16,21 @@ from apikin_core.catalog.values import (
     as_words,
     attributes,
     distinct,
+    is_true,
 )
 from apikin_core.errors import DescriptionError
+from apikin_core.text.analyzer import name_key
+
+MAX_EXTENSIONS = 32  # scalar `x-` fields of one `info`; the most in APIs.guru is 7
+
+_READ_BY_NAME = ("x-providerName", "x-apisguru-categories")
+# Attributes with a meaning of their own, which an extension must not change by chance.
+_RESERVED = frozenset(
+    map(
+        name_key,
+        ("method", "service", "read_only", "destructive", "webhook", "inputs", "outputs", "tags"),
+    )
+)
 
 
 def only_tree(document: Document) -> Node:
@@ -26,6 +41,7 @@ def only_tree(document: Document) -> Node:
 
 def service_from_info(
     document: Document,
+    resolver: Resolver,
     format_: str,
     info: Node,
     tags: Iterable[str],
@@ -34,17 +50,37 @@ def service_from_info(
     """The service that an Info Object describes. It takes its operations' tags after its own."""
     inherited = (tag for operation in operations for tag in operation.tags)
     categories = distinct(map(as_name, as_list(info.get("x-apisguru-categories"))))
+    standard = attributes(
+        format=format_,
+        provider=info.get("x-providerName"),  # not the contact, which is often "API Support"
+        version=info.get("version"),
+    ) | ({"category": categories} if categories else {})
+    extensions = _extensions(info, standard)
+    if left_out := list(extensions)[MAX_EXTENSIONS:]:
+        cause = f"only {MAX_EXTENSIONS} `x-` fields of `info` become attributes"
+        resolver.warn(document, f"{cause}; left out: {', '.join(left_out)}")
+    if is_true(info.get("x-deprecated")):  # an operation's own "false" would hide it
+        for operation in operations:
+            operation.attributes["deprecated"] = ("true",)
     return Service(
         id=document.name,
         name=as_name(info.get("title")) or PurePath(document.name).stem,
         summary=as_words(info.get("summary")),
         description=as_words(info.get("description"), limits.MAX_SERVICE_CHARS),
         tags=distinct((*tags, *inherited))[: limits.MAX_TAGS],
-        attributes=attributes(
-            format=format_,
-            provider=info.get("x-providerName"),  # not the contact, which is often "API Support"
-            version=info.get("version"),
-        )
-        | ({"category": categories} if categories else {}),
+        attributes=standard | dict(islice(extensions.items(), MAX_EXTENSIONS)),
         operations=operations,
     )
+
+
+def _extensions(info: Node, standard: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """The scalar `x-` fields. Each loses its prefix, unless that would give a name in use."""
+    taken = {*_RESERVED, *standard}
+    found: dict[str, tuple[str, ...]] = {}
+    for key, value in info.items():
+        if key[:2].lower() == "x-" and key not in _READ_BY_NAME and (text := as_name(value)):
+            name = as_name(key[2:])
+            if bare := name_key(name):
+                found[as_name(key) if bare in taken else name] = (text,)
+                taken.add(bare)
+    return found

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from apikin_core.catalog.document import Document
+from apikin_core.catalog.identifiers import Identifiers, may_have_identifiers, point
 from apikin_core.catalog.limits import MAX_REFERENCE_EXPANSION, MAX_SCHEMA_PARTS
 from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.reading import Problem, Reading
@@ -34,6 +35,8 @@ class Resolver:
         # By id(), so the original is kept alive beside its copy.
         self._copies: dict[tuple[int, Document], tuple[object, object]] = {}
         self._reported: set[tuple[str, str]] = set()
+        self._identifiers: dict[Document, Identifiers] = {}
+        self._rewritten: set[Document] = set()
         self._expansion = 0
 
     @property
@@ -62,16 +65,41 @@ class Resolver:
         """What one `$ref` names; an empty mapping if it is broken."""
         found = self._targets.get((reference, base))
         if found is None:
-            location, _, pointer = reference.partition("#")
             try:
-                document = self._open(location, base) if location else base
-                node = _point(document.tree, unquote(pointer))
+                node, document = self._find(reference, base)
                 found = (node if type(node) is dict else _NOTHING), document
             except DescriptionError as error:
                 self.warn(base, f"cannot follow {reference}: {error}")
                 found = _NOTHING, base
             self._targets[reference, base] = found
         return found
+
+    def apply_identifiers(self, document: Document) -> None:
+        """Makes the references below each `$id` start from it. This changes the file's tree."""
+        if document not in self._rewritten:
+            self._rewritten.add(document)
+            if may_have_identifiers(document.content):
+                self._identifiers_of(document).rewrite_references()
+
+    def _identifiers_of(self, document: Document) -> Identifiers:
+        if document not in self._identifiers:
+            self._identifiers[document] = Identifiers(document.tree)
+        return self._identifiers[document]
+
+    def _find(self, reference: str, base: Document) -> tuple[object, Document]:
+        location, _, fragment = reference.partition("#")
+        document = base
+        try:
+            if location:
+                document, reference = self._open(location, base), f"#{fragment}"
+                if document is not self._entry:
+                    self.apply_identifiers(document)
+            return point(document.tree, unquote(fragment)), document
+        except DescriptionError:
+            pointer = self._identifiers_of(document).pointer(reference)
+            if pointer is None:
+                raise
+            return point(document.tree, unquote(pointer)), document
 
     def follow(self, node: object, base: Document) -> Located:
         """The mapping at the end of a chain of `$ref`s. Keys written beside one override it."""
@@ -140,14 +168,3 @@ def _rebased(reference: str, old: Document, new: Document) -> str:
     folder = os.path.relpath(file.parent, real_path(new.path).parent)
     location = location or quote(os.fsencode(file.name))
     return f"{quote(os.fsencode(folder))}/{location}{mark}{pointer}"
-
-
-def _point(node: Any, pointer: str) -> Any:
-    """Evaluates a JSON Pointer (RFC 6901)."""
-    for token in pointer.removeprefix("/").split("/") if pointer.strip("/") else ():
-        key = token.replace("~1", "/").replace("~0", "~") if "~" in token else token
-        try:
-            node = node[int(key)] if type(node) is list else node[key]
-        except (LookupError, TypeError, ValueError):
-            raise DescriptionError(f"there is no {key!r}") from None
-    return node

@@ -16,6 +16,7 @@ import yaml
 from lxml import etree
 
 from apikin_core.catalog.limits import MAX_ALIAS_EXPANSION, MAX_NESTING
+from apikin_core.catalog.yaml_repairs import RepairedYaml
 from apikin_core.errors import DescriptionError
 
 Element: TypeAlias = etree._Element
@@ -116,24 +117,35 @@ def _xml_error(error: etree.XMLSyntaxError, content: bytes) -> DescriptionError:
 
 def parse_yaml(text: str) -> list[Any]:
     """Every document of the stream that is not empty."""
-    try:
-        return _YamlComposer().compose(text)
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        message = " ".join(filter(None, (error.problem, error.context)))
-        place, line = (_quote(text, mark.index), mark.line + 1) if mark else ("", None)
-        # Recent libyaml has a limit too, and may scan ahead to it before ours is reached.
-        if "nesting depth" in message:
-            raise IncompleteParseError(TOO_DEEP, line) from None
-        cause = f"invalid YAML{place}: {message}"
-        if "end of stream" in message:
-            raise IncompleteParseError(cause + _CUT_SHORT, line) from None
-        raise DescriptionError(cause, line) from None
-    except yaml.reader.ReaderError as error:
-        line = text.encode().count(b"\n", 0, error.position) + 1
-        raise DescriptionError(f"invalid YAML: {error.reason}", line) from None
-    except RecursionError:
-        raise IncompleteParseError(TOO_DEEP) from None
+    source = RepairedYaml(text)
+    while True:  # each repair is made at most once
+        try:
+            return _YamlComposer(source).compose()
+        except (yaml.MarkedYAMLError, yaml.reader.ReaderError) as error:
+            failure = _yaml_error(error, source)
+            if not source.repair(str(error)):
+                raise failure from None
+        except RecursionError:
+            raise IncompleteParseError(TOO_DEEP) from None
+
+
+def _yaml_error(
+    error: yaml.MarkedYAMLError | yaml.reader.ReaderError, source: RepairedYaml
+) -> DescriptionError:
+    if isinstance(error, yaml.reader.ReaderError):
+        number = source.text.encode().count(b"\n", 0, error.position) + 1
+        return DescriptionError(f"invalid YAML: {error.reason}", number)
+    mark = error.problem_mark
+    message = " ".join(filter(None, (error.problem, error.context)))
+    line = mark.line + 1 if mark else None
+    # Recent libyaml has a limit too, and may scan ahead to it before ours is reached.
+    if "nesting depth" in message:
+        return IncompleteParseError(TOO_DEEP, line)
+    place = _quote(source.restore(source.text[mark.index : mark.index + 256]), 0) if mark else ""
+    cause = f"invalid YAML{place}: {message}"
+    if "end of stream" in message:
+        return IncompleteParseError(cause + _CUT_SHORT, line)
+    return DescriptionError(cause, line)
 
 
 def _quote(text: str, position: int) -> str:
@@ -159,15 +171,16 @@ class _YamlComposer:
     bound in C, and are several times slower.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, source: RepairedYaml) -> None:
+        self._source = source
         self._anchors: dict[str, tuple[Any, int]] = {}  # a value, and how many it holds
         self._values = 0
         self._expansion = 0
 
-    def compose(self, text: str) -> list[Any]:
+    def compose(self) -> list[Any]:
         stack = [_Collection(None, None, 0, [])]
         event: Any
-        for event in iter(yaml.CBaseLoader(text).get_event, None):
+        for event in iter(yaml.CBaseLoader(self._source.text).get_event, None):
             kind = type(event)
             self._values += 1
             if kind is yaml.ScalarEvent:
@@ -184,7 +197,7 @@ class _YamlComposer:
         return [document for document in stack[0].entries if document is not None]
 
     def _add_scalar(self, event: Any, parent: _Collection) -> None:
-        value = event.value
+        value = self._source.restore(event.value) if self._source.has_stand_ins else event.value
         if value in _YAML_CONSTANTS and event.implicit[0]:
             is_key = type(parent.value) is dict and len(parent.entries) % 2 == 0
             value = value if is_key else _YAML_CONSTANTS[value]
@@ -227,7 +240,8 @@ class _YamlComposer:
 
     def _alias(self, anchor: str, line: int) -> Any:
         if anchor not in self._anchors:
-            raise DescriptionError(f"invalid YAML: the alias *{anchor} has no anchor", line)
+            name = self._source.restore(anchor)
+            raise DescriptionError(f"invalid YAML: the alias *{name} has no anchor", line)
         value, size = self._anchors[anchor]
         self._values += size
         self._expand(size, line)

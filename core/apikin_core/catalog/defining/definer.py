@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from apikin_core.catalog import limits
+from apikin_core.catalog.defining.conditions import conditional_fields
 from apikin_core.catalog.defining.dialects import Translator
-from apikin_core.catalog.defining.keywords import description_of
+from apikin_core.catalog.defining.keywords import Spend, description_of
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.references import Resolver
 from apikin_core.definitions.model import Definition
@@ -111,7 +112,7 @@ class Definer:
         return limits.DEFINITION_CHARS_A_FILE + limits.DEFINITION_CHARS_A_BYTE * size
 
     def _with_inputs(self, parameters: Sequence[Input], body: Body | None) -> Definition:
-        fields, choices = _fields(body) if body else ([], [])
+        fields, choices = _fields(body, self.spend) if body else ([], [])
         is_whole = body is not None and not fields
         if body and is_whole:
             fields = [Input(body.name or "body", body.schema, "body", body.required)]
@@ -147,12 +148,15 @@ class Definer:
         return written
 
 
-def _fields(body: Body) -> tuple[list[Input], list[Sequence[str]]]:
+def _fields(body: Body, spend: Spend) -> tuple[list[Input], list[Sequence[str]]]:
     """A body's fields, and any sets of them of which one must be given."""
     shape = body.schema.shape
     properties, required, others = shape.inside
     type_ = shape.keywords.get("type", "object")
-    if body.name or not properties or "object" not in type_:
+    if body.name or "object" not in type_:
+        return [], []
+    conditional = conditional_fields(shape.inside, spend) if others else {}
+    if not properties and not conditional:
         return [], []
     alternatives = others.get("oneOf") or others.get("anyOf")
     insides = [each.shape.inside for each in alternatives] if type(alternatives) is list else []
@@ -161,6 +165,7 @@ def _fields(body: Body) -> tuple[list[Input], list[Sequence[str]]]:
     schemas: dict[str, Schema] = dict(properties)
     for inside in insides:
         schemas |= {name: each for name, each in inside.properties.items() if name not in schemas}
+    schemas |= {name: each for name, each in conditional.items() if name not in schemas}
     for names in required, *choices:
         schemas |= {name: ANYTHING for name in names if name not in schemas}
     needed, styles = set(required), dict(body.styles)

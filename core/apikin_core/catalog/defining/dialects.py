@@ -22,19 +22,13 @@ from apikin_core.catalog.references import Located, Resolver
 from apikin_core.catalog.values import Node, as_list, as_mapping, as_name
 from apikin_core.definitions.shapes import ANYTHING, NOTHING, Inside, Schema, Shape
 
-_SINGLE = (
-    "items",
-    "additionalProperties",
-    "propertyNames",
-    "contains",
-    "not",
-    "if",
-    "then",
-    "else",
-)
+_SINGLE = ("items", "additionalProperties", "propertyNames", "contains", "not")
+_REFINED = ("items", "additionalProperties")  # merged where several bases have them
+_CONDITIONAL = ("if", "then", "else")
+_DEPENDENT = ("dependentSchemas", "dependencies")  # the second is the older name
 _STRUCTURE = frozenset(
-    {"properties", "required", "oneOf", "anyOf", "prefixItems", "patternProperties", *_SINGLE}
-)
+    {"properties", "required", "oneOf", "anyOf", "prefixItems", "patternProperties"}
+).union(_SINGLE, _CONDITIONAL, _DEPENDENT)
 _SHAPING = _STRUCTURE | CONSTRAINTS
 _BESIDE_A_TYPE = _SHAPING - {"type"}
 _OTHERS = _STRUCTURE - {"properties", "required"}
@@ -135,7 +129,11 @@ class Translator:
                 if keyword in _SHAPING and node.get(keyword) is not None
             }
             explore = None
-            if any(said[keyword] not in ({}, [], True) for keyword in _STRUCTURE & said.keys()):
+            if any(
+                node.get(keyword) not in (None, {}, [], True)
+                for keyword in _STRUCTURE & said.keys()
+                for node, _ in layers
+            ):
                 explore = partial(self._inside, layers, is_nullable)
             name = name or (as_name(layers[-1][0].get("title")) if layers else "")
             name = name and _NOT_IN_A_NAME.sub("_", name[-_MAX_NAME_CHARS:]).strip("_.")
@@ -156,11 +154,17 @@ class Translator:
             # A base that lists its own subtypes would make each of them one of itself.
             is_base = "discriminator" in node and node is not layers[-1][0]
             if not _OTHERS.isdisjoint(node):
-                others |= self._others(node, base, is_nullable, is_base)
+                _add(others, self._others(node, base, is_nullable, is_base))
+        for keyword in _REFINED if len(layers) > 1 else ():
+            inner = [
+                (node[keyword], base) for node, base in layers if type(node.get(keyword)) is dict
+            ]
+            if len(inner) > 1 and others.get(keyword, NOTHING) is not NOTHING:
+                others[keyword] = self._merged(inner)
         properties = {}
         for name, found in uses.items():
             schema = self.schema(*found[0]) if len(found) == 1 else self._merged(found)
-            if schema.hidden:
+            if schema.hidden and not (name in required and self._is_asked_for(found)):
                 required.pop(name, None)
             else:
                 properties[name] = schema
@@ -168,11 +172,18 @@ class Translator:
             others.pop("anyOf", None)
         return Inside(properties, list(required), others)
 
+    def _is_asked_for(self, uses: list[_Use]) -> bool:
+        """Whether a required property stays an input, as only its shared type is read-only.
+
+        Where the property itself is marked, OpenAPI says that only responses require it.
+        """
+        return self._hide == "readOnly" and not any("readOnly" in as_mapping(n) for n, _ in uses)
+
     def _others(
         self, node: Node, base: Document, is_nullable: bool, is_base: bool
     ) -> dict[str, Any]:
         found: dict[str, Any] = {}
-        for keyword in _SINGLE:
+        for keyword in _SINGLE + _CONDITIONAL if "if" in node else _SINGLE:
             if keyword in node and (type(inner := node[keyword]) is dict or inner is False):
                 found[keyword] = self.schema(inner, base)
         lists = {"prefixItems": node.get("prefixItems") or node.get("items")}
@@ -189,7 +200,22 @@ class Translator:
             found["patternProperties"] = kept
             if len(kept) < len(patterns):
                 found.pop("additionalProperties", None)
+        if dependent := as_mapping(node.get("dependentSchemas") or node.get("dependencies")):
+            self._spend(_STEP_CHARS * len(dependent))
+            if kept := {k: self.schema(v, base) for k, v in dependent.items() if type(v) is dict}:
+                found["dependentSchemas"] = kept
         return found
+
+
+def _add(others: dict[str, Any], more: dict[str, Any]) -> None:
+    """Adds what one more base says. A second condition must not mix with the first."""
+    if "if" in others and "if" in more:
+        condition = Inside(others={key: more.pop(key) for key in _CONDITIONAL if key in more})
+        others.setdefault("allOf", []).append(Schema(Shape({}, lambda: condition)))
+    for keyword in "dependentSchemas", "patternProperties":
+        if keyword in others and keyword in more:
+            more[keyword] = others[keyword] | more[keyword]
+    others |= more
 
 
 @lru_cache(64)

@@ -10,6 +10,7 @@ from itertools import islice
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.api_header import only_tree, service_from_info
+from apikin_core.catalog.api_version import misspelt_section, stated_version
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
 from apikin_core.catalog.formats.asyncapi.definitions import AsyncApiDefiner
@@ -28,7 +29,6 @@ from apikin_core.catalog.values import (
     as_list,
     as_mapping,
     as_name,
-    as_text,
     as_words,
     attributes,
     distinct,
@@ -38,10 +38,11 @@ from apikin_core.errors import DescriptionError
 
 
 def _major_version(tree: object) -> str:
-    """Empty unless this is AsyncAPI. A version alone is not enough: settings have such keys too."""
-    node = as_mapping(tree)
-    major = as_text(node.get("asyncapi")).partition(".")[0]
-    return major if major.isdigit() and ("info" in node or "channels" in node) else ""
+    """Empty unless this is AsyncAPI. Where no number is given, the sections tell."""
+    found = stated_version(tree, ("asyncapi",), "channels")
+    if found is None:
+        return ""
+    return found[0].partition(".")[0] or ("3" if "operations" in as_mapping(tree) else "2")
 
 
 def _recognises(document: Document) -> bool:
@@ -58,6 +59,10 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     is_library = tree.get("components") and not (tree.get("channels") or tree.get("operations"))
     if document.path and is_library:
         return
+    _, slip = stated_version(tree, ("asyncapi",), "channels") or ("", "")
+    for cause in filter(None, (slip, misspelt_section(tree, "channels"))):
+        resolver.warn(document, cause)
+    resolver.apply_identifiers(document)
     reading.add(_ServiceReader(document, resolver, defines=reading.defines).read())
     reading.parts.update(part.name for part in resolver.pulled_in if not _stands_alone(part))
 
@@ -89,7 +94,9 @@ class _ServiceReader:
         info, base = self._resolver.follow(document.tree.get("info"), document)
         tags = self._messages.tags(document.tree.get("tags"), document)  # 2.x
         tags += self._messages.tags(info.get("tags"), base)
-        service = service_from_info(document, "asyncapi", info, tags, tuple(operations.values()))
+        service = service_from_info(
+            document, self._resolver, "asyncapi", info, tags, tuple(operations.values())
+        )
         if not operations:  # channels alone: the file tells what can be read from a broker
             channels = islice(self._section("channels"), limits.MAX_PARAMETERS)
             messages = [each for _, channel in channels for each in self._carried(channel)]

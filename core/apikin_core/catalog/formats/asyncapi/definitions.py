@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from apikin_core.catalog import limits
+from apikin_core.catalog.defining.conditions import any_of
 from apikin_core.catalog.defining.definer import Body, Definer, Input
 from apikin_core.catalog.defining.security import security_scheme
 from apikin_core.catalog.defining.servers import server_address
@@ -12,7 +13,7 @@ from apikin_core.catalog.formats.asyncapi.messages import Layers, Message
 from apikin_core.catalog.references import Located, Resolver
 from apikin_core.catalog.values import Node, as_list, as_mapping, as_name
 from apikin_core.definitions.model import Definition, Security, SecurityScheme
-from apikin_core.definitions.shapes import Inside, Schema, Shape
+from apikin_core.definitions.shapes import Schema
 
 _ENTRY_CHARS = 16  # what looking at one parameter or scheme is counted as
 
@@ -121,6 +122,4 @@ def _origin(server: Node, protocol: str) -> str:
 
 def _any_of(schemas: Iterable[Schema]) -> Schema | None:
     listed = list(schemas)
-    if len(listed) < 2:
-        return listed[0] if listed else None
-    return Schema(Shape({}, lambda: Inside(others={"anyOf": listed})))
+    return any_of(listed) if listed else None

@@ -1,5 +1,6 @@
 """How to call the operations of an OpenAPI or Swagger description."""
 
+import re
 from itertools import islice
 
 from apikin_core.catalog import limits
@@ -7,6 +8,8 @@ from apikin_core.catalog.defining.definer import Body, Definer, Input
 from apikin_core.catalog.defining.security import security_scheme
 from apikin_core.catalog.defining.servers import server_address
 from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats.openapi.path_items import is_ignored
+from apikin_core.catalog.formats.openapi.versions import is_swagger
 from apikin_core.catalog.references import Located, Resolver
 from apikin_core.catalog.values import Node, as_list, as_mapping, as_name, as_text, is_true
 from apikin_core.definitions.model import Definition, Security, SecurityScheme
@@ -21,7 +24,12 @@ _LOCATIONS = {
     "querystring": "query",
 }
 _DELIMITED = {"form": "csv", "spaceDelimited": "ssv", "pipeDelimited": "pipes"}
+_TEXT = {"type": "string"}
 _BYTES = {"type": "string", "format": "binary"}
+_GREEDY = re.compile(r"\{([^{}/]+)\+\}")  # a gateway's `{proxy+}`, which may span segments
+_AUTHORIZATION = SecurityScheme(
+    "Authorization", "apiKey", location="header", parameter="Authorization"
+)
 _MAX_USUAL_KEYS = 16
 _ENTRY_CHARS = 16  # what looking at one parameter or scope is counted as
 
@@ -32,15 +40,20 @@ class OpenApiDefiner:
         self._tree: Node = document.tree
         self._resolver = resolver
         self._definer = Definer(document, resolver)
-        self._is_swagger = "openapi" not in self._tree
+        self._is_swagger = is_swagger(self._tree)
         self._parameters: dict[object, tuple[object, Input | Body | None]] = {}
         self._addresses: dict[tuple[int, ...], str] = {}
         self._securities: dict[int, tuple[object, Security]] = {}  # by the id() of the list there
 
     def define(self, method: str, path: str, item: Located, operation: Located) -> Definition:
-        """`path` is empty for a webhook, whose address is its receiver's to choose."""
         node, base = operation
         inputs, body = self._declared(item, operation)
+        security = self._security(node.get("security", self._tree.get("security")))
+        if ignored := [each for each in inputs if is_ignored(each.name, each.location)]:
+            inputs = [each for each in inputs if not is_ignored(each.name, each.location)]
+            security = security or _implied_security(ignored)
+        if "+}" in path:
+            path, inputs = self._without_greedy_marks(path, inputs)
         content_type = ""
         if "requestBody" in node:
             body, content_type = self._request_body(node["requestBody"], base)
@@ -52,10 +65,19 @@ class OpenApiDefiner:
             self._output(node, base),
             protocol="http",
             method=method,
-            url=self._server(node, item[0]) + "/" + path.removeprefix("/") if path else "",
+            url=self._server(node, item[0]) + "/" + path.removeprefix("/"),
             content_type=content_type,
-            security=self._security(node.get("security", self._tree.get("security"))),
+            security=security,
         )
+
+    def _without_greedy_marks(self, path: str, inputs: list[Input]) -> tuple[str, list[Input]]:
+        text = self._definer.takes(_TEXT)
+        named = {(each.name, each.location): each for each in inputs}
+        for name in _GREEDY.findall(path):
+            undeclared = Input(name, text, "path", True)
+            declared = named.pop((f"{name}+", "path"), named.get((name, "path"), undeclared))
+            named[name, "path"] = declared._replace(name=name, style="reserved")
+        return _GREEDY.sub(r"{\1}", path), list(named.values())
 
     def _server(self, operation: Node, item: Node) -> str:
         key = id(operation.get("servers")), id(item.get("servers")), id(operation.get("schemes"))
@@ -211,6 +233,14 @@ class OpenApiDefiner:
         scheme = security_scheme(name, node, scopes)
         self._definer.spend(_ENTRY_CHARS * (len(scheme) + len(scheme.scopes)))
         return scheme
+
+
+def _implied_security(ignored: list[Input]) -> Security:
+    """An `Authorization` parameter is no input, but may be the only sign of credentials."""
+    for each in ignored:
+        if each.name.lower() == "authorization":
+            return ((_AUTHORIZATION,),) if each.required else ((_AUTHORIZATION,), ())
+    return ()
 
 
 def _content(entry: object) -> object:

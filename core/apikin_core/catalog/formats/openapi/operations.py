@@ -6,8 +6,14 @@ from itertools import islice
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats.openapi.definitions import OpenApiDefiner
+from apikin_core.catalog.formats.openapi.path_items import (
+    SECTIONS,
+    WEBHOOK_SECTIONS,
+    is_ignored,
+    methods_of,
+)
 from apikin_core.catalog.json_schema import JsonSchemaWalker
-from apikin_core.catalog.model import Operation, Parameter
+from apikin_core.catalog.model import Operation, Parameter, as_outputs
 from apikin_core.catalog.reading import check_operation_count
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.values import (
@@ -21,11 +27,10 @@ from apikin_core.catalog.values import (
     is_true,
 )
 
-_METHODS = frozenset({"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"})
-SECTIONS = ("paths", "x-ms-paths", "webhooks")
+_MAX_PARENT_CHARS = 1_000  # of an operation's key, inside that of its callback
 _LEAST_BOILERPLATE = 5  # parameters; fewer, such as a language and units, may be the API's own
 
-_PathItem = tuple[str, str, Node, Document]  # after its section and its path
+_PathItem = tuple[bool, str, Node, Document]  # after whether the provider calls it, and its path
 _Declared = dict[tuple[str, str], tuple[Parameter, ...]]  # by name and place, as OpenAPI has it
 
 
@@ -36,42 +41,73 @@ class OperationReader:
         self._resolver = resolver
         self._walker = JsonSchemaWalker(resolver)
         self._shared: dict[object, _Declared] = {}  # by reference, or else by id()
+        self._callbacks: dict[int, Node] = {}  # those that were read, by id()
+        self._count = 0
 
     def read(self) -> tuple[Operation, ...]:
         operations: dict[str, Operation] = {}
         items = list(self._path_items())
-        self._shared.update((key, {}) for key in self._boilerplate(items))
-        for section, path, item, base in items:
+        called = [each for each in items if not each[0]]
+        self._shared.update((key, {}) for key in self._boilerplate(called))
+        for is_webhook, path, item, base in items:  # the loop appends to it
             inherited = self._declared(item, base) if "parameters" in item else {}
-            for method, value in _methods(item):
+            for method, value in methods_of(item):
                 node, home = self._resolver.follow(value, base)
                 key = f"{method} {path}"
-                operation = self._operation(key, method, node, home, inherited)
-                operation.summary = operation.summary or as_words(item.get("summary"))
-                if not operation.description and "description" in item:
-                    operation.description = as_words(
-                        item["description"], limits.MAX_OPERATION_CHARS
+                operation = self._operation(key, method, node, item)
+                if is_webhook:
+                    # The provider sends the request, and the response is only an acknowledgement.
+                    operation.outputs = as_outputs(
+                        self._request(node, home, inherited, "writeOnly")
                     )
-                if self._definer:
-                    address = "" if section == "webhooks" else path
-                    operation.definition = self._definer.define(
-                        method, address, (item, base), (node, home)
-                    )
+                    operation.attributes["webhook"] = ("true",)
+                else:
+                    operation.inputs = self._request(node, home, inherited, "readOnly")
+                    operation.outputs = self._outputs(node, home)
+                    if self._definer:
+                        operation.definition = self._definer.define(
+                            method, path, (item, base), (node, home)
+                        )
                 if operations.setdefault(key, operation) is not operation:
                     self._resolver.warn(base, f"{key} is repeated; the first is kept")
+                if "callbacks" in node:
+                    items += self._callback_items(key, node, home)
         return tuple(operations.values())
 
     def _path_items(self) -> Iterator[_PathItem]:
-        count = 0
         for section in SECTIONS:
             paths, base = self._resolver.follow(self._document.tree.get(section), self._document)
             for path, value in paths.items():
                 if not path.startswith("x-"):
-                    item, home = self._resolver.follow(value, base)
-                    count += len(_METHODS.intersection(map(str.lower, item)))
-                    count += len(as_mapping(item.get("additionalOperations")))
-                    check_operation_count(count)
-                    yield section, as_text(path), item, home
+                    yield section in WEBHOOK_SECTIONS, as_text(path), *self._item(value, base)
+
+    def _callback_items(self, key: str, operation: Node, base: Document) -> Iterator[_PathItem]:
+        """A callback that several operations share is given once, under the first."""
+        callbacks, base = self._resolver.follow(operation["callbacks"], base)
+        if not self._is_new(callbacks):
+            return
+        for name, value in callbacks.items():
+            reference = as_mapping(value).get("$ref")
+            alias = {"$ref": reference} if type(reference) is str else value
+            callback, home = self._resolver.follow(alias, base)
+            if not self._is_new(callback):
+                continue
+            addresses = [each for each in callback if not each.startswith("x-")]
+            for address in addresses:
+                label = as_name(f"{name} {address}" if len(addresses) > 1 else name)
+                path = f"{label} after {key[:_MAX_PARENT_CHARS]}"
+                yield True, path, *self._item(callback[address], home)
+
+    def _is_new(self, node: Node) -> bool:
+        is_new = id(node) not in self._callbacks
+        self._callbacks[id(node)] = node
+        return is_new
+
+    def _item(self, value: object, base: Document) -> tuple[Node, Document]:
+        item, home = self._resolver.follow(value, base)
+        self._count += len(list(methods_of(item)))
+        check_operation_count(self._count)
+        return item, home
 
     def _boilerplate(self, items: list[_PathItem]) -> set[tuple[str, Document]]:
         """A block of optional parameters on every path, such as AWS's signature headers."""
@@ -88,26 +124,28 @@ class OperationReader:
         }
         return optional if len(items) > 1 and len(optional) >= _LEAST_BOILERPLATE else set()
 
-    def _operation(
-        self, key: str, method: str, node: Node, base: Document, inherited: _Declared
-    ) -> Operation:
-        declared = inherited | self._declared(node, base)
-        inputs = [parameter for group in declared.values() for parameter in group]
-        if "requestBody" in node:
-            taken = {parameter.name for parameter in inputs}
-            body = self._body(node["requestBody"], base, hide="readOnly")
-            inputs += [parameter for parameter in body if parameter.name not in taken]
+    def _operation(self, key: str, method: str, node: Node, item: Node) -> Operation:
         deprecated = "deprecated" in node and is_true(node["deprecated"])
         return Operation(
             id=f"{self._document.name}#{key}",
             name=as_name(node.get("operationId")) or key,
-            summary=as_words(node.get("summary")),
-            description=as_words(node.get("description"), limits.MAX_OPERATION_CHARS),
+            summary=as_words(node.get("summary")) or as_words(item.get("summary")),
+            description=as_words(node.get("description"), limits.MAX_OPERATION_CHARS)
+            or as_words(item.get("description"), limits.MAX_OPERATION_CHARS),
             tags=distinct(map(as_name, as_list(node.get("tags"))[: limits.MAX_TAGS])),
-            inputs=tuple(inputs[: limits.MAX_PARAMETERS]),
-            outputs=self._outputs(node, base),
             attributes={"method": (method,), "deprecated": ("true",) if deprecated else ("false",)},
         )
+
+    def _request(
+        self, node: Node, base: Document, inherited: _Declared, hide: str
+    ) -> tuple[Parameter, ...]:
+        declared = inherited | self._declared(node, base)
+        found = [parameter for group in declared.values() for parameter in group]
+        if "requestBody" in node:
+            taken = {parameter.name for parameter in found}
+            body = self._body(node["requestBody"], base, hide)
+            found += [parameter for parameter in body if parameter.name not in taken]
+        return tuple(found[: limits.MAX_PARAMETERS])
 
     def _declared(self, holder: Node, base: Document) -> _Declared:
         declared: _Declared = {}
@@ -123,7 +161,7 @@ class OperationReader:
     def _parameter(self, entry: object, base: Document) -> _Declared:
         node, base = self._resolver.follow(entry, base)
         name, place = as_name(node.get("name")), as_name(node.get("in"))
-        if not name:
+        if not name or is_ignored(name, place):
             return {}
         if place == "body":  # Swagger 2.0
             return {(name, place): self._body(node, base, hide="readOnly")}
@@ -182,9 +220,3 @@ class OperationReader:
                     return schema, home
                 found = found if found[0] else (schema, home)
         return found
-
-
-def _methods(item: Node) -> Iterator[tuple[str, Node]]:
-    entries = [entry for entry in item.items() if entry[0].lower() in _METHODS]
-    entries += as_mapping(item.get("additionalOperations")).items()  # 3.2
-    return ((as_name(method).upper(), as_mapping(node)) for method, node in entries)

@@ -1,0 +1,29 @@
+"""Where a description keeps its operations, and which parameters count."""
+
+from collections.abc import Iterator
+
+from apikin_core.catalog.values import Node, as_mapping, as_name
+
+WEBHOOK_SECTIONS = ("webhooks", "x-webhooks")  # the second is Redocly's, for OpenAPI 3.0
+SECTIONS = ("paths", "x-ms-paths", *WEBHOOK_SECTIONS)
+
+_METHODS = frozenset({"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"})
+_FURTHER = ("additionalOperations", "x-oai-additionalOperations")  # in 3.2, and before it
+# OpenAPI says to ignore these: media types and security schemes describe them.
+_IGNORED_HEADERS = frozenset({"accept", "content-type", "authorization"})
+
+
+def methods_of(item: Node) -> Iterator[tuple[str, Node]]:
+    """A path item's operations. Gateways, such as Amazon's, have a key for one of any method."""
+    for key, value in item.items():
+        if key.lower() in _METHODS:
+            yield key.upper(), as_mapping(value)
+        elif key in _FURTHER:
+            for method, node in as_mapping(value).items():
+                yield as_name(method).upper(), as_mapping(node)
+        elif key.endswith("-any-method") and key.startswith("x-"):
+            yield "ANY", as_mapping(value)
+
+
+def is_ignored(name: str, place: str) -> bool:
+    return place == "header" and name.lower() in _IGNORED_HEADERS
