@@ -54,8 +54,9 @@ def read(path, **settings):
         (SHOP_WSDL, "getQuote"),
         (PROTO, "Open"),
         (TOOLS, "ring"),
+        ("type Query { total: Int }", "Query.total"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_inline_definition_of_any_format_gets_its_entity(tmp_path, definition, key):
     one = api("till", definition, {"tags": ["shop"]}, system="system:emea/stores")
@@ -145,10 +146,19 @@ def test_what_components_consume_is_usage(tmp_path):
 
 
 def test_aliases_cannot_repeat_a_definition_without_bound(tmp_path):
-    head = "- {apiVersion: backstage.io/v1alpha1, kind: API, metadata: {name: a}, spec: %s}\n"
-    text = head % f"&s {{definition: {'x' * 50_000}}}" + head % "*s" * 50
+    head = "- {apiVersion: backstage.io/v1alpha1, kind: API, metadata: {name: %s}, spec: %s}\n"
+    text = head % ("a", f"&s {{definition: {'x' * 50_000}}}")
+    text += "".join(head % (number, "*s") for number in range(50))
     (source,) = files.find_sources([write(tmp_path, {"i.yaml": text})]).sources
     assert "10 times" in files.read_source(source).errors[0].cause
+
+
+def test_an_entity_may_name_any_piece_of_a_split_schema(tmp_path):
+    pieces = {"g/a.graphql": "type Query { pet: Pet }", "g/b.graphql": "type Pet { id: ID }"}
+    write(tmp_path, pieces | {"i.yaml": stream(api("zoo", {"$text": "g/b.graphql"}))})
+    items, omissions, _ = read(tmp_path)
+    assert [item.attributes["owner"] for item in items.values()] == [("payments",)] * 2
+    assert "i.yaml" not in [each.path for each in omissions.warnings + omissions.passed_over]
 
 
 def test_damaged_entities_are_read_or_refused():

@@ -88,6 +88,8 @@ POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
     ("name", "content", "cause", "is_warned"),
     [
         ("openapi.yaml", " \n", "empty", True),
+        ("catalog-info.yaml", "", "empty", True),
+        ("i.yaml", "apiVersion: backstage.io/v1alpha1\nkind: API.", "no service", True),
         ("values.yaml", "", "empty", False),
         ("big.json", POINTER, "Git LFS", True),
         ("big.wsdl", POINTER, "Git LFS", True),
@@ -101,7 +103,7 @@ POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
         ("README.md", "# APIs", "suffix", False),
         (".env", "", "hidden", False),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_each_file_that_is_passed_over_has_a_reason(tmp_path, name, content, cause, is_warned):
     omissions = read(write(tmp_path, {name: content, "pets.yaml": PETS_YAML}))[1]

@@ -34,7 +34,8 @@ def pass_over(
     """`format_` took the file and found no service in it; `error` is why it did not parse."""
     warn = not document.found or bool(_DESCRIPTION_NAME.fullmatch(PurePath(document.name).stem))
     if not document.opening:
-        cause, warn = "empty", warn or document.suffix not in _GENERIC_SUFFIXES
+        is_entity_file = PurePath(document.name).stem == "catalog-info"
+        cause, warn = "empty", warn or is_entity_file or document.suffix not in _GENERIC_SUFFIXES
     elif error:
         cause = f"does not parse, at line {error.line}" if error.line else "does not parse"
         # The parser's message may quote the file, which is not for clients if it is unrelated.

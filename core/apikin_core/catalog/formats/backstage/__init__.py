@@ -20,6 +20,7 @@ from apikin_core.catalog.values import Node, as_name
 from apikin_core.errors import DescriptionError
 
 MAX_INLINE_GROWTH = 10  # times its file's size: YAML aliases can repeat one long definition
+MAX_SENT_APIS = 16  # in a file sent to the daemon, as each may take the work of a whole file
 
 _SUFFIX_OF_TYPE = {"openapi": ".yaml", "asyncapi": ".yaml", "graphql": ".graphql", "grpc": ".proto"}
 
@@ -30,10 +31,16 @@ def _recognises(document: Document) -> bool:
 
 def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     apis = apis_in(document)
+    if document.path is None and len(apis) > MAX_SENT_APIS:
+        raise DescriptionError(f"a file that is sent may hold at most {MAX_SENT_APIS} APIs")
     texts = (spec["definition"] for _, spec in apis if type(spec.get("definition")) is str)
     if sum(map(len, texts)) > MAX_INLINE_GROWTH * len(document.content):
         limit = f"the limit of {MAX_INLINE_GROWTH} times the file's size"
         raise DescriptionError(f"YAML aliases repeat definitions past {limit}")
+    for number, entity in enumerate(entities_in(document), 1):
+        kind = as_name(entity.get("kind"))  # any word will do, as plugins add kinds of their own
+        if not (kind.isascii() and kind.isalnum()):
+            resolver.warn(document, f"entity {number} has no valid kind, and is left out")
     reading.consumers += consumers_in(document)
     for api, spec in apis:
         try:

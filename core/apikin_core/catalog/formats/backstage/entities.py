@@ -29,7 +29,7 @@ HEAD_BYTES = 2**16  # searched for the first entity's `apiVersion`
 MAX_ENTITIES = 50_000  # in one file
 
 _MARKER = re.compile(r"""apiVersion["']?\s*+:\s*+["']?backstage\.io\\?/""")
-_PLACEHOLDERS = ("$text", "$json", "$yaml", "$openapi", "$asyncapi")
+PLACEHOLDERS = ("$text", "$json", "$yaml", "$openapi", "$asyncapi")
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
 
@@ -111,7 +111,7 @@ def definition_file(
 ) -> tuple[str, Path] | None:
     """The name and path of the file that a placeholder stands for; None without a placeholder."""
     definition = spec.get("definition")
-    named = [value for key, value in as_mapping(definition).items() if key in _PLACEHOLDERS]
+    named = [value for key, value in as_mapping(definition).items() if key in PLACEHOLDERS]
     if not named:
         is_address = type(definition) is str and re.fullmatch(r"\s*https?://\S+\s*", definition)
         if not is_address:
@@ -144,7 +144,7 @@ def describe(services: Sequence[Service], apis: Sequence[Api], reading: Reading)
     for service in services:
         add_labels(service, attributes, tags)
         path = PurePath(service.id)
-        if service.name in (path.stem, path.name, path.parent.name):  # for want of a title
+        if service.name in (path.stem, *path.parts):  # for want of a title
             service.name = first.title
         if not service.description:
             service.description = first.description

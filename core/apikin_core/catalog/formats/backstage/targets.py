@@ -4,6 +4,7 @@ The entities are found before anything else is read, so that such a file is read
 under its own id, with its owner already known.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
@@ -11,6 +12,7 @@ from pathlib import Path, PurePath
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats.backstage.entities import (
     HEAD_BYTES,
+    PLACEHOLDERS,
     SUFFIXES,
     Api,
     add_without_definition,
@@ -21,20 +23,25 @@ from apikin_core.catalog.formats.backstage.entities import (
 )
 from apikin_core.catalog.reading import Reading
 from apikin_core.catalog.sources import Listing, Source, name_within, real_path
+from apikin_core.catalog.syntax import decode
 from apikin_core.errors import DescriptionError
 
 Targets = Mapping[str, Sequence[Api]]  # by the name of a definition's file
+
+_NAMES_A_FILE = re.compile(rf"""(?:{"|".join(map(re.escape, PLACEHOLDERS))})(?!["':\s]*+https?:)""")
 
 
 def add_targets(listing: Listing) -> Targets:
     """Lists each named file as a source, whatever its suffix and folder, unless it is excluded."""
     targets: dict[str, list[Api]] = {}
     named: dict[str, Source] = {}
+    found = {source.name for source in listing.sources if source.found}
     for source in listing.sources:
         for api, name, path in _definition_files(source):
             if not listing.excludes(name, path):
                 targets.setdefault(name, []).append(api)
-                named[name] = Source(name, path.stat().st_size, path, source.roots, found=False)
+                has_suffix = name in found and path.suffix.lower() != ".txt"  # that can be trusted
+                named[name] = Source(name, path.stat().st_size, path, source.roots, has_suffix)
     listing.sources = sorted(
         [*(s for s in listing.sources if s.name not in named), *named.values()]
     )
@@ -66,6 +73,8 @@ def _definition_files(source: Source) -> Iterator[tuple[Api, str, Path]]:
             if not has_marker(file.read(HEAD_BYTES)):
                 return
         document = Document.load(source.name, source.path, found=source.found)
+        if not _NAMES_A_FILE.search(decode(document.content)):
+            return  # which saves parsing it twice
         for api, spec in apis_in(document):
             with suppress(DescriptionError):
                 if found := definition_file(spec, document, source.roots):
