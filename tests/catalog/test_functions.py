@@ -91,11 +91,19 @@ def test_each_function_has_its_own_definitions_and_output(tmp_path):
 
 
 def test_inputs_are_never_wrapped_in_a_body(tmp_path):
-    choice = {"type": "object", "oneOf": [{"required": ["a"]}, {"required": ["b"]}]}
+    choice = {"type": "OBJECT", "oneOf": [{"required": ["a"]}, {"required": ["b"]}]}
     tools = [{"name": "pick", "parameters": choice}, {"name": "ping"}]
     pick, ping = (each.definition for each in operations_of(tmp_path, tools))
-    assert json.loads(pick.input_schema) == choice | {"properties": {}}
+    assert json.loads(pick.input_schema) == choice | {"type": "object", "properties": {}}
     assert not json.loads(ping.input_schema).get("properties")
+
+
+def test_json_schema_is_kept_as_written_and_other_dialects_are_translated(tmp_path):
+    strict = SCHEMA | {"additionalProperties": False}
+    loose = {"type": "object", "properties": {"a": {"type": "str", "nullable": True}}}
+    tools = [{"name": "a", "parameters": strict}, {"name": "b", "parameters": loose}]
+    kept, changed = (json.loads(f.definition.input_schema) for f in operations_of(tmp_path, tools))
+    assert (kept, changed["properties"]) == (strict, {"a": {"type": ["string", "null"]}})
 
 
 def test_built_in_tools_are_named_and_left_out(tmp_path):

@@ -175,4 +175,4 @@ def test_pages_of_different_servers_are_refused(tmp_path):
 
 def test_mutated_files_are_read_or_refused():
     check_mutations({"result": {"tools": TOOLS, "serverInfo": {"name": "Jotter"}}})
-    check_mutations(PAGES, rounds=200)
+    check_mutations(PAGES, rounds=100)

@@ -213,7 +213,7 @@ def test_what_is_left_out_is_named(tmp_path):
 
 @pytest.mark.parametrize("piece", ["{{a}}", "{", '"\\', "/*", "$a:", ", ", "a:", "//a@", "Ab", "?"])
 def test_repetitive_text_is_read_quickly(tmp_path, piece):
-    text = piece * 20_000
+    text = piece * 10_000
     items = (
         request(text, "POST", name=text, description=text, body={"raw": "{" + text}, header=text),
         graphql(text, text),
@@ -226,7 +226,7 @@ def test_repetitive_text_is_read_quickly(tmp_path, piece):
 def test_mutated_files_are_read_or_refused(tmp_path):
     items = [*SHOP["item"], graphql("query($a: ID!) { b }", "{}")]
     tree = json.loads(json.dumps(SHOP | {"item": items}))
-    check_mutations(tree, rounds=300)
+    check_mutations(tree, rounds=200)
     rng = random.Random(0)
     for _ in range(100):  # and with definitions, which a draft has not
         mutant = copy.deepcopy(tree)

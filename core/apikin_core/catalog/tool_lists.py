@@ -1,9 +1,12 @@
 """What an MCP server's tools and a model vendor's functions have in common."""
 
+import json
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 from apikin_core.catalog import limits
 from apikin_core.catalog.document import Document
@@ -23,6 +26,26 @@ _PARAGRAPH_END = re.compile(
     r"|\s(?:Args|Arguments|Parameters|Returns|Examples?):"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.[a-z]\.)(?<!\bvs\.) (?![a-z])|(?<=。)")
+
+_BLANKS = re.compile(r"[ \t\r\n]*")
+_MAX_DIGITS = 400  # Python refuses to read or write a far longer integer
+_TYPED = json.JSONDecoder(
+    parse_int=lambda text: int(text) if len(text) <= _MAX_DIGITS else None,
+    parse_float=lambda text: number if math.isfinite(number := float(text)) else None,
+    parse_constant=lambda _: None,
+    strict=False,
+)
+
+
+def typed_values(text: str) -> Iterator[tuple[Any, slice]]:
+    """Each JSON value and its place, as far as they are whole. Numbers are numbers, not text."""
+    end = 0
+    while blanks := _BLANKS.match(text, end):
+        try:
+            value, end = _TYPED.raw_decode(text, blanks.end())
+        except (ValueError, RecursionError):
+            return
+        yield value, slice(blanks.end(), end)
 
 
 def name_from_path(name: str) -> str:

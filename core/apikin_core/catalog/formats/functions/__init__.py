@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from apikin_core.catalog import limits
-from apikin_core.catalog.defining.definer import Body, Definer
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.format import Format
 from apikin_core.catalog.formats.functions.declarations import (
@@ -13,6 +12,7 @@ from apikin_core.catalog.formats.functions.declarations import (
     output_schema,
     unwrapped,
 )
+from apikin_core.catalog.formats.functions.definitions import FunctionDefiner
 from apikin_core.catalog.json_schema import JsonSchemaWalker
 from apikin_core.catalog.model import Operation, Service
 from apikin_core.catalog.reading import Reading
@@ -33,7 +33,6 @@ from apikin_core.catalog.values import (
     distinct,
     is_true,
 )
-from apikin_core.definitions.model import Definition
 from apikin_core.errors import DescriptionError
 
 
@@ -59,7 +58,7 @@ class _FunctionReader:
         self._document = document
         self._resolver = resolver
         self._walker = JsonSchemaWalker(resolver)
-        self._definer = Definer(document, resolver) if defines else None
+        self._definer = FunctionDefiner(document, resolver) if defines else None
 
     def read(self) -> Iterator[Operation]:
         for number, entry in enumerate(entries_of(self._document), 1):
@@ -69,7 +68,7 @@ class _FunctionReader:
             # A vendor's own tool may have a name, but describes neither itself nor its inputs.
             is_built_in = kind not in ("", "function", "custom") and "description" not in function
             if name and not (is_built_in and not self._inputs(name, function).get("properties")):
-                yield self._operation(name, function)
+                yield self._operation(number - 1, name, function)
             elif "cachePoint" not in entry:  # Bedrock's mark between tools
                 what = kind or as_name(next(iter(entry), "")) or "empty"
                 cause = f"tool {number} ({what}) is not a function with a name, and is left out"
@@ -82,11 +81,16 @@ class _FunctionReader:
             self._resolver.warn(self._document, f"the inputs of {name} are left out: {error.cause}")
             return {}
 
-    def _operation(self, name: str, function: Node) -> Operation:
+    def _operation(self, place: int, name: str, function: Node) -> Operation:
         taken, given = self._inputs(name, function), output_schema(function)
         # Each schema is a document of its own: `#/$defs/Page` starts from it, not from the file.
         inside_taken = self._document.embedded(taken)
         inside_given = self._document.embedded(given) if given else self._document
+        definition = None
+        if self._definer:
+            definition = self._definer.define(
+                place, name, inside_taken, inside_given if given else None
+            )
         text = function.get("description")
         return Operation(
             id=f"{self._document.name}#{name}",
@@ -97,23 +101,7 @@ class _FunctionReader:
             inputs=self._walker.unwrap(taken, inside_taken, is_input=True),
             outputs=self._walker.unwrap(given, inside_given) if given else (),
             attributes=attributes(deprecated=is_true(function.get("deprecated"))),
-            definition=self._definition(name, inside_taken, inside_given if given else None),
-        )
-
-    def _definition(self, name: str, taken: Document, given: Document | None) -> Definition | None:
-        if not (definer := self._definer):
-            return None
-        schema = definer.takes(taken.tree, taken)
-        inside = schema.shape.inside
-        body = Body(schema, required=True) if inside.properties else None
-        output = definer.gives(given.tree, given) if given else None
-        definition = definer.define((), body, output, protocol="function", target=name)
-        if body or not inside.others:
-            return definition
-        # A choice of objects, or a map. As a body it would be wrapped in a property.
-        whole = definer.define(output=definer.takes(taken.tree | {"type": "object"}, taken))
-        return definition._replace(
-            input_schema=whole.output_schema, truncated=definition.truncated or whole.truncated
+            definition=definition,
         )
 
 

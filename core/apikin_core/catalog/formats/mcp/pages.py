@@ -1,16 +1,12 @@
 """Finds a server's results in a file: one, an array of them, or one after another."""
 
-import json
-import math
-import re
-from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.record import is_record
 from apikin_core.catalog.syntax import decode, parse_json
-from apikin_core.catalog.tool_lists import LINE_SUFFIXES
+from apikin_core.catalog.tool_lists import LINE_SUFFIXES, typed_values
 from apikin_core.catalog.values import Node, as_list, as_mapping, as_name
 from apikin_core.errors import DescriptionError
 
@@ -20,14 +16,6 @@ _OTHER_VENDORS_KEYS = frozenset({"input_schema", "parameters", "parameter_defini
 # Python's SDK can write `input_schema`, as Anthropic's API does. These keys tell them apart.
 _TOOL_SIGNS = frozenset({"annotations", "title", "output_schema", "outputSchema", "_meta", "meta"})
 _RESULT_SIGNS = frozenset({"jsonrpc", "serverInfo", "nextCursor", "next_cursor", "_meta"})
-_BLANKS = re.compile(r"[ \t\r\n]*")
-_MAX_DIGITS = 400  # Python refuses to read or write a far longer integer
-_TYPED = json.JSONDecoder(
-    parse_int=lambda text: int(text) if len(text) <= _MAX_DIGITS else None,
-    parse_float=lambda text: number if math.isfinite(number := float(text)) else None,
-    parse_constant=lambda _: None,
-    strict=False,
-)
 
 
 def is_mcp(document: Document) -> bool:
@@ -63,7 +51,7 @@ def results_of(document: Document) -> list[Node]:
         text = decode(document.content)
         if not _opens_with_message(text):
             raise
-        spans = [span for _, span in _values(text)]
+        spans = [span for _, span in typed_values(text)]
         # What follows the last whole value is parsed too, for its error.
         if text[spans[-1].stop :].strip():
             spans.append(slice(spans[-1].stop, None))
@@ -72,7 +60,7 @@ def results_of(document: Document) -> list[Node]:
 
 def typed_results(document: Document) -> list[Node]:
     """The same with numbers as numbers, where `Document.tree` keeps their text."""
-    values = [value for value, _ in _values(decode(document.content))]
+    values = [value for value, _ in typed_values(decode(document.content))]
     if document.suffix in (".yaml", ".yml") and len(values) != 1:  # flow style
         return results_of(document)
     return _results(values[0] if len(values) == 1 else values)
@@ -124,18 +112,7 @@ def _is_message(value: object) -> bool:
 
 
 def _opens_with_message(text: str) -> bool:
-    return any(_is_message(value) for value, _ in islice(_values(text), 1))
-
-
-def _values(text: str) -> Iterator[tuple[Any, slice]]:
-    """Each JSON value and its place, as far as they are whole."""
-    end = 0
-    while blanks := _BLANKS.match(text, end):
-        try:
-            value, end = _TYPED.raw_decode(text, blanks.end())
-        except (ValueError, RecursionError):
-            return
-        yield value, slice(blanks.end(), end)
+    return any(_is_message(value) for value, _ in islice(typed_values(text), 1))
 
 
 def _parse_part(text: str, span: slice) -> Any:
