@@ -1,0 +1,147 @@
+"""Finds the SDL files that may belong together. SDL has no imports, so only their places tell."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from apikin_core.catalog.document import Document
+from apikin_core.catalog.formats.graphql.model import ROOT_NAMES, TypeSystem
+from apikin_core.catalog.formats.graphql.outline import outline
+from apikin_core.catalog.sources import Root, name_within, real_path
+from apikin_core.catalog.syntax import decode
+from apikin_core.errors import DescriptionError
+
+SUFFIXES = (".graphql", ".graphqls", ".gql")
+
+
+class SdlFile:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.name = document.name
+        self.outline = outline(decode(document.content, strict=False))
+
+    @cached_property
+    def parsed(self) -> TypeSystem | DescriptionError:
+        from apikin_core.catalog.formats.graphql.sdl import parse_sdl
+
+        try:
+            return parse_sdl(decode(self.document.content), self.name)
+        except DescriptionError as error:
+            return error
+
+
+class Group:
+    """Files that may use each other's types. They are one schema if `entry` is set."""
+
+    def __init__(self, files: Iterable[SdlFile]) -> None:
+        self.files = {file.name: file for file in sorted(files, key=lambda file: file.name)}
+        self.declaring: dict[str, list[SdlFile]] = {}
+        named: dict[str, str] = {}
+        for file in self.files.values():
+            named = file.outline.roots | named
+            for name in file.outline.declared:
+                self.declaring.setdefault(name, []).append(file)
+        heads = [file for file in self.files.values() if file.outline.has_schema]
+        self.roots = named if heads else ROOT_NAMES | named
+        by_kind = [
+            self.defining(default, named.get(kind, "")) for kind, default in ROOT_NAMES.items()
+        ]
+        is_one = len(heads) <= 1 and all(len(files) <= 1 for files in by_kind)
+        starts = [*heads, *(file for files in by_kind for file in files)]
+        self.entry = starts[0] if is_one and starts else None
+
+    @cached_property
+    def merged(self) -> TypeSystem:
+        """The types of all the files that parse."""
+        system = TypeSystem()
+        for file in self.files.values():
+            if isinstance(file.parsed, TypeSystem):
+                system.description = system.description or file.parsed.description
+                for type_ in file.parsed.types.values():
+                    system.add(type_)
+        return system
+
+    @cached_property
+    def lacking(self) -> list[str]:
+        return self.merged.lacking()
+
+    @cached_property
+    def content(self) -> bytes:
+        return b"".join(file.document.content for file in self.files.values())
+
+    def defining(self, *names: str) -> list[SdlFile]:
+        files = (f for n in names for f in self.declaring.get(n, ()) if n in f.outline.defined)
+        return list(dict.fromkeys(files))
+
+
+class Folders:
+    """Remembers what it has read, since every file of a schema asks about the same ones."""
+
+    def __init__(self, roots: Sequence[Root]) -> None:
+        self.roots = roots
+        self._listings: dict[Path, tuple[list[SdlFile], list[Path]]] = {}
+        self._groups: dict[tuple[Path, str], Group] = {}
+
+    def group(self, folder: Path, *, nested: bool) -> Group:
+        """A schema reaches down from the folder of its base, as far as the next one's."""
+        if not nested:
+            return self._group(folder, "alone")
+        return self._group(self._home(folder), "down to the next base")
+
+    def around(self, folder: Path) -> Group:
+        """Everything under the folder above a schema's, where shared types are often kept."""
+        home = self._home(folder)
+        return self._group(home.parent if self._is_inside(home.parent) else home, "all")
+
+    def _home(self, folder: Path) -> Path:
+        above = filter(self._is_inside, (folder, *folder.parents))
+        return next(filter(self._has_base, above), folder)
+
+    def _group(self, top: Path, reach: str) -> Group:
+        if (top, reach) not in self._groups:
+            files, pending = [], [top]
+            for folder in pending:  # the loop appends to it
+                here, below = self._listing(folder)
+                files += here
+                if reach != "alone":
+                    pending += [f for f in below if reach == "all" or not self._has_base(f)]
+            self._groups[top, reach] = Group(files)
+        return self._groups[top, reach]
+
+    def _is_inside(self, path: Path) -> bool:
+        return name_within(self.roots, path) is not None
+
+    def _has_base(self, folder: Path) -> bool:
+        return any(file.outline.is_base for file in self._listing(folder)[0])
+
+    def _listing(self, folder: Path) -> tuple[list[SdlFile], list[Path]]:
+        if folder not in self._listings:
+            _, folders, names = next(os.walk(folder), ("", [], []))
+            paths = (folder / n for n in names if n.lower().endswith(SUFFIXES) and n[0] != ".")
+            below = (folder / n for n in folders if n[0] != "." and n != "node_modules")
+            self._listings[folder] = (
+                [file for path in paths if (file := self._load(path)) and file.outline.is_sdl],
+                [path for path in below if not path.is_symlink()],
+            )
+        return self._listings[folder]
+
+    def _load(self, path: Path) -> SdlFile | None:
+        name = name_within(self.roots, path)
+        if name is None or not self._is_inside(real_path(path)):
+            return None
+        try:
+            return SdlFile(Document.load(name, path))
+        except DescriptionError:  # reported when the file is read in its own turn
+            return None
+
+
+_last = Folders(())
+
+
+def folders_of(roots: Sequence[Root]) -> Folders:
+    """Sources of one listing share their `roots` object, so a later build reads afresh."""
+    global _last
+    if _last.roots is not roots:
+        _last = Folders(roots)
+    return _last

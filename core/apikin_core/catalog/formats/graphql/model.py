@@ -1,0 +1,85 @@
+"""A GraphQL schema, as SDL and introspection both give it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+ROOT_NAMES = {"query": "Query", "mutation": "Mutation", "subscription": "Subscription"}
+# The scalars that every schema has, with their JSON types.
+BUILT_IN = {
+    "Int": "integer",
+    "Float": "number",
+    "String": "string",
+    "Boolean": "boolean",
+    "ID": "string",
+}
+
+
+class Field(NamedTuple):
+    """A field, an argument or an input field."""
+
+    name: str
+    type: str  # as SDL writes it: `[Book!]!`
+    description: str = ""
+    arguments: Sequence["Field"] = ()
+    default: str | None = None  # a GraphQL literal
+    deprecation: str | None = None  # the reason, which may be empty
+    file: str = ""
+
+    @property
+    def type_name(self) -> str:
+        return self.type.strip("[]!")
+
+    @property
+    def is_required(self) -> bool:
+        return self.type.endswith("!") and self.default is None
+
+
+@dataclass(slots=True, eq=False)
+class Type:
+    name: str
+    kind: str  # the keyword of SDL: type, interface, input, union, enum or scalar
+    description: str = ""
+    fields: dict[str, Field] = field(default_factory=dict)
+    members: list[str] = field(default_factory=list)  # an enum's values, or a union's types
+    is_one_of: bool = False
+    file: str = ""
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.kind in ("scalar", "enum")
+
+    def type_names(self) -> Iterator[str]:
+        """Those that it refers to."""
+        if self.kind == "union":
+            yield from self.members
+        for each in self.fields.values():
+            yield each.type_name
+            for argument in each.arguments:
+                yield argument.type_name
+
+    def extend(self, other: "Type") -> None:
+        """Of two fields with one name, the first stays."""
+        self.description = self.description or other.description
+        self.is_one_of |= other.is_one_of
+        self.members += other.members
+        for name, each in other.fields.items():
+            self.fields.setdefault(name, each)
+
+
+@dataclass(slots=True)
+class TypeSystem:
+    types: dict[str, Type] = field(default_factory=dict)
+    roots: Mapping[str, str] = field(default_factory=dict)  # type names, by kind of operation
+    description: str = ""
+
+    def add(self, type_: Type) -> None:
+        """Definitions and extensions of one name add up, in any order. `type_` is not changed."""
+        if type_.name not in self.types:
+            self.types[type_.name] = Type(type_.name, type_.kind, file=type_.file)
+        self.types[type_.name].extend(type_)
+
+    def lacking(self) -> list[str]:
+        """The types that are used and not declared."""
+        used = {name for type_ in self.types.values() for name in type_.type_names()}
+        return sorted(used - self.types.keys() - BUILT_IN.keys())

@@ -1,0 +1,131 @@
+"""Parses the schema definition language with graphql-core.
+
+That takes 0.15 s to import, so this module is imported only once it is needed. The schema is not
+validated: real ones use directives and types that only their server declares.
+"""
+
+import json
+from typing import Any
+
+from graphql import GraphQLError, TokenKind, parse, parse_const_value, value_from_ast_untyped
+from graphql.language import ast
+
+from apikin_core.catalog import limits
+from apikin_core.catalog.formats.graphql.model import Field, Type, TypeSystem
+from apikin_core.errors import DescriptionError
+
+MAX_TOKENS = 1_000_000  # and as many comments; each costs some hundred bytes while it is parsed
+
+_KINDS = {
+    "object": "type",
+    "interface": "interface",
+    "input": "input",
+    "union": "union",
+    "enum": "enum",
+    "scalar": "scalar",
+}
+
+
+def parse_sdl(text: str, file: str) -> TypeSystem:
+    """The file's types. Its roots are left to `outline`, as other files may name them."""
+    try:
+        tree = parse(text, max_lexical_tokens=MAX_TOKENS, max_comments=MAX_TOKENS)
+    except GraphQLError as error:
+        raise _explained(error) from None
+    system = TypeSystem()
+    for node in tree.definitions:
+        if isinstance(node, ast.SchemaDefinitionNode):
+            system.description = _description(node)
+        elif isinstance(node, ast.TypeDefinitionNode | ast.TypeExtensionNode):
+            system.add(_type(node, file))
+    return system
+
+
+def literal_value(literal: str) -> Any:
+    """A default as JSON, or None if it is long or JSON cannot hold it."""
+    if len(literal) > limits.MAX_NOTE_CHARS:
+        return None
+    try:
+        value = value_from_ast_untyped(parse_const_value(literal))
+        json.dumps(value, allow_nan=False)
+    except (GraphQLError, ValueError, RecursionError):
+        return None
+    return value
+
+
+def _explained(error: GraphQLError) -> DescriptionError:
+    message = error.message.removeprefix("Syntax Error: ").rstrip(".")
+    if f"more than {MAX_TOKENS}" in message:
+        cause = f"holds more than the limit of {MAX_TOKENS:,} GraphQL tokens or comments a file"
+    else:
+        cause = f"invalid GraphQL: {message[:200]}"
+        cause += "; is the file cut short?" if "<EOF>" in message else ""
+    return DescriptionError(cause, error.locations[0].line if error.locations else None)
+
+
+def _type(node: Any, file: str) -> Type:
+    members = getattr(node, "values", None) or getattr(node, "types", None) or ()
+    return Type(
+        _name(node),
+        _KINDS[node.kind.partition("_")[0]],
+        _description(node),
+        {_name(each): _field(each, file) for each in getattr(node, "fields", None) or ()},
+        [_name(each) for each in members],
+        any(each.name.value == "oneOf" for each in node.directives or ()),
+        file,
+    )
+
+
+def _field(node: Any, file: str) -> Field:
+    arguments = getattr(node, "arguments", None)
+    default = getattr(node, "default_value", None)
+    return Field(
+        _name(node),
+        _reference(node.type),
+        _description(node),
+        [_field(each, file) for each in arguments] if arguments else (),
+        default and default.loc.source.body[default.loc.start : default.loc.end],
+        _deprecation(node.directives) if node.directives else None,
+        file,
+    )
+
+
+def _name(node: Any) -> str:
+    name: str = node.name.value
+    if len(name) > limits.MAX_NAME_CHARS:
+        cause = f"a name is longer than the limit of {limits.MAX_NAME_CHARS} characters"
+        raise DescriptionError(cause, node.name.loc.start_token.line)
+    return name
+
+
+def _reference(node: Any) -> str:
+    before = after = ""
+    while type(node) is not ast.NamedTypeNode:
+        if type(node) is ast.ListTypeNode:
+            before, after = before + "[", "]" + after
+        else:
+            after = "!" + after
+        node = node.type
+    return before + _name(node) + after
+
+
+def _description(node: Any) -> str:
+    """Before 2018 the comment above a definition was its description, and many still write so."""
+    if description := getattr(node, "description", None):
+        return str(description.value)
+    lines = []
+    below = node.loc.start_token
+    while (token := below.prev).kind is TokenKind.COMMENT and token.line == below.line - 1:
+        if token.prev.line == token.line:  # it remarks on what stands before it
+            break
+        lines.append(token.value.removeprefix(" "))
+        below = token
+    return "\n".join(reversed(lines))
+
+
+def _deprecation(directives: Any) -> str | None:
+    for directive in directives:
+        if directive.name.value == "deprecated":
+            values = (each.value for each in directive.arguments or ())
+            return next((v.value for v in values if type(v) is ast.StringValueNode), "")
+    return None
