@@ -19,6 +19,7 @@ VALID = {
     "a tab that opens a block": ("a: |\n\n  \tx\n  y\n", {"a": "\n\tx\ny\n"}),
     "in a list": ("- a: |- # c\n    \tx\n- >-\n \ty\n", [{"a": "\tx"}, "\ty"]),
     "tabs as space": ("a:\n-\tx\n\t\n\t# c\nb: y\n", {"a": ["x"], "b": "y"}),
+    "opening colons": ("a: [:asc, ::1]\nb: x :y\n", {"a": [":asc", "::1"], "b": "x :y"}),
     "escaped surrogates": ('a: "\\ud83d\\uDE00"\n', {"a": "\U0001f600"}),
     "all together": ('%YAML 1.2\n---\na: &a.b |\n \tx\nb: "\x80"\n', {"a": "\tx\n", "b": "\x80"}),
 }

@@ -6,12 +6,16 @@ import numpy as np
 
 from apikin_builder.learn.attributes import MAX_ATTRIBUTES
 from apikin_builder.read.columns import Column
+from apikin_core.attributes.values import SIGNATURE
 from apikin_core.catalog.reading import Problem
 from apikin_core.text.analyzer import name_key
 
 _EXTENSIBLE = ("openapi", "asyncapi")
-_STANDARD = ("format", "provider", "version", "category", "preferred", "deprecated", "tags")
-_OWNERSHIP = ("owner", "lifecycle", "system")
+# What readers, folding and catalogues of owners give, however few services have it.
+_KEPT = frozenset(
+    {"format", "provider", "version", "category", "preferred", "deprecated", "streaming"}
+    | {"owner", "lifecycle", "system", "tags", *SIGNATURE}
+)
 
 
 def drop_rare_extensions(
@@ -45,7 +49,6 @@ def _extensions(services: Mapping[str, Column]) -> list[str]:
     names = [
         name
         for name, column in services.items()
-        if name_key(name) not in _STANDARD + _OWNERSHIP
-        and extensible.issuperset(column.rows.tolist())
+        if name_key(name) not in _KEPT and extensible.issuperset(column.rows.tolist())
     ]
     return sorted(names, key=lambda name: (len(services[name].rows), name))

@@ -14,6 +14,7 @@ _PRIVATE_USE = range(0xF0000, 0xFFFFE)
 _ANCHOR_NAME = re.compile(r"""(?<![^\s\[{,])([&*])((?:[^\s,\[\]{}"'\\:]|:(?=\w))++)""")
 _PLAIN_NAME = re.compile(r"[\w-]+", re.A)
 _SURROGATES = re.compile(r"\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})")
+_OPENING_COLON = re.compile(r"(?<=[\s\[{,]):++(?=[^\s,\[\]{}])")  # as in `[:asc, ::1]`
 _BLANK_LINE = re.compile(r"^ *+\t[ \t]*+$", re.M)
 _SEPARATING_TABS = re.compile(r"^ *+\t[ \t]*+(?=#)|^ *+- *+\t[ \t]*+", re.M)
 # A block scalar's header, and a tab as its first character.
@@ -34,6 +35,7 @@ class RepairedYaml:
             ("control characters",): self._hide_unprintable,
             ("scanning an anchor", "scanning an alias"): self._rename_anchors,
             ("a tab character", "cannot start any token"): self._mend_tabs,
+            ("while parsing a flow node",): self._hide_opening_colons,
             ("invalid Unicode character escape",): self._join_surrogates,
         }
         for character in _OLD_LINE_BREAKS:  # not left until an error, as there may be none
@@ -76,6 +78,11 @@ class RepairedYaml:
         names = {name: f"{self._prefix}{number}_" for number, name in enumerate(self._anchors)}
         self.text = _ANCHOR_NAME.sub(lambda m: m[1] + names.get(m[2], m[2]), self.text)
         self.has_stand_ins = True
+
+    def _hide_opening_colons(self) -> None:
+        if _OPENING_COLON.search(self.text):
+            colon = self._stand_in(":")
+            self.text = _OPENING_COLON.sub(lambda found: colon * len(found[0]), self.text)
 
     def _mend_tabs(self) -> None:
         if "\t" not in self.text:
