@@ -239,3 +239,10 @@ def test_other_formats_do_not_import_the_parser():
     subprocess.run(
         [sys.executable, "-c", f"{code}; assert 'graphql' not in sys.modules"], check=True
     )
+
+
+def test_an_unknown_kind_is_reported(tmp_path):
+    reading = read(tmp_path, {"a.json": json.dumps(INTROSPECTED).replace('"UNION"', '"union"')})
+    assert [each.cause for each in reading.warnings] == [
+        "Hit is of no known kind, and is taken for a scalar"
+    ]

@@ -17,6 +17,7 @@ _KINDS = {
     "INPUT_OBJECT": "input",
     "UNION": "union",
     "ENUM": "enum",
+    "SCALAR": "scalar",
 }
 
 
@@ -43,7 +44,10 @@ class IntrospectionReader:
         return system
 
     def _type(self, node: Node) -> Type:
-        name, kind = node["name"], _KINDS.get(_text(node.get("kind")), "scalar")
+        name, kind = node["name"], _KINDS.get(_text(node.get("kind")))
+        if kind is None:
+            self._warn(f"{name} is of no known kind, and is taken for a scalar")
+            return Type(name, "scalar")
         fields = self._fields(node.get("inputFields" if kind == "input" else "fields"), name)
         members = node.get("possibleTypes" if kind == "union" else "enumValues")
         return Type(
