@@ -123,6 +123,18 @@ def test_declared_needs_are_followed_through_cycles(tmp_path):
     assert "'place' needs 'gone', which is not in the catalogue" in str(engine.index.omissions)
 
 
+def test_an_id_of_nothing_that_is_named_has_no_supplier(tmp_path):
+    engine = engine_for(tmp_path, bare={"GET /{id}": "", "GET /": ""})
+    assert not engine.get("bare.json#GET /{id}").needs
+
+
+def test_a_nested_id_comes_from_its_own_collection(tmp_path):
+    paths = ("/teams/{team}/hooks", "/shops/{shop}/hooks", "/shops/{shop}/hooks/{hook_id}")
+    engine = engine_for(tmp_path, api={f"GET {path}": "" for path in paths})
+    needs = engine.get(f"api.json#GET {paths[2]}").needs
+    assert needs == [Link(f"api.json#GET {paths[1]}", "hook_id")]
+
+
 def test_links_grow_with_the_catalogue_and_not_with_its_square(tmp_path):
     count = 150
     operations = {f"GET /v{n}/users": "List users" for n in range(count)}

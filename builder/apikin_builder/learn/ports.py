@@ -8,6 +8,7 @@ concepts, or by their whole names.
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from apikin_core.catalog.model import Item, Parameter
@@ -26,6 +27,7 @@ _PATH_PARAMETER = re.compile(r"([^/{}]*)/\{([^}]*)\}")
 
 # How well an item supplies a noun's identifier, by what it does to that noun.
 _BY_ACTION = {"search": 1.0, "list": 0.7, "create": 0.6, "get": 0.5}
+_BY_COLLECTION = {"GET": 0.9, "POST": 0.6}  # on the path that the identifier follows
 _BY_OUTPUT = 0.85  # an output that is named for it
 _BY_FIELD = 0.45  # a field inside an output
 _BY_VALUE = 0.5  # any other output with the input's very name
@@ -48,17 +50,27 @@ def ports_of(item: Item, outline: Outline) -> Ports:
     if item.attributes.get("webhook") == ("true",):
         return Ports((), {}, "")
     head = stem(outline.head)
-    wants = list(_wants(item, head))[:_MOST_WANTS]
+    method, _, path = item.id.partition("#")[2].partition(" ")
+    wants = [_in_collection(want, path) for want in islice(_wants(item, head), _MOST_WANTS)]
     offers: dict[str, float] = {}
     if not (outline.actions & EFFECT["delete"] or outline.deprecated):
         for key, strength in _offers(item, outline, head):
             offers[key] = max(strength, offers.get(key, 0))
-    needed = [want for want in wants if want.keys[0][0] not in "=<"]
+    needed = [want for want in wants if not want.keys[-1].startswith(("=", "<"))]
     for key in (key for want in wants for key in want.keys):
         offers.pop(key, None)  # it only echoes what it was given
     factor = _PER_WANT ** len(needed)
     family = next((term for term in _terms(item.name) if term not in API_VERBS), "")
-    return Ports(wants, {key: factor * strength for key, strength in offers.items()}, family)
+    offers = {key: factor * strength for key, strength in offers.items()}
+    if method in _BY_COLLECTION and "{" in path and not outline.deprecated:
+        offers[path] = _BY_COLLECTION[method]
+    return Ports(wants, offers, family)
+
+
+def _in_collection(want: Want, path: str) -> Want:
+    """The id in `/shops/{shop}/orders/{id}` comes from that shop's orders, and no other list."""
+    collection, found, _ = path.partition(f"/{{{want.input}}}")
+    return want._replace(keys=[collection, *want.keys]) if found and "{" in collection else want
 
 
 def _wants(item: Item, head: str) -> Iterator[Want]:
@@ -72,8 +84,9 @@ def _wants(item: Item, head: str) -> Iterator[Want]:
         if parameter.concepts:
             yield Want(parameter.name, [f"<{iri}" for iri in parameter.concepts], 1)
         elif last in _IDENTIFIERS and (nouns or collection or last in _SURE_IDENTIFIERS):
-            keys = [*_suffixes(nouns), *collection] or [head]
-            yield Want(parameter.name, keys, 1 if last in _SURE_IDENTIFIERS or collection else 0.7)
+            certainty = 1 if last in _SURE_IDENTIFIERS or collection else 0.7
+            if keys := [*_suffixes(nouns), *collection] or head.split():
+                yield Want(parameter.name, keys, certainty)
         elif collection:  # `/repos/{owner}` takes a name, which the caller may well know
             yield Want(parameter.name, [*_suffixes([*nouns, last]), *collection], 0.6)
         elif nouns:

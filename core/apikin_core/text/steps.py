@@ -1,6 +1,7 @@
 """Cuts a task into the steps that each ask for something."""
 
 import re
+from itertools import takewhile
 
 from apikin_core.text.analyzer import plain_word, stem
 from apikin_core.text.clauses import MAX_CLAUSES, clauses_of
@@ -9,6 +10,22 @@ from apikin_core.text.stopwords import STOP_WORDS
 from apikin_core.text.verbs import verbs_of
 
 _JOINT = re.compile(r"(?:,|\sand)\s+(?=(\w+)\s+(\w+))")
+_LEAD_IN = frozenset(
+    (
+        "want",
+        "need",
+        "like",
+        "help",
+        "please",
+        "also",
+        "finally",
+        "next",
+        "first",
+        "id",
+        "lastly",
+        "additionally",
+    )
+)
 _OPENS_OBJECT = frozenset(("a", "an", "the", "it", "them", "my", "its", "their"))
 
 
@@ -30,6 +47,13 @@ def _at_verbs(clause: str) -> list[str]:
 
 
 def _asks(part: str) -> bool:
+    """A question or a command, and not a description such as `the map lets you find shops`."""
     words = list(map(plain_word, part.split()))
-    tails = (words, words[1:]) if len(words) > 1 else ()
-    return "it" in words[1:2] or any(verbs_of(tail, list(map(stem, tail))) for tail in tails)
+    if len(words) < 2:
+        return False
+    opening = len(list(takewhile(lambda word: word in STOP_WORDS or word in _LEAD_IN, words)))
+    return words[1] == "it" or any(
+        min(verb.places, default=0) + start <= max(opening, start)
+        for start in (0, 1)
+        for verb in verbs_of(words[start:], list(map(stem, words[start:])))
+    )

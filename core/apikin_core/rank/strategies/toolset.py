@@ -29,8 +29,8 @@ _OTHER_SUPPLIER = 0.4  # what the second best supplier of an input counts for
 _SURE_LINK = 0.5  # a weaker link does not put its supplier in the set itself
 _SHARED = 0.3  # what a further reason for an item adds
 _LEAST_STEP = 0.1  # a step whose best item has a lower chance gets none in the set
-_SURE_STEP = 0.5  # below this, a step's runners-up give way to those of the whole task
-_STEP_SHARE = 0.7  # of a step's log-odds, beside those of the whole task
+_SURE_STEP = 0.8  # below this, a step's runners-up give way to those of the whole task
+_STEP_SHARE = 0.4  # of a step's log-odds, beside those of the whole task
 
 
 class Toolset(Strategy):
