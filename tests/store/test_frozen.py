@@ -16,7 +16,7 @@ from tests.encoders import write_encoder
 from tests.indexes import ask, engine_of
 from tests.store import crowded
 
-RELEASED_FORMATS = (1, 2)
+RELEASED_FORMATS = (1, 2, 3)
 
 
 @pytest.fixture(scope="module", params=RELEASED_FORMATS)
@@ -44,11 +44,16 @@ def rebuilt(tmp_path_factory):
     return engine_of(folder, crowded.records(), topics=2, encoder=encoder)
 
 
+def is_before_3(engine):
+    return engine.info(0).format_version < 3
+
+
 def test_every_item_is_there(frozen):
     for level, count in ("service", 87), ("operation", 26):
         items, _, total, _ = frozen.list(level, size=1000)
         assert total == len(items) == count
-        assert all(frozen.get(item.id) == item for item in items)
+        only_in_get = {"definition": None, "needs": (), "supplies": ()}
+        assert [frozen.get(item.id)._replace(**only_in_get) for item in items] == list(items)
     assert frozen.get("chirpwire-messages.json#POST /sms").summary == "Send a text message"
     assert len(frozen.info(5).collections[0].topics) == 7
 
@@ -89,9 +94,13 @@ def test_common_terms_and_vector_lists_answer_as_a_new_build_does(thaw, rebuilt,
         assert found.scores == pytest.approx(expected.scores, abs=1e-6)
 
 
-def test_a_toolset_from_an_index_without_links_says_to_rebuild(frozen):
-    with pytest.raises(NotBuiltError, match="run `apikin build` again"):
-        ask(frozen, text="find a hotel", strategy="toolset")
+def test_a_toolset_has_its_links_or_says_to_rebuild(frozen):
+    query = {"text": "refund a payment", "level": "operation", "strategy": "toolset"}
+    if is_before_3(frozen):
+        with pytest.raises(NotBuiltError, match="run `apikin build` again"):
+            ask(frozen, **query)
+    else:
+        assert ask(frozen, **query).ids[1] == "tillfold-payments-v2.yaml#POST /payments"
 
 
 def test_later_pages_follow_the_stored_one_without_repeats(frozen):
@@ -102,8 +111,12 @@ def test_later_pages_follow_the_stored_one_without_repeats(frozen):
             assert len(set(first + second)) == len(first + second)
 
 
-def test_definitions_need_a_rebuild(frozen):
-    assert frozen.get("chirpwire-messages.json#POST /sms").definition is None
+def test_definitions_are_there_or_need_a_rebuild(frozen):
+    definition = frozen.get("chirpwire-messages.json#POST /sms").definition
+    if not is_before_3(frozen):
+        assert definition.method == "POST" and '"phone_number"' in definition.input_schema
+        return
+    assert definition is None
     for query in {"text": "refund"}, {"ids": ["geocoder"]}:
         with pytest.raises(NotBuiltError, match="rebuild"):
             ask(frozen, **query, definitions=True)

@@ -1,5 +1,6 @@
 """How one item is kept: a short card for rankings, and a full record for look-ups."""
 
+import zlib
 from itertools import starmap
 from typing import NamedTuple, TypeVar
 
@@ -8,6 +9,7 @@ import msgpack
 from apikin_core.catalog.model import Item, Parameter, Service
 
 SUMMARY_LENGTH = 120  # characters
+_PLAIN_BYTES = 1_500  # a longer record is compressed, or it would take whole pages of its own
 
 _Kind = TypeVar("_Kind", bound=Item)
 
@@ -34,13 +36,16 @@ def pack_record(item: Item) -> bytes:
     """A service's operations are records of their own, and are left out."""
     texts = (item.id, item.name, item.summary, item.description, item.tags)
     packed: bytes = msgpack.packb((*texts, item.inputs, item.outputs, item.attributes))
+    if len(packed) > _PLAIN_BYTES:
+        packed = msgpack.packb(zlib.compress(packed, 1))
     return packed
 
 
 def unpack_record(record: bytes, kind: type[_Kind]) -> _Kind:
-    item_id, name, summary, description, tags, inputs, outputs, attributes = msgpack.unpackb(
-        record, use_list=False
-    )
+    fields = msgpack.unpackb(record, use_list=False)
+    if isinstance(fields, bytes):
+        fields = msgpack.unpackb(zlib.decompress(fields), use_list=False)
+    item_id, name, summary, description, tags, inputs, outputs, attributes = fields
     return kind(
         id=item_id,
         name=name,
