@@ -6,7 +6,11 @@ from apikin_core.store.reader import open_index
 
 
 def definitions(catalogue, index):
-    """Each operation's id and definition."""
+    """The id and definition of each operation, except webhooks, which have none."""
+    return (entry for entry in _entries(catalogue, index) if entry[1])
+
+
+def _entries(catalogue, index):
     if index:
         collection = open_index(index)[0].collections["operation"]
         for row in range(collection.size):

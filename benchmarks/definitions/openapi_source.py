@@ -5,6 +5,9 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+_KEYS = {"ANY": "x-amazon-apigateway-any-method"}
+_IGNORED_HEADERS = ("accept", "content-type", "authorization")  # OpenAPI 3, "Parameter Object"
+
 
 @lru_cache(2)
 def _load(path):
@@ -17,13 +20,17 @@ class Source:
     def __init__(self, file, key):
         self.spec = _load(file)
         self.method, self.path = key.split(" ", 1)
-        sections = (self.spec.get(name) or {} for name in ("paths", "x-ms-paths", "webhooks"))
+        sections = (self.spec.get(name) or {} for name in ("paths", "x-ms-paths"))
         self.item = self.resolved(
             next(v for section in sections for k, v in section.items() if k.strip() == self.path)
         )
-        self.operation = self.item[self.method.lower()]
+        self.operation = self.item[_KEYS.get(self.method, self.method.lower())]
         listed = [*self.item.get("parameters", []), *self.operation.get("parameters", [])]
-        self.parameters = {(p["in"], p["name"]): p for p in map(self.resolved, listed)}
+        self.parameters = {
+            (p["in"], p["name"]): p
+            for p in map(self.resolved, listed)
+            if p["in"] != "header" or p["name"].lower() not in _IGNORED_HEADERS
+        }
         self.body = self.resolved(self.operation.get("requestBody", {}))
 
     def resolved(self, node):
@@ -44,9 +51,8 @@ class Source:
             yield re.sub("^//", "https://", url).rstrip("/")
 
     def urls(self):
-        if self.path in self.spec.get("webhooks", ()):  # its receiver chooses the address
-            return [""]
-        return [f"{base}/{self.path.removeprefix('/')}" for base in self.bases()]
+        path = self.path.removeprefix("/").replace("+}", "}")
+        return [f"{base}/{path}" for base in self.bases()]
 
     def body_schema(self, content_type):
         content = self.body.get("content", {})

@@ -24,11 +24,7 @@ def build(
     """
     sample = options.pop("sample", None)
     with_sample = sample is not None and as_flag("sample", sample)
-    metadata = options.pop("metadata", None)
-    settings = settings_from(options)
-    if metadata is not None:
-        settings = replace(settings, metadata=as_path("metadata", metadata))
-    build_with_settings(catalogues, index, settings, sample=with_sample)
+    build_with_settings(catalogues, index, settings_from(options), sample=with_sample)
 
 
 def build_with_settings(

@@ -13,6 +13,7 @@ import numpy as np
 from apikin_builder.learn.attributes import infer_kinds
 from apikin_builder.learn.collection import build_collection
 from apikin_builder.learn.encoding import encode_collection, keeping_encoder
+from apikin_builder.learn.extensions import drop_rare_extensions
 from apikin_builder.learn.links import build_links, unknown_needs
 from apikin_builder.learn.neighbours import find_neighbours, worth_storing
 from apikin_builder.learn.taxonomy import Concepts
@@ -100,6 +101,8 @@ def _learn(
         omissions.warnings += unknown_ids(settings.usage, uses, list(corpora.values()))
     uses += declared_uses
 
+    columns = (corpus.columns for corpus in corpora.values())
+    omissions.warnings += drop_rare_extensions(corpora["service"].sources, *columns)
     kinds, taxonomy = _kinds_and_taxonomy(corpora, graph, settings)
     previous = None if settings.encoder == NO_ENCODER else _previous_index(target)
     if settings.encoder in (None, MINILM):  # only now, so that bad input costs no download

@@ -125,6 +125,7 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "taxonomy": as_path,
     "kinds": _kinds,
     "usage": as_path,
+    "metadata": as_path,
     "encoder": _encoder,
     "exclude": _globs,
     "skip_invalid": as_flag,

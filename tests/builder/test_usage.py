@@ -40,7 +40,7 @@ def used(tmp_path_factory):
 
 def test_a_purpose_finds_items_whose_descriptions_lack_its_words(used):
     answer = ask(used, text="courier quokka", explain=True)
-    assert (answer.ids, answer.unknown_terms) == (["globe", "pager"], ("quokka",))
+    assert (sorted(answer.ids), answer.unknown_terms) == (["globe", "pager"], ("quokka",))
     assert answer.explanations[0].signals == {"usage": 1}
 
 

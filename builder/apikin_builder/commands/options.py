@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -100,9 +100,8 @@ def build_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_settings(**options: Any) -> None:
         given = {field.name: options.pop(field.name) for field in fields(Settings)}
-        metadata = given.pop("metadata")
         try:
-            command(settings=replace(settings_from(given), metadata=metadata), **options)
+            command(settings=settings_from(given), **options)
         except OptionError as error:
             raise click.UsageError(printable(str(error))) from None
         except ApikinError as error:

@@ -19,6 +19,7 @@ from apikin_core.attributes.values import (
     name_words,
     value_key,
 )
+from apikin_core.catalog.cells import NO_NUMBER
 from apikin_core.errors import BuildError
 from apikin_core.store.layout import Attribute, Kind, Taxonomy
 from apikin_core.store.packed import Packed
@@ -47,7 +48,6 @@ _CATEGORICAL = frozenset(
     )
 )
 _CODE = re.compile(r"[+-]?0\d|\+\d|\d{16}")  # postcodes, phone and card numbers
-_NO_NUMBER = frozenset({"n/a", "na", "nan", "-", "–", "—", "?", "none", "null", "unknown", "#n/a"})
 
 
 def infer_kinds(
@@ -82,7 +82,7 @@ def build_attribute(
         map(as_number if kind == "numeric" else value_key(name, kind), column.texts)
     )
     for key, text in zip(keys, column.texts, strict=True):
-        if key is None and text.casefold() not in _NO_NUMBER:
+        if key is None and text.casefold() not in NO_NUMBER:
             raise BuildError(f"{name} cannot be numeric: {text!r} is not a number")
     shown = {key: text for key, text in zip(keys, column.texts, strict=True) if key is not None}
     value_of = {key: value for value, key in enumerate(sorted(shown), 1)}
@@ -114,7 +114,7 @@ def _kind(key: str, columns: list[Column], concepts: Concepts) -> Kind:
     texts = [text for column in columns for text in column.texts]
     if key in SIGNATURE:  # one parameter with a concept makes the whole attribute semantic
         return "semantic" if any(map(is_iri, texts)) or concepts.any_of(texts) else "categorical"
-    stated = [text for text in texts if text.casefold() not in _NO_NUMBER]
+    stated = [text for text in texts if text.casefold() not in NO_NUMBER]
     if stated and all(as_number(text) is not None and not _CODE.match(text) for text in stated):
         return "numeric"
     if not concepts.any_of(texts):

@@ -667,7 +667,9 @@ class Definition(_message.Message):
     takes it in the id's place.
     """
     protocol: _builtins.str
-    """`http`, `grpc`, `soap`, `mcp`, or an AsyncAPI server's protocol. Empty if unknown."""
+    """`http`, `grpc`, `soap`, `graphql`, `jsonrpc`, `mcp`, `function`, or an AsyncAPI server's
+    protocol. Empty if unknown.
+    """
     content_type: _builtins.str
     """The body's media type. Empty if no body is sent."""
     body_property: _builtins.str
@@ -676,7 +678,8 @@ class Definition(_message.Message):
     """
     target: _builtins.str
     """What the protocol calls the operation: an MCP tool's own name, a gRPC method's path,
-    a SOAP body's element as `{namespace}name`, or an AsyncAPI channel's address.
+    a SOAP body's element as `{namespace}name`, an AsyncAPI channel's address, a GraphQL
+    document, or a JSON-RPC method.
     """
     @_builtins.property
     def locations(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:

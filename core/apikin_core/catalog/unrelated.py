@@ -15,7 +15,9 @@ _FORMAT_MARKERS = re.compile(
     | ^(?:paths|channels):
     | ["'](?:openapi|swagger|asyncapi)["']\s*:?\s*["']?\d
     | "paths"\s*:\s*\{\s*"/
-    | operationId | input_?[Ss]chema
+    | operationId | input_?[Ss]chema | postman\.com/json | _postman_id
+    | function_?[Dd]eclarations | toolSpec | "parameters"\s*:\s*\{\s*"type"\s*:\s*"object"
+    | "__schema" | "defaultInputModes"
     | schemas\.xmlsoap\.org/wsdl | w3\.org/(?:ns|2006/01)/wsdl | <definitions>
     """,
     re.M | re.X | re.A,
