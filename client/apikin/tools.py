@@ -62,7 +62,9 @@ def _definition_of(item: pb.Item | pb.Result) -> pb.Definition:
         return item.definition
     rebuild = "rebuild the index with `apikin build`"
     if isinstance(item, pb.Result):
-        advice = "ask for operations, with definitions=True"
+        advice = (
+            "ask with definitions=True, and skip results that still have none, such as webhooks"
+        )
     elif item.operation_count:
         raise InvalidArgument(f"{item.id!r} is a service, not a tool: give one of its operations")
     elif item.level == pb.LEVEL_OPERATION:

@@ -84,6 +84,19 @@ def test_each_step_gets_an_operation_and_the_set_comes_first(films):
     assert list(answer.scores) == sorted(answer.scores, reverse=True)
 
 
+def test_a_step_is_not_taken_by_the_best_match_for_the_whole_task(tmp_path):
+    operations = {
+        "POST /playlists": "Create playlist",
+        "POST /tracks": "Add tracks to a playlist that was created",
+        "GET /weather": "Get the weather",
+    }
+    answer = plan(engine_for(tmp_path, music=operations), "create a playlist and add tracks to it")
+    assert dict(zip(answer.steps[:2], answer.ids[:2], strict=True)) == {
+        "create a playlist": "music.json#POST /playlists",
+        "add tracks to it": "music.json#POST /tracks",
+    }
+
+
 def test_a_prerequisite_that_is_ruled_out_is_not_added(films):
     search = "films.json#GET /search/person"
     assert search not in plan(films, "get the credits of a person", exclude=[search]).ids

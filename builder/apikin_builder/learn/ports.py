@@ -17,6 +17,7 @@ from apikin_core.text.lexicon import ACTION, API_VERBS, EFFECT
 from apikin_core.text.outline import Outline
 
 _MOST_WANTS = 8
+_SELDOM_SAY_REQUIRED = frozenset(("record", "proto"))  # formats; if none is, any input may be
 _IDENTIFIERS = frozenset(
     terms("id ids identifier uuid guid gid sid arn slug uri sku code key number")
 )
@@ -75,7 +76,8 @@ def _in_collection(want: Want, path: str) -> Want:
 
 def _wants(item: Item, head: str) -> Iterator[Want]:
     in_path = {name: segment for segment, name in _PATH_PARAMETER.findall(item.id)}
-    says_required = any(parameter.required for parameter in item.inputs) or bool(in_path)
+    may_not_say = not _SELDOM_SAY_REQUIRED.isdisjoint(item.attributes.get("format", ()))
+    says_required = not may_not_say or in_path or any(each.required for each in item.inputs)
     for parameter in item.inputs:
         if says_required and not (parameter.required or parameter.name in in_path):
             continue

@@ -25,5 +25,5 @@ def _shares(evidence: Sequence[Evidence], rows: Ints) -> list[dict[str, float]]:
         for part, shares in (signal.shares(rows) or {name: np.ones(len(rows))}).items():
             parts[part] = scores * shares + parts.get(part, 0)
     table = np.array(list(parts.values()))
-    shares = (table / table.sum(axis=0)).T.tolist()
+    shares = (table / np.maximum(table.sum(axis=0), 1e-30)).T.tolist()
     return [{n: share for n, share in zip(parts, row, strict=True) if share} for row in shares]

@@ -30,7 +30,8 @@ _SURE_LINK = 0.5  # a weaker link does not put its supplier in the set itself
 _SHARED = 0.3  # what a further reason for an item adds
 _LEAST_STEP = 0.1  # a step whose best item has a lower chance gets none in the set
 _SURE_STEP = 0.8  # below this, a step's runners-up give way to those of the whole task
-_STEP_SHARE = 0.4  # of a step's log-odds, beside those of the whole task
+# What a step's own log-odds count for, beside those of the whole task
+_LEADER_SHARE, _RUNNER_UP_SHARE = 0.85, 0.4
 
 
 class Toolset(Strategy):
@@ -84,17 +85,20 @@ class Toolset(Strategy):
 
 
 def _scored(task: TextMatch, steps: list[TextMatch], rows: Ints) -> tuple[Floats, Floats]:
-    """Each row's best chance, and steps × rows: its chance of doing each step."""
+    """Each row's best chance, and steps × rows: the chance of each step's best row, or else 0."""
     whole = task.log_odds(rows)
-    own = np.array([whole if step is task else step.log_odds(rows) for step in steps])
-    by_step = chances(_STEP_SHARE * own + (1 - _STEP_SHARE) * whole)
     if len(steps) == 1 or not len(rows):
-        return by_step[0], by_step
-    tops = by_step.max(axis=1, keepdims=True)
+        return chances(whole), chances(whole[None])
+    own = np.array([step.log_odds(rows) for step in steps])
+    leading, following = (
+        chances(share * own + (1 - share) * whole) for share in (_LEADER_SHARE, _RUNNER_UP_SHARE)
+    )
+    leaders = leading.argmax(axis=1, keepdims=True)
+    leading *= (np.arange(len(rows)) == leaders) & (leading >= _LEAST_STEP)
+    sureness = np.minimum(following.max(axis=1, keepdims=True) / _SURE_STEP, 1)
     # A step that the task's best item does already is no second job, and needs no runners-up.
-    is_other_job = by_step.argmax(axis=1, keepdims=True) != whole.argmax()
-    runners_up = by_step * np.minimum(tops / _SURE_STEP, 1) ** 2 * is_other_job
-    return np.maximum(chances(whole), runners_up.max(axis=0)), by_step * (tops >= _LEAST_STEP)
+    following *= sureness**2 * (leaders != whole.argmax())
+    return np.max([chances(whole), *leading, *following], axis=0), leading
 
 
 class _Plan:
@@ -106,13 +110,12 @@ class _Plan:
         self._request = request
         self._own = {row: p for row, p in zip(rows.tolist(), best.tolist(), strict=True) if p}
         self._scores = dict(self._own)
-        self.steps: dict[int, str] = {}  # for the members of the set, in its order
+        self.steps: dict[int, str] = {}  # for the members of the set
+        self._ceilings = dict(self._own)  # no prerequisite outranks all that need it
         self._supplies: dict[int, dict[tuple[int, str], None]] = defaultdict(dict)
-        leaders = [
-            (int(rows[p.argmax()]), step) for p, step in zip(by_step, steps, strict=True) if p.any()
-        ]
-        for row, step in leaders:
-            self.steps.setdefault(row, step)
+        for chance, step in sorted(zip(by_step, steps, strict=True), key=lambda s: -s[0].sum()):
+            if chance.any():
+                self.steps.setdefault(int(rows[chance.argmax()]), step)
         likely = best_first(rows, best, _FOLLOWED)[0].tolist()
         for row in dict.fromkeys([*self.steps, *filter(self._own.__contains__, likely)]):
             self._follow(row)
@@ -150,14 +153,17 @@ class _Plan:
                     if supplier in seen:
                         continue
                     seen.add(supplier)
-                    passed, before = _PER_LINK * strength * chance, self._scores.get(supplier, 0)
-                    self._scores[supplier] = max(passed, before) + _SHARED * min(passed, before) * (
-                        1 - max(passed, before)
-                    )
+                    passed = _PER_LINK * strength * chance
+                    self._raise(supplier, passed, _PER_LINK * self._own[start])
                     if step and strength >= _SURE_LINK:
                         self.steps.setdefault(supplier, step)
                     following.append((supplier, passed, step * (strength >= _SURE_LINK)))
             level = following
+
+    def _raise(self, row: int, chance: float, ceiling: float) -> None:
+        low, high = sorted((chance, self._scores.get(row, 0)))
+        ceiling = self._ceilings[row] = max(ceiling, self._ceilings.get(row, 0))
+        self._scores[row] = min(high + _SHARED * low * (1 - high), ceiling)
 
     def _suppliers(self, row: int) -> Iterator[tuple[int, str, float]]:
         """Each admitted supplier, the input that it supplies, and how much that counts."""
