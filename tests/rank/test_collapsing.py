@@ -125,3 +125,12 @@ def test_hundreds_of_namesakes_are_not_versions(tmp_path):
     records = [{"id": f"api-{n}", "name": "API", "provider": "Acme"} for n in range(200)]
     answer = ask(engine_of(tmp_path, records), text="api")
     assert (len(answer.ids), answer.collapsed) == (10, {})
+
+
+def test_a_default_title_and_health_checks_do_not_make_versions(tmp_path):
+    def app(noun, version):
+        operations = [{"id": f"GET /{path}"} for path in ("health", "metrics", noun)]
+        return {"id": noun, "name": "FastAPI", "version": version, "operations": operations}
+
+    engine = engine_of(tmp_path, [app("invoices", "0.1"), app("staff", "0.2")])
+    assert len(ask(engine, text="health").ids) == 2

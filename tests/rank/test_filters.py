@@ -9,6 +9,9 @@ from tests.indexes import ask, engine_of
 OPERATIONS = {
     "listOrders": {"method": "GET", "inputs": ["customer_id"]},
     "deleteOrderByLink": {"method": "GET"},
+    "flushOrders": {"method": "GET"},
+    "GET /orders/purge": {"method": "GET"},
+    "mergeOrders": {"method": "POST", "Destructive": "Yes"},
     "wipeOrder": {"method": "DELETE", "inputs": ["CustomerId"]},
     "replaceOrder": {"method": "PUT", "deprecated": True},
     "processOrder": {"method": "POST"},
@@ -41,7 +44,7 @@ def test_not_destructive_leaves_out_what_is_not_known_to_be_harmless(shop):
 
 def test_destructive_comes_from_the_method_or_the_verb(shop):
     found = passing(shop, Filter("destructive", any_of=["true"]))
-    assert found == {"wipeOrder", "replaceOrder", "dropOrder"}
+    assert found == {"wipeOrder", "replaceOrder", "dropOrder", "mergeOrders"}
 
 
 def test_service_restricts_a_query_to_one_api(shop):

@@ -9,7 +9,7 @@ import numpy as np
 
 from apikin_builder.read.columns import Column, columns_of, merge_columns
 from apikin_builder.read.counting import Counts, count_terms, merge_counts
-from apikin_builder.read.safety import safety_of
+from apikin_builder.read.safety import with_safety
 from apikin_core.catalog.model import Item, Service
 from apikin_core.store.definitions import DefinitionPacker, PackedDefinition
 from apikin_core.store.records import Card, card_of, pack_record
@@ -57,7 +57,9 @@ def corpus_of(items: Sequence[SourcedItem], *, encoded: bool) -> Corpus:
     outlines = [of_service.get(id(item)) or outline_of(item, service) for item, service, _ in items]
     for (item, service, _), outline in zip(items, outlines, strict=True):
         if item is not service:
-            item.attributes = item.attributes | safety_of(item, outline)
+            item.attributes = with_safety(item, outline)
+        if outline.deprecated:  # perhaps by its lifecycle
+            item.attributes = item.attributes | {"deprecated": ("true",)}
     return Corpus(
         cards=[card_of(item, service) for item, service, _ in items],
         records=[pack_record(item) for item, _, _ in items],

@@ -9,6 +9,7 @@ from apikin_core.text.outline import VERSION, Outline
 MAX_VERSIONS = 128  # more namesakes than this are different things with a generic title
 _SHARED_OPERATIONS = 0.45  # the least cosine of two versions' sets of operations
 _RIVALS = 4  # APIs remembered for each operation, which keeps the work linear
+_PLUMBING = re.compile(r"get (?:/\w+)?/(?:health\w*|live\w*|ready\w*|metrics|ping|status|version|)")
 _PRERELEASE = re.compile(r"(?i)alpha|beta|preview|rc\d|snapshot")
 
 Preference = tuple[object, ...]
@@ -75,9 +76,10 @@ def _apis(services: Sequence[Outline]) -> dict[Outline, int]:
     taken: set[tuple[int, str]] = set()  # each API's versions
     holders: dict[Hashable, list[int]] = defaultdict(list)
     for service in sorted(services, key=lambda each: preference(each, each), reverse=True):
-        title = service.provider.casefold(), service.key, _folder(service)
+        title = service.provider.casefold() or (service.owner,), service.key, _folder(service)
         # Records without operations have only their provider to go by.
-        operations = service.operations or ({""} if service.provider else ())
+        keys = service.operations or ({""} if service.provider else ())
+        operations = [key for key in keys if not _PLUMBING.fullmatch(key)]
         lists = [holders[title, operation] for operation in operations]
         shared = Counter(
             api

@@ -60,6 +60,7 @@ class Outline(NamedTuple):
     key: str  # the method and path, or the name, with any version taken out
     version: str  # what was taken out, or a service's own version
     provider: str  # of a service
+    owner: str  # of a service
     proper_nouns: str  # in the opening of a service's description
     preferred: bool  # whether a service declares that it is the version to use
     operations: frozenset[str]  # the keys of a service's
@@ -94,6 +95,7 @@ def outline_of(item: Item, service: Service) -> Outline:
         key=_title_key(item.name) if is_service else _operation_key(key),
         version=_version(service) if is_service else " ".join(VERSION.findall(key)),
         provider=_attribute(item, "provider") if is_service else "",
+        owner=_attribute(item, "owner") if is_service else "",
         proper_nouns=_proper_nouns(item.description) if is_api else "",
         preferred=is_service and _attribute(item, "preferred").lower() == "true",
         operations=frozenset(_operation_key(each.id[len(key) + 1 :]) for each in service.operations)

@@ -16,6 +16,10 @@ from apikin_core.definitions.templates import Templates
 from apikin_core.definitions.writing import Written, write
 from apikin_core.errors import DescriptionError
 
+# A user and password, or the value of a key, that someone left in a server's address
+_CREDENTIAL = re.compile(
+    r"(?i)(?<=://)[^/@{]*@|(?:(?<=key=)|(?<=token=)|(?<=secret=)|(?<=password=)|(?<=sig=))[^&#{/]+"
+)
 PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
 
 _STRING = Schema(Shape({"type": "string"}))
@@ -76,6 +80,7 @@ class Definer:
         **details: Any,
     ) -> Definition:
         """`details` are further fields of the definition, such as `method`."""
+        url = _CREDENTIAL.sub("", url)
         declared = {each.name for each in inputs if each.location == "path"}
         undeclared = [name for name in PLACEHOLDER.findall(url) if name not in declared]
         inputs = (*inputs, *(Input(n, _STRING, "path", True) for n in dict.fromkeys(undeclared)))

@@ -1,5 +1,6 @@
 """Records in a JSON array. A file sent as a query may also hold one record alone."""
 
+import re
 from typing import Any
 
 from apikin_core.catalog.defining.definer import Definer
@@ -10,6 +11,8 @@ from apikin_core.catalog.record import is_record, service_from_record
 from apikin_core.catalog.references import Resolver
 from apikin_core.catalog.values import as_list, as_mapping
 from apikin_core.errors import DescriptionError
+
+_SECRET_FIELD = re.compile(r"value|valuefrom|.*(?:password|secret|token)")
 
 
 def _recognises(document: Document) -> bool:
@@ -24,8 +27,18 @@ def _are_mostly_records(entries: list[dict[str, Any]]) -> bool:
     return 2 * sum(map(is_record, entries)) >= len(entries) > 0
 
 
+def _may_hold_secret(entry: object) -> bool:
+    """An environment variable, or a user with a password, has a name but is no service."""
+    keys = {str(key).lower() for key in as_mapping(entry)}
+    return "description" not in keys and any(map(_SECRET_FIELD.fullmatch, keys))
+
+
 def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     definer = Definer(document, resolver) if reading.defines else None
+    if document.found and any(map(_may_hold_secret, as_list(document.tree))):
+        cause = "passed over: it looks like settings or test data; name the file to read it"
+        reading.warnings.append(Problem(document.name, None, cause))
+        return
     for number, entry in enumerate(as_list(document.tree), 1):
         try:
             reading.add(service_from_record(as_mapping(entry), definer))
