@@ -25,7 +25,8 @@ from apikin_builder.read.catalogue import read_catalogue
 from apikin_builder.settings import Settings
 from apikin_core.arrays import unit_length
 from apikin_core.catalog.files import read_description
-from apikin_core.text.analyzer import name_key, terms
+from apikin_core.names import name_key
+from apikin_core.text.analyzer import terms
 from apikin_core.text.fields import fields_of
 from apikin_core.topics.vectors import infer_vector
 

@@ -29,6 +29,7 @@ from apikin_core.arrays import IntLists, grouped
 from apikin_core.catalog.model import Level
 from apikin_core.catalog.reading import Problem
 from apikin_core.errors import BuildError, IndexFileError
+from apikin_core.names import name_key
 from apikin_core.search.ids import service_rows
 from apikin_core.search.subjects import build_subjects
 from apikin_core.store.layout import (
@@ -41,7 +42,6 @@ from apikin_core.store.layout import (
 )
 from apikin_core.store.reader import open_index
 from apikin_core.store.writer import publishing
-from apikin_core.text.analyzer import name_key
 
 MAX_LISTED_OMISSIONS = 1_000
 

@@ -71,5 +71,10 @@ def test_results_mark_what_is_deprecated_or_a_webhook(shop):
     assert [answer.ids[n] for n in answer.webhooks] == ["shop#orderShipped"]
 
 
+def test_a_webhook_comes_first_only_if_events_are_asked_for(shop):
+    assert ask(shop, text="ship the order", level="operation").ids[0] != "shop#orderShipped"
+    assert ask(shop, text="shipped order event", level="operation").ids[0] == "shop#orderShipped"
+
+
 def test_a_toolset_never_has_a_webhook(shop):
     assert "orderShipped" not in passing(shop, strategy="toolset")

@@ -1,6 +1,7 @@
 import pytest
 
-from apikin_core.text.analyzer import name_key, terms, tokens
+from apikin_core.names import name_key
+from apikin_core.text.analyzer import terms, tokens
 
 
 @pytest.mark.parametrize(

@@ -21,10 +21,10 @@ from apikin_core.attributes.values import (
 )
 from apikin_core.catalog.cells import NO_NUMBER
 from apikin_core.errors import BuildError
+from apikin_core.names import name_key
 from apikin_core.store.layout import Attribute, Kind, Taxonomy
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup
-from apikin_core.text.analyzer import name_key
 
 MAX_ATTRIBUTES = 256  # each costs 16 bytes an item, whether the item has it or not
 SEMANTIC_SHARE = 0.5  # of an attribute's occurrences that the taxonomy must hold

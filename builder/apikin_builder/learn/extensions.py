@@ -8,7 +8,7 @@ from apikin_builder.learn.attributes import MAX_ATTRIBUTES
 from apikin_builder.read.columns import Column
 from apikin_core.attributes.values import SIGNATURE
 from apikin_core.catalog.reading import Problem
-from apikin_core.text.analyzer import name_key
+from apikin_core.names import name_key
 
 _EXTENSIBLE = ("openapi", "asyncapi")
 # What readers, folding and catalogues of owners give, however few services have it.

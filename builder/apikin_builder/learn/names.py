@@ -7,12 +7,12 @@ from typing import TypeVar
 import numpy as np
 
 from apikin_core.arrays import IntLists, int_lists
+from apikin_core.names import name_key
 from apikin_core.search.versions import preference, version_keys
 from apikin_core.store.layout import VersionGroups
 from apikin_core.store.packed import Packed
 from apikin_core.store.records import Card
 from apikin_core.store.tables import Lookup
-from apikin_core.text.analyzer import name_key
 from apikin_core.text.outline import Outline
 
 Key = TypeVar("Key", bound=Hashable)

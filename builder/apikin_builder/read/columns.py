@@ -11,7 +11,7 @@ from apikin_builder.read.counting import numbering
 from apikin_core.arrays import Ints
 from apikin_core.attributes.values import SERVICE, attributes_of
 from apikin_core.catalog.model import Item, Service
-from apikin_core.text.analyzer import name_key
+from apikin_core.names import name_key
 
 
 class Column(NamedTuple):

@@ -2,7 +2,8 @@
 
 from apikin_core.attributes.values import SAFETY, UNKNOWN
 from apikin_core.catalog.model import Item
-from apikin_core.text.analyzer import name_key, stem
+from apikin_core.names import name_key
+from apikin_core.text.analyzer import stem
 from apikin_core.text.lexicon import ACTION, EFFECT, VERBS
 from apikin_core.text.outline import Outline
 

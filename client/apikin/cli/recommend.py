@@ -86,6 +86,6 @@ def recommend(
     if as_json:
         print_json(reply)
     else:
-        text_alone = not (query["ids"] or query["file"] or want)
+        text_alone = not (query["ids"] or query["file"] or query["unlike"] or want)
         chances = text_alone and reply.strategy in ("hybrid", "toolset")
         print_results(open_console(), reply, query["offset"], wished=bool(want), chances=chances)

@@ -20,8 +20,8 @@ from apikin_core.attributes.values import (
     short_name,
 )
 from apikin_core.errors import QueryError
+from apikin_core.names import name_key
 from apikin_core.store.layout import Attribute, Collection, Taxonomy
-from apikin_core.text.analyzer import name_key
 
 _CACHED_DISTANCES = 1 << 19  # for each attribute
 _CACHED_VALUES = 1_024

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 
 from apikin_core.arrays import NO_ROWS, Ints
 from apikin_core.catalog.model import Item, Parameter
+from apikin_core.names import name_key
 from apikin_core.store.layout import Attribute, Kind, Taxonomy
-from apikin_core.text.analyzer import name_key, tokens
+from apikin_core.text.analyzer import tokens
 from apikin_core.text.fields import signature
 
 SIGNATURE = ("inputs", "outputs")

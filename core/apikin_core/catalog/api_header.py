@@ -19,7 +19,7 @@ from apikin_core.catalog.values import (
     is_true,
 )
 from apikin_core.errors import DescriptionError
-from apikin_core.text.analyzer import name_key
+from apikin_core.names import name_key
 
 MAX_EXTENSIONS = 32  # scalar `x-` fields of one `info`; the most in APIs.guru is 7
 

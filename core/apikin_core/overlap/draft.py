@@ -7,11 +7,11 @@ import numpy as np
 from apikin_core.arrays import Mask
 from apikin_core.attributes.values import provider_of
 from apikin_core.catalog.model import Service
+from apikin_core.names import name_key
 from apikin_core.overlap.boilerplate import is_boilerplate
 from apikin_core.overlap.search import Overlap, Search
 from apikin_core.rank.request import Drafts
 from apikin_core.store.records import card_of, unpack_record
-from apikin_core.text.analyzer import name_key
 from apikin_core.text.encoder import Encoder
 from apikin_core.text.passages import passage_of
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from apikin_core.arrays import unit_length
 from apikin_core.attributes.values import SIGNATURE, attributes_of
+from apikin_core.names import name_key
 from apikin_core.rank import weights
 from apikin_core.rank.request import Drafts, draft_text
 from apikin_core.rank.signals import Evidence, Signal, meaning
@@ -17,7 +18,6 @@ from apikin_core.search.terms import Term, Terms, merged
 from apikin_core.search.vectors import stored_vector
 from apikin_core.store.layout import Collection, Taxonomy
 from apikin_core.store.records import card_of
-from apikin_core.text.analyzer import name_key
 from apikin_core.text.encoder import Encoder
 from apikin_core.text.fields import fields_of
 from apikin_core.text.passages import passage_of

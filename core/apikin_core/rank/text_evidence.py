@@ -1,7 +1,10 @@
 """Gathers the signals of a text."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
+
+import numpy as np
 
 from apikin_core.arrays import Mask
 from apikin_core.rank.signals import Signal, names
@@ -23,6 +26,7 @@ from apikin_core.text.analyzer import Token
 from apikin_core.text.encoder import Encoder
 from apikin_core.text.verbs import without_names
 
+_ABOUT_EVENTS = re.compile(r"(?i)hook|callback|event|notif|\bwhen\b")
 _LEAST_WEIGHT = 0.1
 _SYNONYM_WEIGHT = 0.3  # among words, beside 1 for the word itself
 
@@ -51,6 +55,11 @@ class TextEvidence:
     def _current_rows(self) -> Mask:
         current: Mask = self.subjects.standing[:, STANDING.index("superseded")] == 0
         return current
+
+    @cached_property
+    def _webhook_rows(self) -> Mask | None:
+        webhooks = self._collection.webhooks
+        return np.isin(np.arange(self._collection.size), list(webhooks)) if webhooks else None
 
     def gather(self, text: str) -> TextMatch:
         collection, subjects, reader = self._collection, self.subjects, self._reader
@@ -83,6 +92,7 @@ class TextEvidence:
             context=context,
             named_rows=named_rows,
             current_rows=self._current_rows,
+            unasked_webhooks=None if _ABOUT_EVENTS.search(text) else self._webhook_rows,
             exact_name=names.by_name(collection, text),
             least_cosine=CHANCE_COSINE if is_gibberish else 0,
         )

@@ -13,6 +13,7 @@ from apikin_core.rank.signals import Features, Signal
 from apikin_core.search.intent import Intent
 
 _NAME_LOG_ODDS = 20  # for an exact name, and twice for an id, so that it always comes first
+_WEBHOOK_LOG_ODDS = 5  # what nobody can call does no job, unless events are asked for
 _NAMED_WHOLE = 3  # named services with up to this many items for each candidate are scored whole
 _MATCHES = ("words", "clause explained", "usage")  # features that are evidence
 CHANCE_COSINE = 0.45  # what a text of no real word may reach by chance
@@ -32,6 +33,7 @@ class TextMatch(Signal):
         context: Mapping[str, float],
         named_rows: Mask | None,
         current_rows: Mask,
+        unasked_webhooks: Mask | None,
         exact_name: Signal | None,
         least_cosine: float,
     ) -> None:
@@ -43,6 +45,7 @@ class TextMatch(Signal):
         self._signals = signals
         self._named_rows = named_rows
         self._current_rows = current_rows
+        self._unasked_webhooks = unasked_webhooks
         self._exact_name = exact_name
         self._least_cosine = least_cosine
 
@@ -67,6 +70,8 @@ class TextMatch(Signal):
         features = {name: values for part in parts for name, values in part.items()}
         log_odds = self._weighted(features, len(rows))
         log_odds += sum(self._weights.get(name, 0) * value for name, value in self.context.items())
+        if self._unasked_webhooks is not None:
+            log_odds -= _WEBHOOK_LOG_ODDS * self._unasked_webhooks.take(rows)
         matches = np.any([features[name] > 0 for name in _MATCHES if name in features], axis=0)
         if self.with_meaning:
             matches |= features["cosine"] > self._least_cosine

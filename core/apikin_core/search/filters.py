@@ -8,9 +8,9 @@ from apikin_core.arrays import Ints, Mask
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.attributes.values import SAFETY
 from apikin_core.errors import QueryError
+from apikin_core.names import name_key
 from apikin_core.query import Filter
 from apikin_core.store.layout import Attribute
-from apikin_core.text.analyzer import name_key
 
 
 def apply_filters(lookup: AttributeLookup, filters: Sequence[Filter], mask: Mask) -> None:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import Stemmer
 
+from apikin_core.names import unaccented
 from apikin_core.text.stopwords import STOP_WORDS
 
 MAX_WORD_LENGTH = 48  # longer runs are keys and hashes
@@ -51,10 +52,8 @@ _SHAPES = _Shapes({ord(c): " " for c in map(chr, range(128)) if not c.isalnum() 
 _IDENTIFIER = re.compile(r"C+|[Ulsd]+(?:-+[Ulsd]+)*")
 _PART = re.compile(r"UU+s(?![ls])|U+(?![ls])|U?[ls]+|d+")  # URLs, HTTP, Response, 2
 _LONE_PART = re.compile(r" *(U?[ls]+) *")
-_SPACING = re.compile(r"[\s_-]+")
 _NOT_A_LETTER = re.compile(r"[^\w+#]|_")
 _WITH_SYMBOL = re.compile(r"(?<![\w/])(?:[A-Za-z]+\+\+|[A-Za-z]#)(?![\w+#])")  # C++, F#
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufe00-\ufe0f]")  # and invisible marks
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()  # a stemmer holds state while it works
@@ -89,11 +88,6 @@ def stem(word: str) -> str:
     return term
 
 
-def name_key(name: str) -> str:
-    """A name without its case, accents and spacing: `Golf_Course` is `golfcourse`."""
-    return _SPACING.sub("", _unaccented(name)).casefold()
-
-
 def phrase_key(found: Iterable[Token]) -> str:
     """Equal for `Creates an invoice` and `createInvoice`, and never equal to a `name_key`."""
     return "".join([" " + token.term for token in found if not token.compound])
@@ -105,14 +99,8 @@ def spaced(name: str) -> str:
     return name if "C" in shape else " ".join(name[slice(*m.span())] for m in _PART.finditer(shape))
 
 
-def _unaccented(text: str) -> str:
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-
-
 def _analyze(chunk: str) -> tuple[Token, ...]:
-    chunk = _unaccented(chunk)
+    chunk = unaccented(chunk)
     shape = chunk.translate(_SHAPES)
     token_of = _word_cached if len(chunk) <= MAX_CHUNK_LENGTH else _token
     if (part := _LONE_PART.fullmatch(shape)) and "+" not in chunk and "#" not in chunk:  # most

@@ -6,7 +6,7 @@ from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.reading import Problem
 from apikin_core.catalog.table import Row, read_table, split_values
 from apikin_core.errors import DescriptionError
-from apikin_core.text.analyzer import name_key
+from apikin_core.names import name_key
 
 _CHILD_COLUMNS = ("child", "narrower", "subclass", "id", "concept", "term", "name")
 _PARENT_COLUMNS = ("parent", "parents", "parent_id", "parent id", "broader", "superclass")

@@ -3,10 +3,10 @@
 import numpy as np
 
 from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, among, distinct
+from apikin_core.names import name_key
 from apikin_core.rank.signals import Signal
 from apikin_core.search.admitted import only_admitted
 from apikin_core.store.layout import Collection
-from apikin_core.text.analyzer import name_key
 
 _LONGEST_NAME = 2_000  # characters
 
