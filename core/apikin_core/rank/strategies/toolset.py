@@ -111,11 +111,12 @@ class _Plan:
         self._own = {row: p for row, p in zip(rows.tolist(), best.tolist(), strict=True) if p}
         self._scores = dict(self._own)
         self.steps: dict[int, str] = {}  # for the members of the set
-        self._ceilings = dict(self._own)  # no prerequisite outranks all that need it
         self._supplies: dict[int, dict[tuple[int, str], None]] = defaultdict(dict)
         for chance, step in sorted(zip(by_step, steps, strict=True), key=lambda s: -s[0].sum()):
             if chance.any():
                 self.steps.setdefault(int(rows[chance.argmax()]), step)
+        # A prerequisite that many need is the safest guess, but the first result should do a job.
+        self._first = max(self.steps or self._own, key=self._own.__getitem__, default=None)
         likely = best_first(rows, best, _FOLLOWED)[0].tolist()
         for row in dict.fromkeys([*self.steps, *filter(self._own.__contains__, likely)]):
             self._follow(row)
@@ -125,7 +126,8 @@ class _Plan:
 
     def ranking(self) -> tuple[Ints, Floats]:
         order = sorted(
-            self._scores, key=lambda row: (row not in self.steps, -self._scores[row], row)
+            self._scores,
+            key=lambda row: (row != self._first, row not in self.steps, -self._scores[row], row),
         )
         scores = np.minimum.accumulate([self._scores[row] for row in order])
         return np.array(order, np.intp), scores
@@ -154,16 +156,15 @@ class _Plan:
                         continue
                     seen.add(supplier)
                     passed = _PER_LINK * strength * chance
-                    self._raise(supplier, passed, _PER_LINK * self._own[start])
+                    self._raise(supplier, passed)
                     if step and strength >= _SURE_LINK:
                         self.steps.setdefault(supplier, step)
                     following.append((supplier, passed, step * (strength >= _SURE_LINK)))
             level = following
 
-    def _raise(self, row: int, chance: float, ceiling: float) -> None:
+    def _raise(self, row: int, chance: float) -> None:
         low, high = sorted((chance, self._scores.get(row, 0)))
-        ceiling = self._ceilings[row] = max(ceiling, self._ceilings.get(row, 0))
-        self._scores[row] = min(high + _SHARED * low * (1 - high), ceiling)
+        self._scores[row] = high + _SHARED * low * (1 - high)
 
     def _suppliers(self, row: int) -> Iterator[tuple[int, str, float]]:
         """Each admitted supplier, the input that it supplies, and how much that counts."""
