@@ -1,6 +1,6 @@
 """What the engine returns. Field names follow protos/apikin/v1, which documents them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -37,6 +37,31 @@ class Correction(NamedTuple):
     read_as: str
 
 
+class Comparison(NamedTuple):
+    successor: bool
+    same_inputs: Sequence[str]
+    renamed_inputs: Mapping[str, str]
+    missing_inputs: Sequence[str]
+    extra_required_inputs: Sequence[str]
+    extra_optional_inputs: Sequence[str]
+
+
+class Pair(NamedTuple):
+    one: str
+    other: str
+    one_name: str
+    other_name: str
+    shared: int
+    examples: Sequence[str]
+
+
+class OverlapTotals(NamedTuple):
+    group_count: int
+    operation_count: int
+    api_pairs: Sequence[Pair]
+    owner_pairs: Sequence[Pair]
+
+
 @dataclass
 class Explanation:
     signals: dict[str, float] = field(default_factory=dict)
@@ -70,6 +95,7 @@ class Answer:
     supplies: Sequence[Sequence[Link]] = ()  # one per card, or none
     definitions: Sequence[Definition | None] = ()  # one per card, if the query asked
     steps: Sequence[str] = ()  # one per card, or none
+    comparisons: Sequence[Comparison] = ()  # one per card, or none
     deprecated: Sequence[int] = ()  # positions
     webhooks: Sequence[int] = ()  # positions
 

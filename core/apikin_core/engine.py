@@ -229,6 +229,7 @@ class Engine:
             corrections=ranking.corrections,
             steps=[ranking.steps.get(row, "") for row in listed] if ranking.steps else (),
             supplies=[ranking.supplies.get(row, ()) for row in listed] if ranking.supplies else (),
+            comparisons=list(map(ranking.compare, listed)) if ranking.compare else (),
             collapsed=collapsed_into(collection.versions, listed, request.admitted, request.seeds)
             if ranking.collapses
             else {},

@@ -409,6 +409,7 @@ class Result(_message.Message):
     DEPRECATED_FIELD_NUMBER: _builtins.int
     WEBHOOK_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
+    COMPARISON_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The item's id."""
     name: _builtins.str
@@ -445,6 +446,10 @@ class Result(_message.Message):
     def supplies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Link]:
         """For `toolset`: the other results that need this one to be called first."""
 
+    @_builtins.property
+    def comparison(self) -> Global___Comparison:
+        """For `alternatives`: how it differs from the seed."""
+
     def __init__(
         self,
         *,
@@ -461,14 +466,87 @@ class Result(_message.Message):
         deprecated: _builtins.bool = ...,
         webhook: _builtins.bool = ...,
         step: _builtins.str = ...,
+        comparison: Global___Comparison | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["definition", b"definition", "explanation", b"explanation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["comparison", b"comparison", "definition", b"definition", "explanation", b"explanation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collapsed", b"collapsed", "definition", b"definition", "deprecated", b"deprecated", "explanation", b"explanation", "id", b"id", "name", b"name", "score", b"score", "service", b"service", "service_name", b"service_name", "step", b"step", "summary", b"summary", "supplies", b"supplies", "webhook", b"webhook"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collapsed", b"collapsed", "comparison", b"comparison", "definition", b"definition", "deprecated", b"deprecated", "explanation", b"explanation", "id", b"id", "name", b"name", "score", b"score", "service", b"service", "service_name", b"service_name", "step", b"step", "summary", b"summary", "supplies", b"supplies", "webhook", b"webhook"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Result: _TypeAlias = Result  # noqa: Y015
+
+@_typing.final
+class Comparison(_message.Message):
+    """An operation beside the one that it could replace."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class RenamedInputsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SUCCESSOR_FIELD_NUMBER: _builtins.int
+    SAME_INPUTS_FIELD_NUMBER: _builtins.int
+    RENAMED_INPUTS_FIELD_NUMBER: _builtins.int
+    MISSING_INPUTS_FIELD_NUMBER: _builtins.int
+    EXTRA_REQUIRED_INPUTS_FIELD_NUMBER: _builtins.int
+    EXTRA_OPTIONAL_INPUTS_FIELD_NUMBER: _builtins.int
+    successor: _builtins.bool
+    """Whether it is the successor of a deprecated seed."""
+    @_builtins.property
+    def same_inputs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The seed's inputs that it takes under the same name."""
+
+    @_builtins.property
+    def renamed_inputs(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The seed's inputs that it takes under another name, with that name."""
+
+    @_builtins.property
+    def missing_inputs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The seed's inputs that it lacks."""
+
+    @_builtins.property
+    def extra_required_inputs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its other inputs that must be given."""
+
+    @_builtins.property
+    def extra_optional_inputs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its other inputs that may be given."""
+
+    def __init__(
+        self,
+        *,
+        successor: _builtins.bool = ...,
+        same_inputs: _abc.Iterable[_builtins.str] | None = ...,
+        renamed_inputs: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        missing_inputs: _abc.Iterable[_builtins.str] | None = ...,
+        extra_required_inputs: _abc.Iterable[_builtins.str] | None = ...,
+        extra_optional_inputs: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["extra_optional_inputs", b"extra_optional_inputs", "extra_required_inputs", b"extra_required_inputs", "missing_inputs", b"missing_inputs", "renamed_inputs", b"renamed_inputs", "same_inputs", b"same_inputs", "successor", b"successor"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Comparison: _TypeAlias = Comparison  # noqa: Y015
 
 @_typing.final
 class Definition(_message.Message):
@@ -1079,6 +1157,7 @@ class Overlap(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     GENERATION_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
     kind: Global___Overlap.Kind.ValueType
     """Why they are alike."""
     generation: _builtins.str
@@ -1097,6 +1176,10 @@ class Overlap(_message.Message):
         other files. Duplicates may have been missed for want of them.
         """
 
+    @_builtins.property
+    def totals(self) -> Global___OverlapTotals:
+        """In the first message of a report on the catalogue: all its duplicates, added up."""
+
     def __init__(
         self,
         *,
@@ -1105,14 +1188,95 @@ class Overlap(_message.Message):
         kind: Global___Overlap.Kind.ValueType = ...,
         generation: _builtins.str = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        totals: Global___OverlapTotals | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["operation", b"operation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["operation", b"operation", "totals", b"totals"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "kind", b"kind", "matches", b"matches", "operation", b"operation", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "kind", b"kind", "matches", b"matches", "operation", b"operation", "totals", b"totals", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Overlap: _TypeAlias = Overlap  # noqa: Y015
+
+@_typing.final
+class OverlapTotals(_message.Message):
+    """A catalogue's duplicates, added up. The request's `limit` does not cut these."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Pair(_message.Message):
+        """Two APIs, or two owners, that do the same jobs."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ONE_FIELD_NUMBER: _builtins.int
+        OTHER_FIELD_NUMBER: _builtins.int
+        ONE_NAME_FIELD_NUMBER: _builtins.int
+        OTHER_NAME_FIELD_NUMBER: _builtins.int
+        SHARED_FIELD_NUMBER: _builtins.int
+        EXAMPLES_FIELD_NUMBER: _builtins.int
+        one: _builtins.str
+        """A service's id, or an owner."""
+        other: _builtins.str
+        """The same for the other. One owner's own APIs make a pair with that owner twice."""
+        one_name: _builtins.str
+        """For an API, its name."""
+        other_name: _builtins.str
+        """For the other API, its name."""
+        shared: _builtins.int
+        """The number of groups that both are in."""
+        @_builtins.property
+        def examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """What the most distinctive of those groups do."""
+
+        def __init__(
+            self,
+            *,
+            one: _builtins.str = ...,
+            other: _builtins.str = ...,
+            one_name: _builtins.str = ...,
+            other_name: _builtins.str = ...,
+            shared: _builtins.int = ...,
+            examples: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["examples", b"examples", "one", b"one", "one_name", b"one_name", "other", b"other", "other_name", b"other_name", "shared", b"shared"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GROUP_COUNT_FIELD_NUMBER: _builtins.int
+    OPERATION_COUNT_FIELD_NUMBER: _builtins.int
+    API_PAIRS_FIELD_NUMBER: _builtins.int
+    OWNER_PAIRS_FIELD_NUMBER: _builtins.int
+    group_count: _builtins.int
+    """The number of groups of duplicates."""
+    operation_count: _builtins.int
+    """The number of operations in them, counting versions once."""
+    @_builtins.property
+    def api_pairs(self) -> _containers.RepeatedCompositeFieldContainer[Global___OverlapTotals.Pair]:
+        """The 100 pairs of APIs that share the most distinctive jobs."""
+
+    @_builtins.property
+    def owner_pairs(self) -> _containers.RepeatedCompositeFieldContainer[Global___OverlapTotals.Pair]:
+        """The same for owners. An API without an `owner` counts under its `provider`, if it has one."""
+
+    def __init__(
+        self,
+        *,
+        group_count: _builtins.int = ...,
+        operation_count: _builtins.int = ...,
+        api_pairs: _abc.Iterable[Global___OverlapTotals.Pair] | None = ...,
+        owner_pairs: _abc.Iterable[Global___OverlapTotals.Pair] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["api_pairs", b"api_pairs", "group_count", b"group_count", "operation_count", b"operation_count", "owner_pairs", b"owner_pairs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OverlapTotals: _TypeAlias = OverlapTotals  # noqa: Y015
 
 @_typing.final
 class ListValuesRequest(_message.Message):

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from apikin_core.answer import Answer
+from apikin_core.answer import Answer, OverlapTotals
 from apikin_core.arrays import Mask
 from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
@@ -27,6 +27,7 @@ class Overlap(NamedTuple):
     matches: Answer
     kind: Kind
     warnings: Sequence[str] = ()  # what could not be read of a draft; only in its first overlap
+    totals: OverlapTotals | None = None  # only in the first overlap of a survey
 
 
 class Search:

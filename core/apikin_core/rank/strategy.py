@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from apikin_core.answer import Correction, Explanation, Link
+from apikin_core.answer import Comparison, Correction, Explanation, Link
 from apikin_core.arrays import Floats, Ints
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.rank.request import Request
@@ -51,6 +51,7 @@ class Ranking(NamedTuple):
     corrections: Sequence[Correction] = ()
     supplies: Mapping[int, Sequence[Link]] = {}  # by row
     steps: Mapping[int, str] = {}  # by row
+    compare: Callable[[int], Comparison] | None = None  # a row with the seed
 
 
 class Strategy(ABC):

@@ -40,6 +40,8 @@ def overlap_message(overlap: Overlap, generation: str) -> pb.Overlap:
         warnings=overlap.warnings[:MAX_WARNINGS],
     )
     _fill_results(message.matches, overlap.matches)
+    if overlap.totals:
+        message.totals.CopyFrom(pb.OverlapTotals(**_fields(overlap.totals)))
     return message
 
 
@@ -61,6 +63,8 @@ def _fill_results(results: RepeatedCompositeFieldContainer[pb.Result], answer: A
         results[position].webhook = True
     for position, step in enumerate(answer.steps):
         results[position].step = step
+    for position, comparison in enumerate(answer.comparisons):
+        results[position].comparison.CopyFrom(pb.Comparison(**comparison._asdict()))
     for position, links in enumerate(answer.supplies):
         results[position].supplies.extend(pb.Link(**link._asdict()) for link in links)
     for position, definition in enumerate(answer.definitions):
