@@ -31,6 +31,7 @@ from apikin_core.catalog.reading import Problem
 from apikin_core.errors import BuildError, IndexFileError
 from apikin_core.names import name_key
 from apikin_core.search.ids import service_rows
+from apikin_core.search.jobs import build_jobs
 from apikin_core.search.subjects import build_subjects
 from apikin_core.store.layout import (
     FORMAT_VERSION,
@@ -116,14 +117,11 @@ def _learn(
             reusable = _reusable_vectors(previous, level, model)
             vectors = encode_collection(corpus.passages, model, reusable, settings.seed, own)
             collection = replace(collection, sentence_vectors=vectors)
-        subjects = build_subjects(
-            corpus.outlines,
-            corpora["service"].outlines,
-            service_rows(level, operations_of),
-            collection.vocabulary,
-        )
+        outlines = corpus.outlines, corpora["service"].outlines, service_rows(level, operations_of)
+        subjects = build_subjects(*outlines, collection.vocabulary)
+        jobs = build_jobs(*outlines, collection.vocabulary, subjects)
         usage = build_usage(uses, corpus, corpora.get("operation")) if uses else None
-        collection = replace(collection, usage=usage, subjects=subjects)
+        collection = replace(collection, usage=usage, subjects=subjects, jobs=jobs)
         omissions.warnings += unknown_needs(corpus)
         collections[level] = replace(collection, links=build_links(corpus, collection))
     if model and (unread := [level for level, c in collections.items() if not c.sentence_vectors]):

@@ -19,7 +19,7 @@ from apikin_core.browse.links import needs_of, supplied_by
 from apikin_core.browse.values import ValuePage, list_values
 from apikin_core.catalog.model import Level
 from apikin_core.catalog.reading import Problem
-from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
+from apikin_core.errors import QueryError, UnknownItemError
 from apikin_core.overlap.draft import check_draft
 from apikin_core.overlap.search import Overlap, Search
 from apikin_core.overlap.survey import survey
@@ -70,6 +70,7 @@ class Engine:
             for level, collection in index.collections.items()
         }
         self._lookups = {level: each.lookup for level, each in self._resources.items()}
+        self._same_jobs = {level: each.same_job for level, each in self._resources.items()}
         self._rankers = {
             (level, name): strategy(resources)
             for level, resources in self._resources.items()
@@ -86,7 +87,7 @@ class Engine:
         if self.index.encoder:
             self._encoder()
         for resources in self._resources.values():
-            _ = resources.text.subjects  # an older index's are derived on first use
+            _ = resources.same_job.jobs  # an older index's are derived on first use
 
     def recommend(self, query: Query) -> Answer:
         limit = DEFAULT_LIMIT if query.limit is None else query.limit
@@ -126,17 +127,12 @@ class Engine:
         """One for each operation of a draft or, without one, up to `limit` groups of each kind."""
         if limit < 0:
             raise QueryError(f"limit is {limit}: use 1 or more, or 0 for all")
-        search = Search(self.index, self._rankers, exclude, min_score)
+        search = Search(self.index, self._same_jobs, exclude, min_score)
         if file:
             lost: list[Problem] = []
             found = check_draft(search, drafts_of(file, "operation", lost), self._encoder)
             return chain([next(found)._replace(warnings=list(map(str, lost)))], found)
-        neighbours = self.index.neighbours.get(search.collection.level)
-        if neighbours is None:
-            raise NotBuiltError(
-                "this index is a table of attributes, with no operations to compare"
-            )
-        return survey(search, neighbours, limit)
+        return survey(search, limit)
 
     def get(self, item_id: str) -> ItemDetails:
         """The item with that id or, failing that, with that name as a tool."""

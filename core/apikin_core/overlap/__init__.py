@@ -1,1 +1,1 @@
-"""Finds operations that do the same job: the ranker proposes, and a measure of sameness judges."""
+"""Finds the operations that do a draft's jobs, and those that a catalogue has twice."""

@@ -1,97 +1,139 @@
-"""What checking a draft and surveying the catalogue share: candidates, verdicts and answers."""
+"""One call's view of the catalogue: what may be a match, and the matches of a draft's operation."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.answer import Answer, OverlapTotals
-from apikin_core.arrays import Mask
-from apikin_core.catalog.model import Level
+from apikin_core.answer import Answer, Explanation
+from apikin_core.arrays import Floats, Ints, Mask
+from apikin_core.catalog.model import Level, Service
 from apikin_core.errors import QueryError
-from apikin_core.overlap.sameness import DEFAULT_MIN_SCORE, Job, Jobs, Verdict, judge
-from apikin_core.query import DEFAULT_QUERY, DEFAULT_STRATEGY, MAX_EXCLUDED
-from apikin_core.rank.request import Drafts, Request
-from apikin_core.rank.strategy import Strategy
+from apikin_core.query import DEFAULT_STRATEGY, MAX_EXCLUDED
+from apikin_core.rank.request import Draft
+from apikin_core.rank.same_job import SAME_JOB, Job, SameJob
 from apikin_core.rank.versions import collapsed_into
-from apikin_core.search.ids import service_rows
 from apikin_core.store.layout import Index
 from apikin_core.store.records import Card
 
-Kind = Literal["", "duplicate", "version", "boilerplate"]
-Matches = dict[int, Verdict]  # by row
+NEAR_MISSES = 3
+_LEAST_NEAR_MISS = 0.01
 
 
-class Overlap(NamedTuple):
-    operation: Card
+class Verdict(NamedTuple):
     matches: Answer
-    kind: Kind
-    warnings: Sequence[str] = ()  # what could not be read of a draft; only in its first overlap
-    totals: OverlapTotals | None = None  # only in the first overlap of a survey
+    nearest: Answer  # empty if there are matches
+    boilerplate: bool
+
+
+class Match(NamedTuple):
+    card: Card
+    chance: float
+    explanation: Explanation
+    versions: list[str]
+    deprecated: bool
+
+
+class Scope(NamedTuple):
+    """The operations, or the records: the services that have no operations."""
+
+    same_job: SameJob
+    admitted: Mask
+    searched: Mask  # of those, one from each group of versions
+
+    @classmethod
+    def of(cls, same_job: SameJob, admitted: Mask) -> "Scope":
+        return cls(same_job, admitted, same_job.current_among(admitted))
+
+    def matches(self, job: Job, rows: Ints, chances: Floats) -> list[Match]:
+        collection, listed = self.same_job.collection, rows.tolist()
+        versions = collapsed_into(collection.versions, listed, self.admitted, ())
+        parts = collection.cards_at(listed), chances.tolist(), self.same_job.explain(job, rows)
+        return [
+            Match(*part, versions.get(place, []), listed[place] in collection.deprecated)
+            for place, part in enumerate(zip(*parts, strict=True))
+        ]
 
 
 class Search:
-    """One call's view of the operations, or of the services where there are no operations."""
-
     def __init__(
         self,
         index: Index,
-        rankers: Mapping[tuple[Level, str], Strategy],
+        same_jobs: Mapping[Level, SameJob],
         exclude: Sequence[str],
         min_score: float | None,
     ) -> None:
-        self.min_score = DEFAULT_MIN_SCORE if min_score is None else min_score
+        self.min_score = SAME_JOB if min_score is None else min_score
         if not 0 <= self.min_score <= 1:
             raise QueryError("min_score must lie between 0 and 1")
         if len(exclude) > MAX_EXCLUDED:
             raise QueryError(f"{len(exclude):,} ids are excluded: the limit is {MAX_EXCLUDED:,}")
-        self._index = index
+        self.index = index
         self.services = index.collections["service"]
-        self.collection = index.collections.get("operation", self.services)
-        self.jobs = Jobs(self.collection)
-        self._ranker = rankers[self.collection.level, DEFAULT_STRATEGY]
-        self.service_of = service_rows(self.collection.level, index.operations_of)
-        self.api_of = self.services.versions.group[self.service_of]  # an API is all its versions
-        self.admitted = self._all_but(exclude)
+        self.unmatched_exclusions = [
+            item_id
+            for item_id in dict.fromkeys(exclude)
+            if all(each.ids.find(item_id) is None for each in index.collections.values())
+        ]
+        scopes = [Scope.of(each, self._all_but(each, exclude)) for each in same_jobs.values()]
+        self.scopes = [scope for scope in reversed(scopes) if scope.admitted.any()]
+        self._level: Level = "operation" if "operation" in same_jobs else "service"
+        self._service_jobs = same_jobs["service"]
+        self._latest: tuple[Service, Sequence[int], Floats | None, list[Scope]] | None = None
 
-    def candidates(
-        self, admitted: Mask, count: int, *, seeds: Sequence[int] = (), drafts: Drafts = ()
-    ) -> list[int]:
-        """The likest rows, one from each group of versions."""
-        request = Request(
-            DEFAULT_QUERY, self._index, self.collection, count, seeds, drafts, admitted=admitted
-        )
-        found: list[int] = []
-        for rows, _ in self._ranker.rank(request).tiers:
-            found += rows[:count].tolist()
-            if len(found) >= count:
-                break
-        return found[:count]
+    def find(self, draft: Draft, without_services: Sequence[int] = ()) -> Verdict:
+        """`without_services` are rows to leave out, with their other versions."""
+        service_vectors, scopes = self._context(draft.service, without_services)
+        found: list[Match] = []
+        boilerplate = False
+        for scope in scopes:
+            same_job = scope.same_job
+            job = same_job.job_of(*draft, service_vectors)
+            rows, chances = same_job.search(job, scope.searched)
+            count = np.count_nonzero(chances >= self.min_score) or min(
+                np.count_nonzero(chances >= _LEAST_NEAR_MISS), NEAR_MISSES
+            )
+            found += scope.matches(job, rows[:count], chances[:count])
+            boilerplate |= job.is_boilerplate
+        found.sort(key=lambda match: -match.chance)
+        matches = [match for match in found if match.chance >= self.min_score]
+        nearest = [] if matches else found[:NEAR_MISSES]
+        return Verdict(self.answer(matches), self.answer(nearest), boilerplate)
 
-    def same_job(self, job: Job, rows: Iterable[int]) -> Matches:
-        verdicts = ((row, judge(job, self.jobs.at(row))) for row in rows)
-        return {row: verdict for row, verdict in verdicts if verdict.score >= self.min_score}
-
-    def overlap(self, card: Card, job: Job, matches: Matches, kind: Kind) -> Overlap:
-        rows = sorted(matches, key=lambda row: (-matches[row].score, row))
-        versions = self.collection.versions
-        answer = Answer(
-            self.collection.level,
+    def answer(self, matches: Sequence[Match]) -> Answer:
+        return Answer(
+            self._level,
             DEFAULT_STRATEGY,
-            self.collection.cards_at(rows),
-            [matches[row].score for row in rows],
-            collapsed=collapsed_into(versions, rows, self.admitted, ()),
-            explanations=[self.jobs.explain(job, self.jobs.at(row), matches[row]) for row in rows],
+            [match.card for match in matches],
+            [match.chance for match in matches],
+            collapsed={n: match.versions for n, match in enumerate(matches) if match.versions},
+            explanations=[match.explanation for match in matches],
+            deprecated=[n for n, match in enumerate(matches) if match.deprecated],
         )
-        return Overlap(card, answer, kind if rows else "")
 
-    def _all_but(self, ids: Sequence[str]) -> Mask:
-        """Other versions go too. An unknown id is ignored: a new API is not in the index yet."""
-        admitted = np.ones(self.collection.size, np.bool_)
-        for collection, group_of in (
-            (self.services, self.api_of),
-            (self.collection, self.collection.versions.group),
-        ):
-            rows = [row for row in map(collection.ids.find, ids) if row is not None]
-            admitted &= ~np.isin(group_of, collection.versions.group[rows])
+    def _context(
+        self, service: Service, without: Sequence[int]
+    ) -> tuple[Floats | None, list[Scope]]:
+        """What the operations of one draft share."""
+        if not (self._latest and self._latest[0] is service and self._latest[1] == without):
+            scopes = [
+                Scope.of(same_job, admitted & self._outside(same_job, without))
+                for same_job, admitted, _ in self.scopes
+            ]
+            self._latest = service, without, self._service_jobs.vectors_of(service, service), scopes
+        return self._latest[2:]
+
+    def _outside(self, same_job: SameJob, services: Iterable[int]) -> Mask:
+        return ~np.isin(same_job.api_of, self.services.versions.group[list(services)])
+
+    def _all_but(self, same_job: SameJob, ids: Sequence[str]) -> Mask:
+        """Other versions go too."""
+        collection, group_of = same_job.collection, same_job.collection.versions.group
+        services, rows = (
+            [row for row in map(each.ids.find, ids) if row is not None]
+            for each in (self.services, collection)
+        )
+        admitted = self._outside(same_job, services) & ~np.isin(group_of, group_of[rows])
+        if collection is self.services:
+            admitted &= self.index.operations_of.sizes() == 0
         return admitted

@@ -1,116 +1,61 @@
-"""The catalogue's own groups: duplicates across APIs, then versions of one API, then boilerplate.
+"""The catalogue's own groups: duplicates across APIs, then versions of one API, then boilerplate."""
 
-A group is a leader and the operations that do *its* job, so nothing is chained in by way of a
-third. Leaders are taken a batch at a time, the most strongly linked first, and each batch's groups
-are ranked and sent before the next is judged.
-"""
-
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
-from apikin_core.overlap.boilerplate import is_boilerplate
-from apikin_core.overlap.links import find_links
-from apikin_core.overlap.search import Kind, Overlap, Search
-from apikin_core.store.layout import Neighbours
+from apikin_core.answer import OverlapTotals
+from apikin_core.overlap.groups import Group, find_groups
+from apikin_core.overlap.result import Kind, Overlap
+from apikin_core.overlap.search import Scope, Search
+from apikin_core.overlap.totals import add_up, owners_of, services_of
 
-_BATCH = 5_000  # verdicts
-_MOST_JUDGED = 1_000  # for one group
-_CANDIDATES = 4
-
-
-class Group(NamedTuple):
-    strength: float  # the sum, over the other APIs, of each one's best score
-    leader: int
-    members: list[int]
+_ONE_OWNER = 0.25  # what each further API of one owner counts for, beside another owner
 
 
-def survey(search: Search, neighbours: Neighbours, limit: int) -> Iterator[Overlap]:
-    grouper = _Grouper(search, neighbours)
-    yield from islice(_overlaps(search, grouper.duplicates(), "duplicate"), limit or None)
-    yield from islice(_overlaps(search, _versions(search), "version"), limit or None)
-    boilerplate = iter(_ranked(grouper.boilerplate))
-    yield from islice(_overlaps(search, boilerplate, "boilerplate"), limit or None)
+def survey(search: Search, limit: int) -> Iterator[Overlap]:
+    """Up to `limit` groups of each kind, or all for 0. The first has the totals."""
+    owners = owners_of(search.services)
+    groups = [group for scope in search.scopes for group in find_groups(scope, search.min_score)]
+    groups.sort(key=partial(_strength, owners), reverse=True)
+    duplicates = [group for group in groups if not group.boilerplate]
+    kinds: dict[Kind, Iterator[Group]] = {
+        "duplicate": iter(duplicates),
+        "version": chain.from_iterable(map(_versions, search.scopes)),
+        "boilerplate": (group for group in groups if group.boilerplate),
+    }
+    totals: OverlapTotals | None = add_up(duplicates, search.services, owners)
+    for kind, found in kinds.items():
+        for group in islice(found, limit or None):
+            yield _overlap(search, group, kind)._replace(totals=totals)
+            totals = None
 
 
-class _Grouper:
-    def __init__(self, search: Search, neighbours: Neighbours) -> None:
-        self._search = search
-        self._links = find_links(search, neighbours)
-        self._taken: dict[int, bool] = {}  # whether each row's group is boilerplate
-        self._verdicts = 0  # in this batch
-        self.boilerplate: list[Group] = []  # set aside while looking for duplicates
-
-    def duplicates(self) -> Iterator[Group]:
-        groups = []
-        for leader in self._links.leaders.tolist():
-            if group := self._duplicates_of(leader):
-                groups.append(group)
-            if self._verdicts >= _BATCH:
-                yield from _ranked(groups)
-                groups, self._verdicts = [], 0
-        yield from _ranked(groups)
-
-    def _duplicates_of(self, leader: int) -> Group | None:
-        if leader in self._taken:
-            return None
-        search, scores = self._search, self._grow(leader)
-        members = [row for row in scores if row not in self._taken]
-        if not members:
-            return None
-        common = any(map(self._taken.get, scores)) or is_boilerplate(
-            search, search.jobs.at(leader), scores
-        )
-        self._taken.update(dict.fromkeys([leader, *members], common))
-        best = {search.api_of[row]: scores[row] for row in sorted(members, key=scores.__getitem__)}
-        group = Group(sum(best.values()), leader, members)
-        if common:
-            self.boilerplate.append(group)
-        return None if common else group
-
-    def _grow(self, leader: int) -> dict[int, float]:
-        """The scores of those that do the leader's job, found by following their links."""
-        search, links = self._search, self._links
-        job, api = search.jobs.at(leader), search.api_of[leader]
-        pending = links.of[leader].tolist()
-        if leader in links.crowded:
-            outside = search.admitted & (search.api_of != api)
-            found = search.candidates(outside, _CANDIDATES, seeds=[leader])
-            pending = links.first_version[found].tolist()
-        judged: set[int] = set()
-        scores: dict[int, float] = {}
-        while pending := [row for row in dict.fromkeys(pending) if row not in judged]:
-            pending = pending[: _MOST_JUDGED - len(judged)]
-            judged.update(pending)
-            matches = search.same_job(job, (row for row in pending if search.api_of[row] != api))
-            scores.update((row, verdict.score) for row, verdict in matches.items())
-            free = (row for row in matches if row not in self._taken)
-            pending = [linked for row in free for linked in links.of[row].tolist()]
-        self._verdicts += len(judged)
-        return scores
+def _strength(owners: Sequence[str], group: Group) -> float:
+    """Distinctive jobs that several owners have built come first."""
+    services = services_of(group)
+    builders = len({owners[row] or row for row in services})
+    spread = builders - 1 + _ONE_OWNER * (1 - builders / len(services))
+    return group.distinction * float(np.log1p(spread) * group.chances.mean())
 
 
-def _versions(search: Search) -> Iterator[Group]:
+def _versions(scope: Scope) -> Iterator[Group]:
     """Groups of versions, the most often repeated first."""
-    versions = search.collection.versions
-    sizes = np.bincount(versions.group[search.admitted])[: len(versions.members)]
+    versions = scope.same_job.collection.versions
+    sizes = np.bincount(versions.group[scope.admitted])[: len(versions.members)]
     for group in (-sizes).argsort(kind="stable")[: np.count_nonzero(sizes > 1)]:
-        leader, *members = versions.members[group][0]
-        yield Group(len(members), leader, members[:_MOST_JUDGED])
+        rows = np.array(versions.members[group][0])
+        rows = rows[scope.admitted[rows]]
+        leader, *members = rows[(~scope.searched[rows]).argsort(kind="stable")].tolist()
+        yield Group(scope, leader, np.array(members), np.ones(len(members)), False, 0)
 
 
-def _ranked(groups: list[Group]) -> list[Group]:
-    return sorted(groups, key=lambda group: (-group.strength, group.leader))
-
-
-def _overlaps(search: Search, groups: Iterator[Group], kind: Kind) -> Iterator[Overlap]:
-    """Members are judged again here: keeping every verdict would cost more than it saves."""
-    for _, leader, members in groups:
-        job = search.jobs.at(leader)
-        if matches := search.same_job(job, members):
-            overlap = search.overlap(search.collection.card(leader), job, matches, kind)
-            if kind == "version":
-                overlap.matches.collapsed.clear()  # each version is a match of its own
-            yield overlap
+def _overlap(search: Search, group: Group, kind: Kind) -> Overlap:
+    same_job = group.scope.same_job
+    job = same_job.job_at(group.leader)
+    answer = search.answer(group.scope.matches(job, group.members, group.chances))
+    if kind == "version":
+        answer.collapsed.clear()  # each version is a match of its own
+    return Overlap(same_job.collection.card(group.leader), answer, kind)

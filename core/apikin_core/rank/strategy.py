@@ -8,6 +8,7 @@ from apikin_core.answer import Comparison, Correction, Explanation, Link
 from apikin_core.arrays import Floats, Ints
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.rank.request import Request
+from apikin_core.rank.same_job import SameJob
 from apikin_core.rank.text_evidence import TextEvidence
 from apikin_core.search.terms import Terms
 from apikin_core.store.layout import Collection, Index
@@ -29,13 +30,15 @@ class Resources(NamedTuple):
     encoder: Callable[[], Encoder]  # loads the model when first called
     terms: Terms
     text: TextEvidence
+    same_job: SameJob
 
 
 def resources_of(index: Index, collection: Collection, encoder: Callable[[], Encoder]) -> Resources:
     terms = Terms(collection.vocabulary, collection.postings)
     text = TextEvidence(index, collection, terms, encoder)
     lookup = AttributeLookup(collection, index.taxonomy)
-    return Resources(index, collection, lookup, encoder, terms, text)
+    same_job = SameJob(index, collection, lambda: text.subjects, encoder)
+    return Resources(index, collection, lookup, encoder, terms, text, same_job)
 
 
 class Ranking(NamedTuple):

@@ -42,6 +42,13 @@ def subjects_of(index: Index, collection: Collection) -> Subjects:
     """Those that are stored or, for an older index, the same from its records."""
     if collection.subjects:
         return collection.subjects
+    return build_subjects(*stored_outlines(index, collection), collection.vocabulary)
+
+
+def stored_outlines(
+    index: Index, collection: Collection
+) -> tuple[list[Outline], list[Outline], Ints]:
+    """From the records: the items' outlines, the services', and the row of each item's service."""
     stored = index.collections["service"]
     services = [unpack_record(stored.records[row], Service) for row in range(stored.size)]
     if operations := index.collections.get("operation"):
@@ -56,7 +63,7 @@ def subjects_of(index: Index, collection: Collection) -> Subjects:
             for row, service in enumerate(service_of.tolist())
         ]
     bulk_chunk_tokens.cache_clear()
-    return build_subjects(own, outlines, service_of, collection.vocabulary)
+    return own, outlines, service_of
 
 
 def build_subjects(

@@ -85,6 +85,19 @@ class Subjects:
 
 
 @dataclass(frozen=True, slots=True)
+class Jobs:
+    """What each item does and to what, for comparing items. Terms are the vocabulary's."""
+
+    terms: IntLists  # each item's subject, the weightiest term first
+    weights: Bytes  # beside `terms.values`: a vector of length `jobs.WEIGHT_UNIT`
+    traits: Ints  # items × the columns of `jobs.TRAITS`
+    holders: IntLists  # for each term, the items whose subject has it, the strongest first
+    holder_weights: Bytes  # beside `holders.values`
+    holder_effects: Bytes  # beside them too: a bit for each effect of the item's action
+    rarity: Floats  # for each term, from 0 to 1
+
+
+@dataclass(frozen=True, slots=True)
 class Links:
     """Which item must be called before which: inferred from inputs and outputs, or declared."""
 
@@ -262,6 +275,7 @@ class Collection:
     sentence_vectors: SentenceVectors | None = None
     usage: Usage | None = None
     subjects: Subjects | None = None  # absent before format 3
+    jobs: Jobs | None = None  # absent before format 3
     links: Links | None = None  # absent before format 3
     definitions: Definitions | None = None  # absent before format 3
 

@@ -46,7 +46,7 @@ class Hybrid(Strategy):
 
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
-        index, collection, self._lookup, encoder, terms, self._text = resources
+        index, collection, self._lookup, encoder, terms, self._text, self._same_job = resources
         self._likeness = Likeness(collection, terms, index.taxonomy, encoder)
 
     def rank(self, request: Request) -> Ranking:

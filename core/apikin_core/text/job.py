@@ -1,0 +1,106 @@
+"""An operation's job in words: its action, and the weighted terms of its subject."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from apikin_core.text.analyzer import stem, terms
+from apikin_core.text.lexicon import API_VERBS, VERBS, Actions
+from apikin_core.text.outline import Outline
+
+# The bits of `Wording.form`.
+READS_BY_METHOD, WRITES_BY_METHOD, ENDS_IN_PARAMETER, BOILERPLATE = 1, 2, 4, 8
+
+SUBJECT_TERMS = 12
+_DECAY = 0.45  # what each further part of a title, a name or a path counts for
+_LEAST_RARITY = 0.2
+_EVERYDAY_VERB = 0.5  # `book` may be the subject's word too, and `create` is not
+_NEVER_SUBJECTS = frozenset(
+    terms("get list create add update put patch post delete remove return retrieve fetch id")
+)
+_WEAK = frozenset(
+    terms(
+        "new existing specific specified given single particular current detail information info "
+        "data resource object entity request operation method endpoint call available"
+    )
+)
+_WEAK_WEIGHT = 0.3
+# Model-written: what nearly any API has, whatever it is for.
+_PLUMBING = frozenset(
+    terms(
+        "health healthz healthcheck healthy heartbeat ping alive live liveness livez ready "
+        "readiness readyz version metrics openapi swagger"
+    )
+)
+_FILLER = _WEAK | frozenset(
+    terms("status service server api application app probe check build system running up spec")
+)
+_METHOD = re.compile(r"([a-z]+) /")
+
+
+class Wording(NamedTuple):
+    subject: dict[str, float]  # terms, the weightiest first, as a vector of unit length
+    head: str  # the term for what is acted on
+    verb: str
+    actions: Actions
+    form: int
+
+
+def wording_of(outline: Outline, provider: str, rarity: Callable[[str], float]) -> Wording:
+    """Title, name and path count alike, so a word that all three have weighs most."""
+    verbs = [stem(word) for word in outline.verbs.split()]
+    actions = outline.actions
+    if not any(verb in API_VERBS for verb in verbs):
+        for verb in verbs:
+            actions |= VERBS.get((verb,), 0)
+    factors = dict.fromkeys(_provider_terms(provider), _WEAK_WEIGHT)
+    for verb in verbs:
+        factors[verb] = 0 if verb in API_VERBS else _EVERYDAY_VERB if (verb,) in VERBS else 1
+    subject: dict[str, float] = {}
+    for zone in (outline.title, outline.name, "" if outline.is_service else outline.path):
+        weights = {
+            term: weight * factors.get(term, 1) * (_LEAST_RARITY + rarity(term))
+            for term, weight in _zone_terms(zone)
+        }
+        for term, weight in _unit(weights).items():
+            subject[term] = subject.get(term, 0) + weight
+    kept = sorted(subject, key=subject.__getitem__, reverse=True)[:SUBJECT_TERMS]
+    subject = _unit({term: subject[term] for term in kept})
+    head = stem(outline.head)
+    head = head if head in subject else next(iter(subject), "")
+    return Wording(subject, head, "".join(verbs[-1:]), actions, _form(outline, head, subject))
+
+
+def _form(outline: Outline, head: str, subject: dict[str, float]) -> int:
+    form = ENDS_IN_PARAMETER * outline.key.rstrip("/").endswith("}")
+    if not outline.is_service and (method := _METHOD.match(outline.key)):
+        form |= READS_BY_METHOD if method[1] in ("get", "head") else WRITES_BY_METHOD
+    telling = sum(w * w for term, w in subject.items() if term not in _PLUMBING | _FILLER)
+    is_plumbing = telling < (0.5 if head in _PLUMBING and not outline.inputs else 0.1)
+    takes_data = outline.inputs > 1 or "{" in outline.key
+    return form | BOILERPLATE * (is_plumbing and not takes_data)
+
+
+@lru_cache(1 << 12)
+def _zone_terms(zone: str) -> tuple[tuple[str, float], ...]:
+    weights: dict[str, float] = {}
+    place = 0
+    for part in zone.split("|"):
+        found = [stem(word) for word in part.split() if word[0] != "+" and not word.isdigit()]
+        if found := [term for term in found if term not in _NEVER_SUBJECTS]:
+            for term in found:
+                weights.setdefault(term, _DECAY**place * (_WEAK_WEIGHT if term in _WEAK else 1))
+            place += any(term not in API_VERBS for term in found)
+    return tuple(weights.items())
+
+
+@lru_cache(1 << 8)
+def _provider_terms(provider: str) -> list[str]:
+    return terms(provider.rpartition(".")[0] or provider)
+
+
+def _unit(weights: dict[str, float]) -> dict[str, float]:
+    length = math.hypot(*weights.values())
+    return {term: weight / length for term, weight in weights.items() if weight}
