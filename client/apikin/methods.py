@@ -13,7 +13,7 @@ from apikin import requests
 from apikin.deadlines import Deadlines
 from apikin.exchange import AnyQuery, Exchange, Outcomes
 from apikin.keywords import Options
-from apikin.query import Condition, File, Level, Values
+from apikin.query import Condition, Drafts, Level, Values
 from apikin.v1 import recommender_pb2 as pb
 
 Result = TypeVar("Result")
@@ -95,19 +95,27 @@ def stream(
 
 def overlaps(
     self: Deadlines,
-    file: File | None = None,
+    file: Drafts | None = None,
     *,
     exclude: Values = (),
+    replaces: Values = (),
     min_score: float | None = None,
     limit: int = 0,
     timeout: float | None = None,
 ) -> Streaming[pb.Overlap]:
     """Yields each operation of a draft, with the existing ones that do its job.
 
+    `file` may be several paths, or folders. The files that they refer to are sent with them.
     Without `file`, yields the catalogue's groups of near-duplicates, up to `limit` of a kind.
     """
+    draft = {"file" if isinstance(file, pb.DescriptionFile) else "files": file}
     request = requests.make(
-        pb.FindOverlapsRequest, file=file, exclude=exclude, min_score=min_score, limit=limit
+        pb.FindOverlapsRequest,
+        exclude=exclude,
+        replaces=replaces,
+        min_score=min_score,
+        limit=limit,
+        **draft,
     )
     return Streaming("FindOverlaps", request, self.stream_seconds(timeout), lambda found: [found])
 

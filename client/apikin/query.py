@@ -12,6 +12,8 @@ Values: TypeAlias = str | float | Iterable[str | float]
 """One value, or several."""
 File: TypeAlias = str | PathLike[str] | pb.DescriptionFile
 """A description: its path, or its name and bytes."""
+Drafts: TypeAlias = File | Iterable[str | PathLike[str]] | Iterable[pb.DraftFile]
+"""A description, or several paths of files and folders, or the files themselves."""
 
 
 @dataclass(frozen=True, init=False)

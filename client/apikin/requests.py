@@ -14,6 +14,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from apikin.connection import MAX_MESSAGE_BYTES
+from apikin.drafts import gather
 from apikin.errors import InvalidArgument
 from apikin.query import File, NoneOf, Range
 from apikin.v1 import recommender_pb2 as pb
@@ -109,6 +110,12 @@ def _put_file(request: pb.RecommendRequest | pb.FindOverlapsRequest, _: str, fil
     request.file.CopyFrom(file if isinstance(file, pb.DescriptionFile) else _read(Path(file)))
 
 
+def _put_drafts(request: pb.FindOverlapsRequest, _: str, drafts: object) -> None:
+    given: list[Any] = list(_several(drafts))
+    is_read = given and all(isinstance(each, pb.DraftFile) for each in given)
+    request.files.extend(given if is_read else gather(given))
+
+
 def _read(path: Path) -> pb.DescriptionFile:
     try:
         with path.open("rb") as stream:
@@ -164,6 +171,7 @@ _BY_TYPE: dict[str | int, _Keyword] = {
     FieldDescriptor.TYPE_BOOL: _Keyword("True or False"),
     "Level": _Keyword("'service' or 'operation'", _put_level),
     "DescriptionFile": _Keyword("a path", _put_file),
+    "DraftFile": _Keyword("a path, or a list of paths", _put_drafts),
     "Filter": _Keyword("a dict of {attribute: values, NoneOf or Range}", _put_filter),
     "ProfileEntry": _Keyword("a dict of {attribute: values}", _put_profile),
     "WeightsEntry": _Keyword("a dict of {attribute: number}", _put_weights),

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -18,25 +17,28 @@ from apikin_core.browse.lattice import Concept, lattice_around
 from apikin_core.browse.links import needs_of, supplied_by
 from apikin_core.browse.values import ValuePage, list_values
 from apikin_core.catalog.model import Level
-from apikin_core.catalog.reading import Problem
 from apikin_core.errors import QueryError, UnknownItemError
-from apikin_core.overlap.draft import check_draft
-from apikin_core.overlap.search import Overlap, Search
+from apikin_core.overlap.draft import DraftCheck
+from apikin_core.overlap.own_version import IndexedServices
+from apikin_core.overlap.result import DraftReport, Overlap
+from apikin_core.overlap.search import Search
 from apikin_core.overlap.survey import survey
 from apikin_core.query import (
     DEFAULT_LIMIT,
     DEFAULT_QUERY,
     DEFAULT_STRATEGY,
+    MAX_EXCLUDED,
     MAX_LIMIT,
     OPTIONS,
     DescriptionFile,
+    DraftFile,
     Filter,
     Query,
     check_filter_count,
     page_size,
 )
 from apikin_core.rank.pages import page, window
-from apikin_core.rank.request import Request, drafts_of, resolve
+from apikin_core.rank.request import Request, resolve
 from apikin_core.rank.stored import stored_answer
 from apikin_core.rank.strategies import STRATEGIES
 from apikin_core.rank.strategy import COMMON_OPTIONS, Ranking, resources_of
@@ -70,7 +72,7 @@ class Engine:
             for level, collection in index.collections.items()
         }
         self._lookups = {level: each.lookup for level, each in self._resources.items()}
-        self._same_jobs = {level: each.same_job for level, each in self._resources.items()}
+        self.same_jobs = {level: each.same_job for level, each in self._resources.items()}
         self._rankers = {
             (level, name): strategy(resources)
             for level, resources in self._resources.items()
@@ -119,20 +121,29 @@ class Engine:
 
     def overlaps(
         self,
-        file: DescriptionFile | None,
+        draft: DescriptionFile | Sequence[DraftFile] | None,
         exclude: Sequence[str],
         min_score: float | None,
         limit: int,
+        replaces: Sequence[str] = (),
     ) -> Iterator[Overlap]:
         """One for each operation of a draft or, without one, up to `limit` groups of each kind."""
         if limit < 0:
             raise QueryError(f"limit is {limit}: use 1 or more, or 0 for all")
-        search = Search(self.index, self._same_jobs, exclude, min_score)
-        if file:
-            lost: list[Problem] = []
-            found = check_draft(search, drafts_of(file, "operation", lost), self._encoder)
-            return chain([next(found)._replace(warnings=list(map(str, lost)))], found)
-        return survey(search, limit)
+        if len(exclude) + len(replaces) > MAX_EXCLUDED:
+            count = len(exclude) + len(replaces)
+            raise QueryError(f"{count:,} ids are excluded: the limit is {MAX_EXCLUDED:,}")
+        indexed = IndexedServices(self.index)
+        meant = {given: indexed.ids_meant_by(given) for given in (*exclude, *replaces)}
+        unmatched = [given for given, ids in meant.items() if not ids]
+        excluded, replaced = ([i for g in each for i in meant[g]] for each in (exclude, replaces))
+        search_at = partial(Search, self.index, self.same_jobs, excluded)
+        search, report = search_at(min_score), DraftReport(unmatched_exclusions=unmatched)
+        if files := [DraftFile(*draft)] if isinstance(draft, DescriptionFile) else draft:
+            report, found = DraftCheck(search, search_at, indexed, replaced).run(files, report)
+        else:
+            found = survey(search, limit)
+        return (each if n else each._replace(report=report) for n, each in enumerate(found))
 
     def get(self, item_id: str) -> ItemDetails:
         """The item with that id or, failing that, with that name as a tool."""

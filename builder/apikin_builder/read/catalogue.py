@@ -17,7 +17,8 @@ from apikin_core.catalog.formats.backstage.targets import Targets, add_targets, 
 from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.model import Level
 from apikin_core.catalog.reading import Consumer
-from apikin_core.catalog.sources import Listing, real_path
+from apikin_core.catalog.sources import Listing
+from apikin_core.catalog.storage import real_path
 from apikin_core.errors import BuildError
 
 BATCH_BYTES = 12 << 20  # the total size of the files that one task reads

@@ -11,7 +11,11 @@ from apikin.blocking import Recommender
 from apikin.cli import options
 from apikin.cli.connecting import with_client_or_index
 from apikin.cli.output import printable
-from apikin.cli.overlap_formats import FORMATS
+from apikin.cli.overlap_accepted import Accepted
+from apikin.cli.overlap_formats import FORMATS, print_notices
+from apikin.cli.overlap_renames import former_paths
+from apikin.cli.overlap_text import notices_of
+from apikin.drafts import gather
 from apikin.errors import Error
 from apikin.v1 import recommender_pb2 as pb
 
@@ -40,14 +44,29 @@ class _Gate(click.Command):
 
 
 @click.command(cls=_Gate, short_help="Find operations that do the same job.")
-@click.argument("spec", required=False, type=click.Path(readable=False, path_type=Path))
+@click.argument(
+    "specs", metavar="[SPEC]...", nargs=-1, type=click.Path(readable=False, path_type=Path)
+)
 @click.option("--check", is_flag=True, help="Exit with 1 if there is a duplicate. Errors give 2.")
 @click.option(
     "--exclude",
     type=options.ID,
     multiple=True,
-    help="Leave out this service or operation, and its other versions. Repeatable.",
+    help="Leave out this service, operation or file, and its other versions. Repeatable.",
 )
+@click.option(
+    "--replaces",
+    type=options.ID,
+    multiple=True,
+    help="A draft is a later state of this service or file, under another path. Repeatable.",
+)
+@click.option(
+    "--accept",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="FILE",
+    help="The duplicates that the team has accepted.",
+)
+@click.option("--write", is_flag=True, help="Update that file to accept every duplicate found.")
 @click.option("--min-score", type=float, help="The least score that counts as the same job.")
 @click.option(
     "--limit",
@@ -63,37 +82,65 @@ class _Gate(click.Command):
 @with_client_or_index
 def overlap(
     client: Recommender,
-    spec: Path | None,
+    specs: Sequence[Path],
     check: bool,
     exclude: Sequence[str],
+    replaces: Sequence[str],
+    accept: Path | None,
+    write: bool,
     min_score: float | None,
     limit: int,
     form: str,
     as_json: bool,
 ) -> None:
-    """For each operation of the draft SPEC, find those that already do its job.
+    """For each new or changed operation of the drafts, find those that already do its job.
 
-    Without SPEC, report the catalogue's groups of near-duplicate operations.
+    A SPEC is a file or a folder. Without any, report the catalogue's own duplicates.
 
     \b
-    apikin overlap draft.yaml --check --exclude payments.yaml
+    apikin overlap draft.yaml
+    apikin overlap specs --check --accept accepted.txt --format sarif
     apikin overlap --format csv --limit 0
     """
-    found = list(client.overlaps(spec, exclude=exclude, min_score=min_score, limit=limit))
+    if write and not accept:
+        raise click.UsageError("--write needs --accept FILE")
+    if not specs and (accept or replaces or form == "sarif"):
+        raise click.UsageError("--accept, --replaces and --format sarif need a SPEC")
+    accepted = Accepted(accept, may_be_missing=write) if accept else None
+    files = gather(specs, former_paths(specs)) if specs else None
+    found = list(
+        client.overlaps(
+            files,
+            exclude=map(_from_here, exclude),
+            replaces=map(_from_here, replaces),
+            min_score=min_score,
+            limit=limit,
+        )
+    )
+    if specs and not (found and found[0].HasField("report")):
+        raise _Failure("the daemon is older than this command, and ignored the drafts: upgrade it")
+    is_complete = not any(notice.hides_operations for notice in notices_of(found))
+    if accepted:
+        if write and is_complete:
+            accepted.write(found)
+        _apply(accepted, found)
     FORMATS["json" if as_json else form](found)
-    kinds = [each.kind for each in found]
-    if found and found[0].warnings:
-        _warn_of_lost_details(found[0].warnings)
-    if not spec and limit and any(kinds.count(kind) == limit for kind in set(kinds)):
-        click.echo(f"There may be more than {limit} of a kind: --limit 0 lists all.", err=True)
-    if check and pb.Overlap.KIND_DUPLICATE in kinds:
+    print_notices(found)
+    if not is_complete:
+        raise _Failure("some operations could not be read, so they were not checked")
+    if check and any(each.kind == pb.Overlap.KIND_DUPLICATE for each in found):
         raise click.exceptions.Exit(1)
 
 
-def _warn_of_lost_details(warnings: Sequence[str]) -> None:
-    lines = [
-        "Warning: parts of the draft were not read, so duplicates may have been missed.",
-        *(f"  {printable(warning)}" for warning in warnings),
-        "If it refers to other files, bundle it into one.",
-    ]
-    click.echo("\n".join(lines), err=True)
+def _from_here(given: str) -> str:
+    """`./x.yaml` as a whole path, whose end is an id wherever the catalogue began."""
+    path, mark, key = given.partition("#")
+    is_relative = path.replace("\\", "/").startswith(("./", "../"))
+    return os.path.realpath(path) + mark + key if is_relative and Path(path).exists() else given
+
+
+def _apply(accepted: Accepted, found: Sequence[pb.Overlap]) -> None:
+    for entry, line in accepted.stale(found).items():
+        location = pb.Location(file=accepted.path.as_posix(), line=line)
+        found[0].report.notices.add(location=location, cause=f"no longer a duplicate: {entry}")
+    accepted.apply(found)

@@ -1089,17 +1089,27 @@ class FindOverlapsRequest(_message.Message):
     EXCLUDE_FIELD_NUMBER: _builtins.int
     MIN_SCORE_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    FILES_FIELD_NUMBER: _builtins.int
+    REPLACES_FIELD_NUMBER: _builtins.int
     min_score: _builtins.float
     """The least score, from 0 to 1, that counts as the same job. Unset means the default."""
     limit: _builtins.int
     """Without a draft, the most groups of each kind to return. 0 means all."""
     @_builtins.property
     def file(self) -> Global___DescriptionFile:
-        """The draft to check. Unset asks for a report on the catalogue itself."""
+        """A draft in one file. With neither this nor `files`, the report is on the catalogue itself."""
 
     @_builtins.property
     def exclude(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Services or operations to leave out, such as the draft's own earlier version."""
+        """Services or operations to leave out: each an id, or a path that ends with one."""
+
+    @_builtins.property
+    def files(self) -> _containers.RepeatedCompositeFieldContainer[Global___DraftFile]:
+        """Drafts, and the files that they refer to. References lead nowhere else."""
+
+    @_builtins.property
+    def replaces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Services that the drafts take the place of, as when a file has moved. Written like `exclude`."""
 
     def __init__(
         self,
@@ -1108,16 +1118,193 @@ class FindOverlapsRequest(_message.Message):
         exclude: _abc.Iterable[_builtins.str] | None = ...,
         min_score: _builtins.float | None = ...,
         limit: _builtins.int = ...,
+        files: _abc.Iterable[Global___DraftFile] | None = ...,
+        replaces: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_min_score", b"_min_score", "file", b"file", "min_score", b"min_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_score", b"_min_score", "exclude", b"exclude", "file", b"file", "limit", b"limit", "min_score", b"min_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_score", b"_min_score", "exclude", b"exclude", "file", b"file", "files", b"files", "limit", b"limit", "min_score", b"min_score", "replaces", b"replaces"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__min_score: _TypeAlias = _typing.Literal["min_score"]  # noqa: Y015
     _WhichOneofArgType__min_score: _TypeAlias = _typing.Literal["_min_score", b"_min_score"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_score) -> _WhichOneofReturnType__min_score | None: ...
 
 Global___FindOverlapsRequest: _TypeAlias = FindOverlapsRequest  # noqa: Y015
+
+@_typing.final
+class DraftFile(_message.Message):
+    """One file of a draft."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Role:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[DraftFile._Role.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        ROLE_UNSPECIFIED: DraftFile._Role.ValueType  # 0
+        """It was asked for, and must describe operations."""
+        ROLE_FOUND: DraftFile._Role.ValueType  # 1
+        """It lies in a folder that was asked for, and is passed over if it is no description."""
+        ROLE_REFERENCED: DraftFile._Role.ValueType  # 2
+        """It is read only where another file refers to it."""
+
+    class Role(_Role, metaclass=_RoleEnumTypeWrapper):
+        """Why the file was sent."""
+
+    ROLE_UNSPECIFIED: DraftFile.Role.ValueType  # 0
+    """It was asked for, and must describe operations."""
+    ROLE_FOUND: DraftFile.Role.ValueType  # 1
+    """It lies in a folder that was asked for, and is passed over if it is no description."""
+    ROLE_REFERENCED: DraftFile.Role.ValueType  # 2
+    """It is read only where another file refers to it."""
+
+    NAME_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    PATH_ENDINGS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its path from a folder that holds all the files, with `/` between the parts."""
+    content: _builtins.bytes
+    """The file's bytes."""
+    role: Global___DraftFile.Role.ValueType
+    """Why it was sent."""
+    @_builtins.property
+    def path_endings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids that it may have in the index, the longest first. Empty means every ending of `name`."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        content: _builtins.bytes = ...,
+        role: Global___DraftFile.Role.ValueType = ...,
+        path_endings: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "name", b"name", "path_endings", b"path_endings", "role", b"role"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DraftFile: _TypeAlias = DraftFile  # noqa: Y015
+
+@_typing.final
+class Location(_message.Message):
+    """A place in a draft."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILE_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    file: _builtins.str
+    """The file's name, as it was sent."""
+    line: _builtins.int
+    """The line, from 1. 0 if it is not known."""
+    def __init__(
+        self,
+        *,
+        file: _builtins.str = ...,
+        line: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "line", b"line"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Location: _TypeAlias = Location  # noqa: Y015
+
+@_typing.final
+class DraftReport(_message.Message):
+    """How a call's drafts and exclusions were understood."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Notice(_message.Message):
+        """Something that could not be read, or that needs a look."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        LOCATION_FIELD_NUMBER: _builtins.int
+        CAUSE_FIELD_NUMBER: _builtins.int
+        HIDES_OPERATIONS_FIELD_NUMBER: _builtins.int
+        cause: _builtins.str
+        """What is wrong."""
+        hides_operations: _builtins.bool
+        """Whether operations may have gone unchecked. If so, a gate must not pass."""
+        @_builtins.property
+        def location(self) -> Global___Location:
+            """Where it is."""
+
+        def __init__(
+            self,
+            *,
+            location: Global___Location | None = ...,
+            cause: _builtins.str = ...,
+            hides_operations: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["location", b"location"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "hides_operations", b"hides_operations", "location", b"location"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class OwnVersion(_message.Message):
+        """A draft that is a later state of an indexed service."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        DRAFT_FIELD_NUMBER: _builtins.int
+        SERVICE_FIELD_NUMBER: _builtins.int
+        draft: _builtins.str
+        """The id of the draft's service."""
+        service: _builtins.str
+        """The id of the indexed service."""
+        def __init__(
+            self,
+            *,
+            draft: _builtins.str = ...,
+            service: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "service", b"service"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    NOTICES_FIELD_NUMBER: _builtins.int
+    OWN_VERSIONS_FIELD_NUMBER: _builtins.int
+    UNMATCHED_EXCLUSIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def notices(self) -> _containers.RepeatedCompositeFieldContainer[Global___DraftReport.Notice]:
+        """Up to 1,000 notices, those that hide operations first."""
+
+    @_builtins.property
+    def own_versions(self) -> _containers.RepeatedCompositeFieldContainer[Global___DraftReport.OwnVersion]:
+        """The drafts that were recognised."""
+
+    @_builtins.property
+    def unmatched_exclusions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The entries of `exclude` and `replaces` that match nothing in the index."""
+
+    def __init__(
+        self,
+        *,
+        notices: _abc.Iterable[Global___DraftReport.Notice] | None = ...,
+        own_versions: _abc.Iterable[Global___DraftReport.OwnVersion] | None = ...,
+        unmatched_exclusions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices", "own_versions", b"own_versions", "unmatched_exclusions", b"unmatched_exclusions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DraftReport: _TypeAlias = DraftReport  # noqa: Y015
 
 @_typing.final
 class Overlap(_message.Message):
@@ -1139,6 +1326,10 @@ class Overlap(_message.Message):
         """They are versions or mirrors of one API."""
         KIND_BOILERPLATE: Overlap._Kind.ValueType  # 3
         """Nearly any API has such an operation, as with a health check."""
+        KIND_UNCHANGED: Overlap._Kind.ValueType  # 4
+        """A draft's operation is as in its indexed version, or has only the duplicates it had there."""
+        KIND_ACCEPTED: Overlap._Kind.ValueType  # 5
+        """A duplicate that the team has accepted. Only `apikin overlap --accept` sets it."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """Why the operations are alike."""
@@ -1151,6 +1342,10 @@ class Overlap(_message.Message):
     """They are versions or mirrors of one API."""
     KIND_BOILERPLATE: Overlap.Kind.ValueType  # 3
     """Nearly any API has such an operation, as with a health check."""
+    KIND_UNCHANGED: Overlap.Kind.ValueType  # 4
+    """A draft's operation is as in its indexed version, or has only the duplicates it had there."""
+    KIND_ACCEPTED: Overlap.Kind.ValueType  # 5
+    """A duplicate that the team has accepted. Only `apikin overlap --accept` sets it."""
 
     OPERATION_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
@@ -1158,6 +1353,9 @@ class Overlap(_message.Message):
     GENERATION_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     TOTALS_FIELD_NUMBER: _builtins.int
+    NEAREST_FIELD_NUMBER: _builtins.int
+    LOCATION_FIELD_NUMBER: _builtins.int
+    REPORT_FIELD_NUMBER: _builtins.int
     kind: Global___Overlap.Kind.ValueType
     """Why they are alike."""
     generation: _builtins.str
@@ -1172,13 +1370,23 @@ class Overlap(_message.Message):
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In a draft's first message: up to 10 details that could not be read, such as references to
-        other files. Duplicates may have been missed for want of them.
-        """
+        """In a draft's first message: the first 10 notices of `report`, as text."""
 
     @_builtins.property
     def totals(self) -> Global___OverlapTotals:
         """In the first message of a report on the catalogue: all its duplicates, added up."""
+
+    @_builtins.property
+    def nearest(self) -> _containers.RepeatedCompositeFieldContainer[Global___Result]:
+        """For a draft's operation without matches: up to three that came nearest."""
+
+    @_builtins.property
+    def location(self) -> Global___Location:
+        """Where a draft's operation is written."""
+
+    @_builtins.property
+    def report(self) -> Global___DraftReport:
+        """In the first message: what could not be read, and what was recognised."""
 
     def __init__(
         self,
@@ -1189,10 +1397,13 @@ class Overlap(_message.Message):
         generation: _builtins.str = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         totals: Global___OverlapTotals | None = ...,
+        nearest: _abc.Iterable[Global___Result] | None = ...,
+        location: Global___Location | None = ...,
+        report: Global___DraftReport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["operation", b"operation", "totals", b"totals"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["location", b"location", "operation", b"operation", "report", b"report", "totals", b"totals"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "kind", b"kind", "matches", b"matches", "operation", b"operation", "totals", b"totals", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "kind", b"kind", "location", b"location", "matches", b"matches", "nearest", b"nearest", "operation", b"operation", "report", b"report", "totals", b"totals", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

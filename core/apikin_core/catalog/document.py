@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 from typing import Any, Self
 
 from apikin_core.catalog.limits import MAX_FILE_BYTES
+from apikin_core.catalog.storage import is_file, read_bytes, size_of
 from apikin_core.catalog.syntax import Element, decode, parse_json, parse_xml, parse_yaml
 from apikin_core.errors import DescriptionError
 
@@ -28,10 +29,10 @@ class Document:
     @classmethod
     def load(cls, name: str, path: Path, *, found: bool = False) -> Self:
         try:
-            _check_size(path.stat().st_size)
-            if not path.is_file():  # opening a pipe would wait for ever
+            _check_size(size_of(path))
+            if not is_file(path):  # opening a pipe would wait for ever
                 raise DescriptionError("not a regular file")
-            return cls(name, path.read_bytes(), path, found=found)
+            return cls(name, read_bytes(path), path, found=found)
         except OSError as error:
             raise DescriptionError(f"cannot be read: {error.strerror}") from None
 

@@ -11,14 +11,8 @@ from apikin_core.catalog.model import Service
 from apikin_core.catalog.passing_over import pass_over, pass_over_pointer
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.references import Resolver
-from apikin_core.catalog.sources import (
-    Listing,
-    Root,
-    Source,
-    list_catalogues,
-    name_within,
-    real_path,
-)
+from apikin_core.catalog.sources import Listing, Root, Source, list_catalogues, name_within
+from apikin_core.catalog.storage import real_path
 from apikin_core.catalog.unrelated import is_unrelated
 from apikin_core.catalog.values import as_name
 from apikin_core.errors import DescriptionError
@@ -32,6 +26,7 @@ __all__ = [
     "drop_parts",
     "find_sources",
     "read_description",
+    "read_document",
     "read_source",
 ]
 
@@ -50,7 +45,7 @@ def read_source(source: Source) -> Reading:
     with _gc_paused():
         try:
             document = Document.load(source.name, source.path, found=source.found)
-            return _read(document, source.roots, defines=True)
+            return read_document(document, source.roots, Reading(defines=True))
         except DescriptionError as error:
             return Reading(errors=[Problem(source.name, error.line, as_name(error.cause))])
 
@@ -69,26 +64,19 @@ def drop_parts(parts: Mapping[str, Set[str]]) -> set[str]:
     }
 
 
-def read_description(
-    name: str, content: bytes, warnings: list[Problem] | None = None
-) -> list[Service]:
-    """Reads a file that stands alone: nothing outside it is opened, and its name is a hint.
-
-    The details that were lost are added to `warnings`.
-    """
-    reading = _read(Document(as_name(name) or "description", content), roots=())
+def read_description(name: str, content: bytes) -> list[Service]:
+    """Reads a file that stands alone: nothing outside it is opened, and its name is a hint."""
+    reading = read_document(Document(as_name(name) or "description", content), (), Reading())
     if reading.errors:
         raise DescriptionError(reading.errors[0].cause, reading.errors[0].line)
     if not reading.services:
         titles = ", ".join(format_.title for format_ in all_formats())
         raise DescriptionError(f"not a description of a service; send one of: {titles}")
-    if warnings is not None:
-        warnings += reading.warnings
     return reading.services
 
 
-def _read(document: Document, roots: Sequence[Root], *, defines: bool = False) -> Reading:
-    reading = Reading(defines=defines)
+def read_document(document: Document, roots: Sequence[Root], reading: Reading) -> Reading:
+    """Fills and returns `reading`. Raises DescriptionError."""
     if pass_over_pointer(document, reading):
         return reading
     format_ = failure = None

@@ -1,6 +1,5 @@
 """Finds the file that an import means, where it is in the catalogue but not at the path given."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -11,7 +10,8 @@ from urllib.parse import unquote
 from lxml import etree
 
 from apikin_core.catalog import limits
-from apikin_core.catalog.sources import Root, name_within, real_path
+from apikin_core.catalog.sources import Root, name_within
+from apikin_core.catalog.storage import is_file, read_bytes, real_path, walk
 from apikin_core.errors import DescriptionError
 
 _XML_SUFFIXES = (".xsd", ".wsdl", ".wsdl2", ".sawsdl", ".xml")
@@ -72,7 +72,7 @@ class _Files:
         self.is_complete = paths is not None
         for path in paths or ():
             real = real_path(path)
-            if name_within(roots, real) is None or not real.is_file():
+            if name_within(roots, real) is None or not is_file(real):
                 continue
             if path.suffix.lower() == ".proto":
                 for start in range(1, len(path.parts)):
@@ -110,7 +110,7 @@ def _walk(roots: Sequence[Root]) -> list[Path] | None:
     paths: list[Path] = []
     count = 0
     for root in roots:
-        for folder, folders, names in os.walk(root.folder):
+        for folder, folders, names in walk(root.folder):
             count += len(folders) + len(names)
             if count > limits.MAX_SEARCHED_FILES:
                 return None
@@ -134,8 +134,8 @@ def _by_heading(paths: Iterable[Path]) -> dict[_Heading, list[Path]]:
 def _heading(path: Path) -> _Heading | None:
     """Parses only the start, as a folder may hold thousands of large files."""
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True)
-    with suppress(OSError, etree.XMLSyntaxError), path.open("rb") as file:
-        root = etree.fromstring(file.read(_HEAD_BYTES), parser)
+    with suppress(OSError, etree.XMLSyntaxError):
+        root = etree.fromstring(read_bytes(path, _HEAD_BYTES), parser)
         kind = "" if root is None else str(root.tag).rpartition("}")[2]
         if kind in ("schema", "definitions", "description"):
             return kind == "schema", root.get("targetNamespace", "")

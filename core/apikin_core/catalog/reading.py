@@ -49,6 +49,14 @@ class Reading:
     entities: dict[str, list[str]] = field(default_factory=dict)  # service ids by namespace/name
     consumers: list[Consumer] = field(default_factory=list)
     names_definitions: bool = False  # whether it describes services that other files define
+    gaps: list[Problem] = field(default_factory=list)  # where operations may have been lost
+    # For a draft, by id, where operations are written: a file's name with a line or the name of a
+    # block, or else a document with a node of its tree.
+    places: dict[str, tuple[object, object]] | None = None
+
+    def locate(self, operation_id: str, file: object, place: object) -> None:
+        if self.places is not None:
+            self.places.setdefault(operation_id, (file, place))
 
     def add(self, service: Service, line: int | None = None) -> None:
         self.services.append(service)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import reprlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from apikin_core.catalog.identifiers import Identifiers, may_have_identifiers, p
 from apikin_core.catalog.limits import MAX_REFERENCE_EXPANSION, MAX_SCHEMA_PARTS
 from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.reading import Problem, Reading
-from apikin_core.catalog.sources import Root, name_within, real_path
+from apikin_core.catalog.sources import Root, name_within
+from apikin_core.catalog.storage import real_path
 from apikin_core.catalog.syntax import Element
 from apikin_core.catalog.values import Node
 from apikin_core.errors import DescriptionError
@@ -37,19 +39,29 @@ class Resolver:
         self._reported: set[tuple[str, str]] = set()
         self._identifiers: dict[Document, Identifiers] = {}
         self._rewritten: set[Document] = set()
+        self._broken: dict[tuple[str, Document], str] = {}  # why a reference leads nowhere
         self._expansion = 0
+        self.locate = reading.locate
 
     @property
     def pulled_in(self) -> list[Document]:
         return [document for document in self._files.values() if document is not self._entry]
 
-    def warn(self, document: Document, cause: str, line: int | None = None) -> None:
+    def warn(
+        self, document: Document, cause: str, line: int | None = None, *, is_gap: bool = False
+    ) -> None:
+        """`is_gap` says that whole operations may have been lost."""
         if (document.name, cause) not in self._reported:
             self._reported.add((document.name, cause))
             self._reading.warnings.append(Problem(document.name, line, one_line(cause[:500])))
+        if is_gap:
+            self.note_gap(document, cause, line)
+
+    def note_gap(self, document: Document, cause: str, line: int | None = None) -> None:
+        self._reading.gaps.append(Problem(document.name, line, one_line(cause[:500])))
 
     def xml(
-        self, location: str, base: Document, line: int | None
+        self, location: str, base: Document, line: int | None, *, is_gap: bool
     ) -> tuple[Element, Document] | None:
         """The root of the XML file that `base` names."""
         try:
@@ -57,7 +69,7 @@ class Resolver:
             if document.xml is None:
                 raise DescriptionError("not XML")
         except DescriptionError as error:
-            self.warn(base, f"cannot follow {location}: {error}", line)
+            self.warn(base, f"cannot follow {location}: {error}", line, is_gap=is_gap)
             return None
         return document.xml, document
 
@@ -69,7 +81,8 @@ class Resolver:
                 node, document = self._find(reference, base)
                 found = (node if type(node) is dict else _NOTHING), document
             except DescriptionError as error:
-                self.warn(base, f"cannot follow {reference}: {error}")
+                self._broken[reference, base] = f"cannot follow {reference}: {error}"
+                self.warn(base, self._broken[reference, base])
                 found = _NOTHING, base
             self._targets[reference, base] = found
         return found
@@ -101,21 +114,31 @@ class Resolver:
                 raise
             return point(document.tree, unquote(pointer)), document
 
-    def follow(self, node: object, base: Document) -> Located:
-        """The mapping at the end of a chain of `$ref`s. Keys written beside one override it."""
+    def follow(self, node: object, base: Document, *, to_operations: bool = False) -> Located:
+        """The mapping at the end of a chain of `$ref`s. Keys written beside one override it.
+
+        With `to_operations`, a chain that leads to no mapping is noted as a gap.
+        """
         if type(node) is not dict:
+            if to_operations and node:
+                self.note_gap(base, f"a mapping is expected in place of {reprlib.repr(node)}")
             return _NOTHING, base
         for _ in range(MAX_SCHEMA_PARTS):
             reference = node.get("$ref")
             if type(reference) is not str:
                 return node, base
             target, home = self.target(reference, base)
+            if to_operations and target is _NOTHING:
+                cause = f"{reference} is not a mapping"
+                self.note_gap(base, self._broken.get((reference, base), cause))
             self._expand(len(target))
             if len(node) > 1:
                 beside = node if home is base else self._moved(node, base, home)
                 target = target | {key: beside[key] for key in beside if key != "$ref"}
             node, base = target, home
-        self.warn(base, f"cannot follow {reference}: it leads round in a circle")
+        self.warn(
+            base, f"cannot follow {reference}: it leads round in a circle", is_gap=to_operations
+        )
         return _NOTHING, base
 
     def _expand(self, keys: int) -> None:

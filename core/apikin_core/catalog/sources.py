@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.reading import Problem
+from apikin_core.catalog.storage import real_path
 from apikin_core.errors import BuildError
 
 _UNREAD_FORMATS = {
@@ -51,10 +52,6 @@ class Listing:
         """Whether a glob leaves out the file or a folder above it."""
         folders = zip(PurePath(name).parents[:-1], path.parents, strict=False)
         return any(_matches(str(n), p, self.exclude) for n, p in ((name, path), *folders))
-
-
-def real_path(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # Path.resolve raises on a loop of links before 3.13
 
 
 def name_within(roots: Sequence[Root], path: Path) -> str | None:

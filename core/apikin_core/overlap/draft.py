@@ -1,56 +1,97 @@
-"""For each operation of a draft, the indexed operations that already do its job."""
+"""For each new or changed operation of a draft, the indexed operations that already do its job."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
-import numpy as np
+from apikin_core.answer import Answer
+from apikin_core.catalog.drafts import DraftService, read_drafts
+from apikin_core.catalog.model import Item
+from apikin_core.catalog.reading import Problem
+from apikin_core.overlap.changes import SCORE_MARGIN, earlier_items, gained, is_unchanged, only
+from apikin_core.overlap.own_version import IndexedServices
+from apikin_core.overlap.result import DraftReport, Kind, Location, Notice, Overlap, OwnVersion
+from apikin_core.overlap.search import Search
+from apikin_core.query import DEFAULT_STRATEGY, DraftFile
+from apikin_core.rank.request import Draft
+from apikin_core.store.records import card_of
 
-from apikin_core.arrays import Mask
-from apikin_core.attributes.values import provider_of
-from apikin_core.catalog.model import Service
-from apikin_core.names import name_key
-from apikin_core.overlap.boilerplate import is_boilerplate
-from apikin_core.overlap.search import Overlap, Search
-from apikin_core.rank.request import Drafts
-from apikin_core.store.records import card_of, unpack_record
-from apikin_core.text.encoder import Encoder
-from apikin_core.text.passages import passage_of
-
-_CANDIDATES = 60
-_OWN_CANDIDATES = 10
-
-
-def check_draft(
-    search: Search, drafts: Drafts, encoder: Callable[[], Encoder]
-) -> Iterator[Overlap]:
-    """The draft's own versions are searched apart, or they would crowd out every other API."""
-    latest = None
-    for draft in drafts:
-        item, service = draft
-        if service is not latest:
-            latest, own = service, _versions_of(search, service) & search.admitted
-        encoded = search.collection.sentence_vectors
-        job = search.jobs.of(
-            item, encoder().passage_vector(passage_of(*draft)) if encoded else None
-        )
-        others = search.candidates(search.admitted & ~own, _CANDIDATES, drafts=[draft])
-        if matches := search.same_job(job, others):
-            common = is_boilerplate(search, job, matches)
-            yield search.overlap(
-                card_of(*draft), job, matches, "boilerplate" if common else "duplicate"
-            )
-        else:
-            earlier = search.candidates(own, _OWN_CANDIDATES, drafts=[draft]) if own.any() else []
-            yield search.overlap(card_of(*draft), job, search.same_job(job, earlier), "version")
+MAX_NOTICES = 1_000  # those that hide operations come first
+_COPIED = 0.8  # the share of a namesake's operations at which a draft looks like that service
 
 
-def _versions_of(search: Search, draft: Service) -> Mask:
-    """The rows of the services that declare the draft's provider and title."""
-    services, provider = search.services, provider_of(draft)
-    name = services.names.find(name_key(draft.name))
-    namesakes = services.named[name].tolist() if provider and name is not None else []
-    same = [
-        row
-        for row in namesakes
-        if provider_of(unpack_record(services.records[row], Service)) == provider
-    ]
-    return np.isin(search.service_of, same)
+class DraftCheck:
+    """`search_at` gives the call's search with another least score."""
+
+    def __init__(
+        self,
+        search: Search,
+        search_at: Callable[[float], Search],
+        indexed: IndexedServices,
+        replaces: Sequence[str],
+    ) -> None:
+        self._search = search
+        self._search_at = search_at
+        self._indexed = indexed
+        rows = map(search.services.ids.find, replaces)
+        self._replaced = [row for row in rows if row is not None]
+
+    def run(
+        self, files: Sequence[DraftFile], report: DraftReport
+    ) -> tuple[DraftReport, Iterator[Overlap]]:
+        """Reads the files at once, and judges each operation when it is asked for."""
+        drafts = read_drafts(files)
+        owned = [
+            (draft, self._indexed.own_version(draft, self._replaced)) for draft in drafts.services
+        ]
+        notices = [
+            *(_notice(gap, hides_operations=True) for gap in drafts.gaps),
+            *(each for draft, own in owned if own is None for each in self._lookalikes(draft)),
+            *map(_notice, drafts.warnings),
+        ]
+        versions = [
+            OwnVersion(draft.service.id, self._search.services.card(own).id)
+            for draft, own in owned
+            if own is not None
+        ]
+        report = report._replace(notices=notices[:MAX_NOTICES], own_versions=versions)
+        return report, (overlap for draft, own in owned for overlap in self._check(draft, own))
+
+    def _check(self, draft: DraftService, own: int | None) -> Iterator[Overlap]:
+        service = draft.service
+        without = [*self._replaced, *self._indexed.declared_versions(service)]
+        without += [] if own is None else [own]
+        earlier = earlier_items(draft, {} if own is None else self._indexed.items(own))
+        for item, old, place in zip(draft.items, earlier, draft.places, strict=True):
+            overlap = self._judge(Draft(item, service), old, without)
+            yield overlap._replace(location=Location(*place))
+
+    def _judge(self, draft: Draft, old: Item | None, without: Sequence[int]) -> Overlap:
+        card = card_of(*draft)
+        if old and is_unchanged(draft.item, old):
+            return Overlap(card, Answer("operation", DEFAULT_STRATEGY, [], []), "unchanged")
+        matches, nearest, boilerplate = self._search.find(draft, without)
+        if not matches.cards:
+            return Overlap(card, matches, "", nearest=nearest)
+        kind: Kind = "boilerplate" if boilerplate else "duplicate"
+        if old and not boilerplate:
+            before = self._lenient.find(Draft(old, draft.service), without)
+            if not before.boilerplate:
+                matches = only(matches, gained(matches, before.matches, self._search.min_score))
+        return Overlap(card, matches, kind if matches.cards else "unchanged")
+
+    @cached_property
+    def _lenient(self) -> Search:
+        return self._search_at(max(self._search.min_score - SCORE_MARGIN, 0))
+
+    def _lookalikes(self, draft: DraftService) -> Iterator[Notice]:
+        """Only the caller can tell a file that was moved from a copy."""
+        rows = self._indexed.namesakes(draft.service)
+        row = next((row for row in rows if self._indexed.shared(draft, row) >= _COPIED), None)
+        if row is not None:
+            other = self._search.services.card(row).id
+            cause = f"taken for a copy of {other}; if it is that API, pass that id to --replaces"
+            yield Notice(Location(draft.file.name), cause)
+
+
+def _notice(problem: Problem, *, hides_operations: bool = False) -> Notice:
+    return Notice(Location(problem.path, problem.line or 0), problem.cause, hides_operations)

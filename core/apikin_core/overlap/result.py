@@ -38,4 +38,4 @@ class Overlap(NamedTuple):
     totals: OverlapTotals | None = None  # only in the first overlap of a survey
     nearest: Answer | None = None  # the near misses of an operation without matches
     location: Location | None = None  # of a draft's operation
-    report: DraftReport | None = None  # only in the first overlap of a draft
+    report: DraftReport | None = None  # only in the first overlap

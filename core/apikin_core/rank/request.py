@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask
-from apikin_core.catalog.files import Problem, read_description
+from apikin_core.catalog.files import read_description
 from apikin_core.catalog.model import Item, Level, Service
 from apikin_core.errors import QueryError
 from apikin_core.query import DescriptionFile, Query
@@ -119,8 +119,8 @@ def _rows_of(index: Index, collection: Collection, ids: Sequence[str]) -> list[i
     return rows
 
 
-def drafts_of(file: DescriptionFile, level: Level, warnings: list[Problem] | None = None) -> Drafts:
-    services = read_description(file.name, file.content, warnings)
+def drafts_of(file: DescriptionFile, level: Level) -> Drafts:
+    services = read_description(file.name, file.content)
     if level == "service":
         return [Draft(service, service) for service in services]
     return [

@@ -6,7 +6,7 @@ import { fill, html } from "./dom.js";
 import { count, number } from "./format.js";
 import { ranking, resultList } from "./results.js";
 import { current, go, link, linkWith } from "./router.js";
-import { load, notice } from "./states.js";
+import { load } from "./states.js";
 
 const MOST_MEBIBYTES = 60; // the daemon's limit
 const OPEN_OVERLAPS = 5;
@@ -14,6 +14,7 @@ const VERDICTS = {
   KIND_DUPLICATE: "Already offered",
   KIND_VERSION: "In another version",
   KIND_BOILERPLATE: "Boilerplate",
+  KIND_UNCHANGED: "Unchanged",
   KIND_UNSPECIFIED: "New",
 };
 
@@ -98,13 +99,12 @@ async function findings(params, signal) {
 }
 
 function verdicts(found) {
-  if (!found.length) return notice("No operations", "The draft declares none.");
   const duplicates = found.filter(({ kind }) => kind === "KIND_DUPLICATE");
   const opened = duplicates.slice(0, OPEN_OVERLAPS);
   const tally = `Already offered by other APIs: ${number(duplicates.length)} of ${count(found.length, "operation")}`;
   return [
     html("p.status", { role: "status" }, tally),
-    found[0].warnings.map((warning) => html("p.muted", `Not read: ${warning}`)),
+    found[0].warnings.map((warning) => html("p.muted", `Warning: ${warning}`)),
     found.map((overlap) => verdict(overlap, opened.includes(overlap))),
   ];
 }

@@ -115,7 +115,9 @@ def _is_heavy(request: pb.RecommendRequest) -> bool:
 
 
 def _threads(call: Call, request: pb.RecommendRequest | pb.FindOverlapsRequest) -> Threads:
-    return call.admission.threads_for(len(request.file.content))
+    files = request.files if isinstance(request, pb.FindOverlapsRequest) else ()
+    sizes = (len(file.content) for file in files)
+    return call.admission.threads_for(len(request.file.content) + sum(sizes))
 
 
 def _answer_on_loop(

@@ -3,7 +3,7 @@
 # Past these a request is INVALID_ARGUMENT: sending it again will not help.
 MAX_FILE_BYTES = 60 << 20  # the largest description in APIs.guru has 47 MB
 MAX_BATCH = 1_000
-MAX_WARNINGS = 10  # about a draft; the rest are left out instead
+MAX_WARNINGS = 10  # of a draft's notices, those that are repeated as text
 
 # Past these a call is RESOURCE_EXHAUSTED: it may succeed later, or on another replica.
 MAX_BODY_BYTES = 86 << 20  # over HTTP: gRPC's largest message, in base64

@@ -17,7 +17,7 @@ from apikin_core.errors import QueryError
 from apikin_server.service import replies
 from apikin_server.service.call import Call
 from apikin_server.service.limits import MAX_BATCH
-from apikin_server.service.requests import to_file, to_filters, to_level, to_query
+from apikin_server.service.requests import to_drafts, to_filters, to_level, to_query
 
 
 def recommend(
@@ -49,9 +49,9 @@ def stream_ranking(call: Call, request: pb.RecommendRequest) -> Iterator[pb.Reco
 
 
 def find_overlaps(call: Call, request: pb.FindOverlapsRequest) -> Iterator[pb.Overlap]:
-    file = to_file(request.file) if request.HasField("file") else None
     min_score = request.min_score if request.HasField("min_score") else None
-    for overlap in call.engine.overlaps(file, request.exclude[:], min_score, request.limit):
+    files, exclude, replaces = to_drafts(request), request.exclude[:], request.replaces[:]
+    for overlap in call.engine.overlaps(files, exclude, min_score, request.limit, replaces):
         yield replies.overlap_message(overlap, call.engine.generation)
 
 

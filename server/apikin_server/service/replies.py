@@ -13,8 +13,9 @@ from apikin_core.browse.info import IndexInfo
 from apikin_core.browse.items import ItemDetails, ItemPage
 from apikin_core.browse.lattice import Concept
 from apikin_core.browse.values import ValuePage
+from apikin_core.catalog.reading import Problem
 from apikin_core.definitions.model import Definition
-from apikin_core.overlap.search import Overlap
+from apikin_core.overlap.result import Overlap
 from apikin_server.metrics.counters import BOUNDS_NS, Histogram, Metrics
 from apikin_server.service.limits import MAX_WARNINGS
 
@@ -37,9 +38,17 @@ def overlap_message(overlap: Overlap, generation: str) -> pb.Overlap:
         operation=pb.Result(**overlap.operation._asdict()),
         kind=pb.Overlap.Kind.Value(f"KIND_{overlap.kind.upper() or 'UNSPECIFIED'}"),
         generation=generation,
-        warnings=overlap.warnings[:MAX_WARNINGS],
     )
     _fill_results(message.matches, overlap.matches)
+    if overlap.nearest:
+        _fill_results(message.nearest, overlap.nearest)
+    if overlap.location:
+        message.location.file, message.location.line = overlap.location
+    if report := overlap.report:
+        notices = [_fields(each, location=each.location._asdict()) for each in report.notices]
+        message.report.CopyFrom(pb.DraftReport(**_fields(report, notices=notices)))
+        first = report.notices[:MAX_WARNINGS]
+        message.warnings.extend(str(Problem(*each.location, each.cause)) for each in first)
     if overlap.totals:
         message.totals.CopyFrom(pb.OverlapTotals(**_fields(overlap.totals)))
     return message

@@ -7,7 +7,7 @@ from typing import Any
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
-from apikin_core.query import DescriptionFile, Filter, Query
+from apikin_core.query import DescriptionFile, DraftFile, Filter, Query, Role
 from apikin_server.service.limits import MAX_FILE_BYTES
 
 _Convert = Callable[[Any], object]
@@ -16,6 +16,11 @@ _LEVELS: dict[int, Level | None] = {
     pb.LEVEL_UNSPECIFIED: None,
     pb.LEVEL_SERVICE: "service",
     pb.LEVEL_OPERATION: "operation",
+}
+_ROLES: dict[int, Role] = {
+    pb.DraftFile.ROLE_UNSPECIFIED: "named",
+    pb.DraftFile.ROLE_FOUND: "found",
+    pb.DraftFile.ROLE_REFERENCED: "referenced",
 }
 
 
@@ -41,6 +46,17 @@ def to_file(file: pb.DescriptionFile) -> DescriptionFile:
             f"the file has {len(content):,} bytes: the limit is {MAX_FILE_BYTES >> 20} MiB"
         )
     return DescriptionFile(file.name, content)
+
+
+def to_drafts(request: pb.FindOverlapsRequest) -> list[DraftFile]:
+    files = [DraftFile(*to_file(request.file))] if request.HasField("file") else []
+    for file in request.files:
+        if file.role not in _ROLES:
+            raise QueryError(f"a file's role is {file.role}: use a value of DraftFile.Role")
+        files.append(DraftFile(file.name, file.content, _ROLES[file.role], file.path_endings[:]))
+    if (size := sum(len(file.content) for file in files)) > MAX_FILE_BYTES:
+        raise QueryError(f"the files have {size:,} bytes: the limit is {MAX_FILE_BYTES >> 20} MiB")
+    return files
 
 
 def to_filters(filters: Iterable[pb.Filter]) -> list[Filter]:

@@ -82,7 +82,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
         elif name:
             reading.add(reader.service(reader.unique(f"{document.name}:{name}"), name, card))
         else:
-            resolver.warn(document, f'card {number} has no "name", and is left out')
+            resolver.warn(document, f'card {number} has no "name", and is left out', is_gap=True)
 
 
 class _CardReader:
@@ -107,7 +107,9 @@ class _CardReader:
         for number, entry in enumerate(as_list(card.get("skills")), 1):
             skill = entry if type(entry) is dict else {"name": entry}
             if not (key := as_name(skill.get("id")) or as_name(skill.get("name"))):
-                self._resolver.warn(self._document, f'skill {number} has no "id", and is left out')
+                self._resolver.warn(
+                    self._document, f'skill {number} has no "id", and is left out', is_gap=True
+                )
                 continue
             operations.append(_operation(self.unique(f"{id_}#{key}"), key, skill))
             operations[-1].definition = definition

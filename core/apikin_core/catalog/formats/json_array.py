@@ -9,6 +9,7 @@ from apikin_core.catalog.format import Format
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.record import is_record, service_from_record
 from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.storage import is_sent
 from apikin_core.catalog.values import as_list, as_mapping
 from apikin_core.errors import DescriptionError
 
@@ -17,7 +18,8 @@ _SECRET_FIELD = re.compile(r"value|valuefrom|.*(?:password|secret|token)")
 
 def _recognises(document: Document) -> bool:
     # In a catalogue a lone object is no record: package.json has a name too.
-    if document.opening != "[" and (document.opening != "{" or document.path is not None):
+    was_sent = document.path is None or (is_sent() and not document.found)
+    if document.opening != "[" and (document.opening != "{" or not was_sent):
         return False
     entries = [as_mapping(entry) for entry in as_list(document.tree)]
     return _are_mostly_records(entries)

@@ -61,7 +61,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
         return
     _, slip = stated_version(tree, ("asyncapi",), "channels") or ("", "")
     for cause in filter(None, (slip, misspelt_section(tree, "channels"))):
-        resolver.warn(document, cause)
+        resolver.warn(document, cause, is_gap=cause != slip)
     resolver.apply_identifiers(document)
     reading.add(_ServiceReader(document, resolver, defines=reading.defines).read())
     reading.parts.update(part.name for part in resolver.pulled_in if not _stands_alone(part))
@@ -90,7 +90,9 @@ class _ServiceReader:
         operations: dict[str, Operation] = {}
         for operation in self._operations_v2() if self._is_v2 else self._operations_v3():
             if operations.setdefault(operation.id, operation) is not operation:
-                self._resolver.warn(document, f"{operation.name} is repeated; the first is kept")
+                self._resolver.warn(
+                    document, f"{operation.name} is repeated; the first is kept", is_gap=True
+                )
         info, base = self._resolver.follow(document.tree.get("info"), document)
         tags = self._messages.tags(document.tree.get("tags"), document)  # 2.x
         tags += self._messages.tags(info.get("tags"), base)
@@ -104,10 +106,12 @@ class _ServiceReader:
         return service
 
     def _section(self, name: str) -> Iterator[tuple[str, Located]]:
-        entries, base = self._resolver.follow(self._document.tree.get(name), self._document)
+        entries, base = self._resolver.follow(
+            self._document.tree.get(name), self._document, to_operations=True
+        )
         for key, entry in entries.items():
             if not key.startswith("x-"):
-                yield as_name(key), self._resolver.follow(entry, base)
+                yield as_name(key), self._resolver.follow(entry, base, to_operations=True)
 
     def _operations_v2(self) -> Iterator[Operation]:
         taken: set[str] = set()
@@ -115,11 +119,13 @@ class _ServiceReader:
             for key, entry in channel.items():
                 if (action := key.lower()) not in ("publish", "subscribe"):
                     continue
-                node = self._messages.with_traits(*self._resolver.follow(entry, base))
+                written, home = self._resolver.follow(entry, base, to_operations=True)
+                node = self._messages.with_traits(written, home)
                 name = as_name(node.get("operationId"))
                 if not name or name in taken:  # operations that share a trait share its id
                     name = f"{action} {address}"
                 taken.add(name)
+                self._resolver.locate(f"{self._document.name}#{name}", home, written)
                 messages = self._alternatives(*node.locate("message"))
                 yield self._operation(name, action, node, (channel, base), address, messages)
 
@@ -131,6 +137,7 @@ class _ServiceReader:
 
     def _operations_v3(self) -> Iterator[Operation]:
         for name, located in self._section("operations"):
+            self._resolver.locate(f"{self._document.name}#{name}", located[1], located[0])
             node = self._messages.with_traits(*located)
             action = as_name(node.get("action")).lower()
             channel, messages = self._exchange(*located)

@@ -16,6 +16,7 @@ from apikin_core.catalog.formats.backstage.entities import (
 )
 from apikin_core.catalog.reading import Problem, Reading
 from apikin_core.catalog.references import Resolver
+from apikin_core.catalog.storage import is_sent
 from apikin_core.catalog.values import Node, as_name
 from apikin_core.errors import DescriptionError
 
@@ -31,7 +32,7 @@ def _recognises(document: Document) -> bool:
 
 def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     apis = apis_in(document)
-    if document.path is None and len(apis) > MAX_SENT_APIS:
+    if (document.path is None or is_sent()) and len(apis) > MAX_SENT_APIS:
         raise DescriptionError(f"a file that is sent may hold at most {MAX_SENT_APIS} APIs")
     texts = (spec["definition"] for _, spec in apis if type(spec.get("definition")) is str)
     if sum(map(len, texts)) > MAX_INLINE_GROWTH * len(document.content):
@@ -80,6 +81,7 @@ def _read_inline(api: Api, inline: Document, resolver: Resolver, reading: Readin
     for service in own.services:
         reading.add(service)
     reading.parts |= own.parts
+    reading.gaps += (Problem(api.file, None, f"{api.name}: {gap.cause}") for gap in own.gaps)
     for path, line, cause in own.warnings:
         if path == inline.name:  # its lines count from the definition's start
             place = f"line {line} of the definition" if line else "the definition"

@@ -1,6 +1,5 @@
 """What Backstage's catalogue files say about APIs and the components that call them."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
@@ -11,7 +10,8 @@ from apikin_core.catalog.document import Document
 from apikin_core.catalog.labels import add_labels
 from apikin_core.catalog.model import Service
 from apikin_core.catalog.reading import Consumer, Problem, Reading
-from apikin_core.catalog.sources import Root, name_within, real_path
+from apikin_core.catalog.sources import Root, name_within
+from apikin_core.catalog.storage import is_file, real_path
 from apikin_core.catalog.syntax import decode
 from apikin_core.catalog.values import (
     Node,
@@ -127,7 +127,7 @@ def definition_file(
     name = name_within(roots, path)
     if name is None:
         raise DescriptionError(f"{as_name(location)} lies outside the catalogue's folders")
-    if not os.path.isfile(path):  # noqa: PTH113  # Path.is_file raises on a long name
+    if not is_file(path):
         raise DescriptionError(f"there is no file {as_name(location)!r}")
     return name, path
 

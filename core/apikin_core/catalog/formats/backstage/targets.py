@@ -22,7 +22,8 @@ from apikin_core.catalog.formats.backstage.entities import (
     has_marker,
 )
 from apikin_core.catalog.reading import Reading
-from apikin_core.catalog.sources import Listing, Source, name_within, real_path
+from apikin_core.catalog.sources import Listing, Source, name_within
+from apikin_core.catalog.storage import real_path
 from apikin_core.catalog.syntax import decode
 from apikin_core.errors import DescriptionError
 

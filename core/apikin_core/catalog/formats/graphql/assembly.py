@@ -106,4 +106,5 @@ class Assembly:
         problem = Problem(self._own.name, None, f"cannot use {file.name}: {file.parsed}")
         if problem not in self._reading.warnings[-1:]:
             self._reading.warnings.append(problem)
+            self._reading.gaps.append(problem)
         return None

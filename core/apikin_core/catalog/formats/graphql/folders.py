@@ -1,6 +1,5 @@
 """Finds the SDL files that may belong together. SDL has no imports, so only their places tell."""
 
-import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +7,8 @@ from pathlib import Path
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.formats.graphql.model import ROOT_NAMES, TypeSystem
 from apikin_core.catalog.formats.graphql.outline import outline
-from apikin_core.catalog.sources import Root, name_within, real_path
+from apikin_core.catalog.sources import Root, name_within
+from apikin_core.catalog.storage import is_link, real_path, walk
 from apikin_core.catalog.syntax import decode
 from apikin_core.errors import DescriptionError
 
@@ -117,12 +117,12 @@ class Folders:
 
     def _listing(self, folder: Path) -> tuple[list[SdlFile], list[Path]]:
         if folder not in self._listings:
-            _, folders, names = next(os.walk(folder), ("", [], []))
+            _, folders, names = next(walk(folder), ("", [], []))
             paths = (folder / n for n in names if n.lower().endswith(SUFFIXES) and n[0] != ".")
             below = (folder / n for n in folders if n[0] != "." and n != "node_modules")
             self._listings[folder] = (
                 [file for path in paths if (file := self._load(path)) and file.outline.is_sdl],
-                [path for path in below if not path.is_symlink()],
+                [path for path in below if not is_link(path)],
             )
         return self._listings[folder]
 
@@ -142,6 +142,7 @@ _last = Folders(())
 def folders_of(roots: Sequence[Root]) -> Folders:
     """Sources of one listing share their `roots` object, so a later build reads afresh."""
     global _last
-    if _last.roots is not roots:
-        _last = Folders(roots)
-    return _last
+    folders = _last  # another thread may replace it
+    if folders.roots is not roots:
+        folders = _last = Folders(roots)
+    return folders

@@ -37,6 +37,8 @@ class OperationReader:
         roots: dict[Type, str] = {}
         for kind, name in self._system.roots.items():
             root = self._find(name, self._file)
+            if root.kind == "scalar":
+                self._reading.gaps.append(Problem(self._file, None, f"{name} is not defined"))
             if roots.get(root) != "mutation":  # a type that serves as both may change things
                 roots[root] = kind
         check_operation_count(sum(len(root.fields) for root in roots))
@@ -45,6 +47,7 @@ class OperationReader:
         for root, kind in roots.items():
             for field in root.fields.values():
                 operations.append(self._operation(kind, root, field))
+                self._reading.locate(operations[-1].id, field.file, root.name)
                 operations[-1].definition = fields.define(kind, field) if fields else None
         for file, names in self._undefined.items():
             cause = f"uses types with no single definition nearby: {', '.join(sorted(names))}"

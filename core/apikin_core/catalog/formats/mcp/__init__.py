@@ -42,7 +42,9 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
     results = results_of(document)
     if is_incomplete(results):
         cause = 'pages of tools are missing: the list ends with a "nextCursor"'
-        resolver.warn(document, f"{cause}; save them all in this file, or use `apikin pull`")
+        resolver.warn(
+            document, f"{cause}; save them all in this file, or use `apikin pull`", is_gap=True
+        )
     tools = _operations(tools_of(results), document, resolver, reading.defines)
     reading.add(_service(document, results, with_distinct_ids(tools, document, resolver)))
 
@@ -61,7 +63,7 @@ def _operations(
             operation.definition = definer.define(place) if definer else None
             yield operation
         else:
-            resolver.warn(document, f'tool {place + 1} has no "name", and is left out')
+            resolver.warn(document, f'tool {place + 1} has no "name", and is left out', is_gap=True)
 
 
 def _service(document: Document, results: list[Node], operations: tuple[Operation, ...]) -> Service:

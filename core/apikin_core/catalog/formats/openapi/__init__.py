@@ -30,7 +30,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
         return
     _, slip = version_of(tree) or ("", "")
     for cause in filter(None, (slip, misspelt_section(tree, "paths"))):
-        resolver.warn(document, cause)
+        resolver.warn(document, cause, is_gap=cause != slip)
     resolver.apply_identifiers(document)
     operations = OperationReader(document, resolver, defines=reading.defines).read()
     reading.parts.update(part.name for part in resolver.pulled_in if not _stands_alone(part))

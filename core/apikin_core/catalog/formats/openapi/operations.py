@@ -52,9 +52,10 @@ class OperationReader:
         for is_webhook, path, item, base in items:  # the loop appends to it
             inherited = self._declared(item, base) if "parameters" in item else {}
             for method, value in methods_of(item):
-                node, home = self._resolver.follow(value, base)
+                node, home = self._resolver.follow(value, base, to_operations=True)
                 key = f"{method} {path}"
                 operation = self._operation(key, method, node, item)
+                self._resolver.locate(operation.id, home, node)
                 if is_webhook:
                     # The provider sends the request, and the response is only an acknowledgement.
                     operation.outputs = as_outputs(
@@ -69,27 +70,29 @@ class OperationReader:
                             method, path, (item, base), (node, home)
                         )
                 if operations.setdefault(key, operation) is not operation:
-                    self._resolver.warn(base, f"{key} is repeated; the first is kept")
+                    self._resolver.warn(base, f"{key} is repeated; the first is kept", is_gap=True)
                 if "callbacks" in node:
                     items += self._callback_items(key, node, home)
         return tuple(operations.values())
 
     def _path_items(self) -> Iterator[_PathItem]:
         for section in SECTIONS:
-            paths, base = self._resolver.follow(self._document.tree.get(section), self._document)
+            paths, base = self._resolver.follow(
+                self._document.tree.get(section), self._document, to_operations=True
+            )
             for path, value in paths.items():
                 if not path.startswith("x-"):
                     yield section in WEBHOOK_SECTIONS, as_text(path), *self._item(value, base)
 
     def _callback_items(self, key: str, operation: Node, base: Document) -> Iterator[_PathItem]:
         """A callback that several operations share is given once, under the first."""
-        callbacks, base = self._resolver.follow(operation["callbacks"], base)
+        callbacks, base = self._resolver.follow(operation["callbacks"], base, to_operations=True)
         if not self._is_new(callbacks):
             return
         for name, value in callbacks.items():
             reference = as_mapping(value).get("$ref")
             alias = {"$ref": reference} if type(reference) is str else value
-            callback, home = self._resolver.follow(alias, base)
+            callback, home = self._resolver.follow(alias, base, to_operations=True)
             if not self._is_new(callback):
                 continue
             addresses = [each for each in callback if not each.startswith("x-")]
@@ -104,7 +107,7 @@ class OperationReader:
         return is_new
 
     def _item(self, value: object, base: Document) -> tuple[Node, Document]:
-        item, home = self._resolver.follow(value, base)
+        item, home = self._resolver.follow(value, base, to_operations=True)
         self._count += len(list(methods_of(item)))
         check_operation_count(self._count)
         return item, home

@@ -44,7 +44,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
         cause = "a Postman collection of version 1 is not read; export it as version 2.1"
         if not document.found:
             raise DescriptionError(cause)
-        resolver.warn(document, cause)
+        resolver.warn(document, cause, is_gap=True)
         return
     if not isinstance(tree.get("item"), list | dict):
         raise DescriptionError('"item" must list the collection\'s requests and folders')

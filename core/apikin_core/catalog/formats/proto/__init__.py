@@ -57,6 +57,8 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
         if reading.defines:
             for operation, method in zip(service.operations, block.methods.values(), strict=True):
                 operation.definition = methods.define(block, method)
+        for operation in service.operations:
+            reading.locate(operation.id, document.name, block.name)
         reading.add(service, block.line)
 
 

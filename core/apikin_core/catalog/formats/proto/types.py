@@ -1,6 +1,5 @@
 """Finds Protocol Buffers types through imports, and walks them lazily to a bounded depth."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,7 +20,8 @@ from apikin_core.catalog.formats.proto.syntax import (
 from apikin_core.catalog.misplaced import find_proto
 from apikin_core.catalog.model import Parameter
 from apikin_core.catalog.references import Resolver
-from apikin_core.catalog.sources import name_within, real_path
+from apikin_core.catalog.sources import name_within
+from apikin_core.catalog.storage import is_file, is_sent, real_path
 from apikin_core.catalog.syntax import decode
 from apikin_core.catalog.values import as_name, distinct
 from apikin_core.errors import DescriptionError
@@ -47,7 +47,7 @@ _parse_small, _parse_large = lru_cache(512)(_parse), lru_cache(2)(_parse)
 
 def parsed(document: Document) -> ProtoFile:
     """Recent results are cached, as neighbouring files tend to import the same files."""
-    if document.path is None:
+    if document.path is None or is_sent():
         return _parse(document.content)
     return (_parse_small if len(document.content) < 2**18 else _parse_large)(document.content)
 
@@ -191,7 +191,7 @@ class ProtoWalker:
             cause = "it is not in the catalogue's folders"
             for folder in chain(base.path.parents, (root.folder for root in roots)):
                 candidate = f"{folder}/{import_.path}"
-                if os.path.isfile(candidate):  # noqa: PTH113  # Path.is_file raises on a long name
+                if is_file(Path(candidate)):
                     path = real_path(Path(candidate))
                     if (name := name_within(roots, path)) and name != base.name:
                         return name, path

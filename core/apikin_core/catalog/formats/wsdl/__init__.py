@@ -124,6 +124,7 @@ def _service(
                 operation.id = f"{id_}#{operation.name}:{overload}"
             # SOAP and HTTP port types repeat each operation; for each detail, the first one wins.
             first = operations.setdefault(operation.id, operation)
+            pool.locate(operation.id, node)
             first.description = first.description or operation.description
             first.attributes = operation.attributes | first.attributes
             first.inputs = first.inputs or operation.inputs

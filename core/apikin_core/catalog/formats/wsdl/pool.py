@@ -9,7 +9,7 @@ from apikin_core.catalog.document import Document
 from apikin_core.catalog.limits import MAX_NAME_CHARS
 from apikin_core.catalog.misplaced import find_xml
 from apikin_core.catalog.references import Resolver
-from apikin_core.catalog.sources import real_path
+from apikin_core.catalog.storage import is_file, real_path
 from apikin_core.catalog.syntax import Element
 from apikin_core.catalog.values import as_words
 from apikin_core.errors import DescriptionError
@@ -68,6 +68,11 @@ class XmlPool:
     def documentation(self, node: Element, limit: int = MAX_NAME_CHARS) -> str:
         return self._documentation(node, limit)
 
+    def locate(self, operation_id: str, node: Element) -> None:
+        document = self.files[node.getroottree().getroot()]
+        if not document.is_inline:
+            self._resolver.locate(operation_id, document.name, node.sourceline or 0)
+
     def find(self, kind: str, node: Element, attribute: str) -> Element | None:
         """The definition that an attribute of `node` names, if it has that attribute."""
         name = node.get(attribute)
@@ -85,19 +90,23 @@ class XmlPool:
             return next(iter(namesakes.values()))
         if not is_standard:
             document = self.files[node.getroottree().getroot()]
-            self._resolver.warn(document, f"no {kind} is named {qualified_name}", node.sourceline)
+            cause = f"no {kind} is named {qualified_name}"
+            self._resolver.warn(document, cause, node.sourceline, is_gap=kind == "interface")
         return None
 
     def _import(self, node: Element, base: Document) -> list[tuple[Element, Document]]:
         location = node.get("schemaLocation") or node.get("location")
         if not location or node.get("namespace", "").startswith(_STANDARD_NAMESPACES):
             return []
+        is_gap = "schemaLocation" not in node.attrib and not location.lower().endswith(".xsd")
         try:
             location = self._saved_copy(node, location, base) or location
         except DescriptionError as error:
-            self._resolver.warn(base, f"cannot follow {location}: {error}", node.sourceline)
+            self._resolver.warn(
+                base, f"cannot follow {location}: {error}", node.sourceline, is_gap=is_gap
+            )
             return []
-        found = self._resolver.xml(location, base, node.sourceline)
+        found = self._resolver.xml(location, base, node.sourceline, is_gap=is_gap)
         if found is None:
             return []
         root, document = found
@@ -113,7 +122,7 @@ class XmlPool:
             return None
         folder = real_path(base.path).parent
         literal = folder / unquote(location.strip()).replace("\\", "/")
-        if os.path.isfile(literal):  # noqa: PTH113  # Path.is_file raises on a long name
+        if is_file(literal):
             return None
         if kind_of(node) == "import":
             namespaces = node.get("namespace", "").split()

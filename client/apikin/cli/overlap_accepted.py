@@ -1,0 +1,108 @@
+"""The file of accepted duplicates: one `OPERATION -> SERVICE` a line, under any comments."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from apikin.cli.output import printable
+from apikin.errors import InvalidArgument
+from apikin.v1 import recommender_pb2 as pb
+
+_ARROW = " -> "
+_HEADER = "# Duplicates that `apikin overlap --accept` lets pass. Write the reason above an entry."
+
+
+class Entry(NamedTuple):
+    operation: str
+    service: str  # the other API: a duplicate in yet another one needs its own entry
+
+    def __str__(self) -> str:
+        # An id that starts like a comment is indented.
+        return f"{' ' * self.operation.startswith('#')}{self.operation}{_ARROW}{self.service}"
+
+
+class Accepted:
+    def __init__(self, path: Path, *, may_be_missing: bool) -> None:
+        self.path = path
+        self._comments: dict[Entry, list[str]] = {}
+        self._lines: dict[Entry, int] = {}
+        self._closing: list[str] = []  # the comments under the last entry
+        try:
+            text = "" if may_be_missing and not path.exists() else path.read_text("utf-8-sig")
+        except (OSError, UnicodeError) as error:
+            cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
+            raise InvalidArgument(f"cannot read {path}: {cause}; --write makes it") from None
+        for number, line in enumerate(text.splitlines(), 1):
+            if line.startswith("#"):
+                self._closing += [line] * (line != _HEADER)
+            elif line.strip():
+                operation, _, service = map(str.strip, line.rpartition(_ARROW))
+                if not (operation and service):
+                    raise InvalidArgument(f"{path}:{number}: expected OPERATION{_ARROW}SERVICE")
+                self._comments.setdefault(Entry(operation, service), []).extend(self._closing)
+                self._lines[Entry(operation, service)], self._closing = number, []
+
+    def apply(self, overlaps: Sequence[pb.Overlap]) -> None:
+        """Marks the duplicates that are accepted whole. Others lose their accepted matches."""
+        for overlap in _duplicates(overlaps):
+            open_ = [match for match in overlap.matches if not self._accepts(overlap, match)]
+            if open_:
+                overlap.matches.sort(key=lambda match: match not in open_)
+                del overlap.matches[len(open_) :]
+            else:
+                overlap.kind = pb.Overlap.KIND_ACCEPTED
+
+    def stale(self, overlaps: Sequence[pb.Overlap]) -> dict[Entry, int]:
+        """With their lines, the entries of these drafts that no longer accept anything.
+
+        An unchanged operation was not judged, so its entries stand.
+        """
+        drafts = {_service(each.operation) for each in overlaps}
+        kept = {_id(each) for each in overlaps if each.kind == pb.Overlap.KIND_UNCHANGED}
+        used = {
+            e for each in _duplicates(overlaps) for m in each.matches for e in _entries(each, m)
+        }
+        return {
+            entry: line
+            for entry, line in self._lines.items()
+            if not drafts.isdisjoint((entry.operation, entry.operation.partition("#")[0]))
+            and entry.operation not in kept
+            and entry not in used
+        }
+
+    def write(self, overlaps: Sequence[pb.Overlap]) -> None:
+        """Accepts every duplicate, and drops the stale entries."""
+        for entry in self.stale(overlaps):
+            del self._comments[entry], self._lines[entry]
+        for overlap in _duplicates(overlaps):
+            for match in overlap.matches:
+                if not self._accepts(overlap, match):
+                    self._comments[_entries(overlap, match)[0]] = []
+        lines = [_HEADER, ""]
+        for entry, comments in sorted(self._comments.items()):
+            lines += [*comments, str(entry)]
+        try:
+            self.path.write_bytes("\n".join([*lines, *self._closing, ""]).encode())
+        except OSError as error:
+            raise InvalidArgument(f"cannot write {self.path}: {error.strerror}") from None
+
+    def _accepts(self, overlap: pb.Overlap, match: pb.Result) -> bool:
+        return any(entry in self._comments for entry in _entries(overlap, match))
+
+
+def _duplicates(overlaps: Sequence[pb.Overlap]) -> list[pb.Overlap]:
+    return [each for each in overlaps if each.kind == pb.Overlap.KIND_DUPLICATE]
+
+
+def _entries(overlap: pb.Overlap, match: pb.Result) -> list[Entry]:
+    """Any of these accepts the match: its own service first, then its other versions."""
+    others = (printable(each.partition("#")[0]) for each in match.collapsed)
+    return [Entry(_id(overlap), service) for service in (_service(match), *others)]
+
+
+def _id(overlap: pb.Overlap) -> str:
+    return printable(overlap.operation.id).strip()
+
+
+def _service(result: pb.Result) -> str:
+    return printable(result.service or result.id).strip()

@@ -1,0 +1,61 @@
+"""The sentences that every format of `apikin overlap` shares."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from apikin.cli.output import counted, printable
+from apikin.v1 import recommender_pb2 as pb
+
+Overlaps = Sequence[pb.Overlap]
+Notice = pb.DraftReport.Notice
+
+_VERSIONS_SHOWN = 5
+
+
+def kind_of(overlap: pb.Overlap) -> str:
+    return pb.Overlap.Kind.Name(overlap.kind).removeprefix("KIND_").lower() if overlap.kind else ""
+
+
+def place(location: pb.Location) -> str:
+    return printable(f"{location.file}:{location.line}" if location.line else location.file)
+
+
+def notices_of(overlaps: Overlaps) -> list[Notice]:
+    report = overlaps[0].report if overlaps else pb.DraftReport()
+    unmatched = (f"{each} matches nothing in the index" for each in report.unmatched_exclusions)
+    return [*report.notices, *(Notice(cause=f"the exclusion {cause}") for cause in unmatched)]
+
+
+def severity(notice: Notice) -> str:
+    return "error" if notice.hides_operations else "warning"
+
+
+def notice_text(notice: Notice) -> str:
+    return ": ".join(filter(None, (place(notice.location), printable(notice.cause))))
+
+
+def tally(overlaps: Overlaps) -> list[str]:
+    counts = Counter(map(kind_of, overlaps))
+    if overlaps and overlaps[0].HasField("location"):
+        others = [f"{counts[kind]:,} {kind}" for kind in ("accepted", "boilerplate", "unchanged")]
+        parts = [counted(counts["duplicate"], "duplicate"), f"{counts['']:,} with no match"]
+        parts += [part for part in others if not part.startswith("0")]
+        lines = [f"{counted(len(overlaps), 'operation')}: {', '.join(parts)}."]
+        versions = overlaps[0].report.own_versions
+        for each in versions[:_VERSIONS_SHOWN]:
+            lines.append(printable(f"{each.draft} is indexed as {each.service}."))
+        if (more := len(versions) - _VERSIONS_SHOWN) > 0:
+            lines.append(f"So are {counted(more, 'more draft')}.")
+        return lines
+    lines = [
+        f"{counted(counts['duplicate'], 'duplicate')}, {counted(counts['version'], 'version')}, "
+        f"{counts['boilerplate']:,} boilerplate."
+    ]
+    if overlaps and (total := overlaps[0].totals.group_count) > counts["duplicate"]:
+        lines.append(f"The catalogue has {total:,} groups of duplicates: --limit 0 lists all.")
+    return lines
+
+
+def why(match: pb.Result) -> str:
+    reasons = {"action": match.explanation.action, "subject": ", ".join(match.explanation.words)}
+    return printable("; ".join(f"{name}: {text}" for name, text in reasons.items() if text))

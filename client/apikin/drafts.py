@@ -1,0 +1,128 @@
+"""Gathers a draft's files for a request: those that were asked for, and those that they need."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from apikin.connection import MAX_MESSAGE_BYTES
+from apikin.errors import InvalidArgument
+from apikin.references import Project, files_under
+from apikin.v1 import recommender_pb2 as pb
+
+_NAMED, _FOUND, _REFERENCED = pb.DraftFile.Role.values()
+
+
+def gather(
+    specs: Iterable[str | PathLike[str]], former_paths: Mapping[Path, Sequence[Path]] | None = None
+) -> list[pb.DraftFile]:
+    """`former_paths` has, for a file that was moved, where it used to be."""
+    try:
+        return _Bundle([_real(spec) for spec in specs]).files(former_paths or {})
+    except OSError as failure:
+        raise InvalidArgument(f"cannot read {failure.filename}: {failure.strerror}") from None
+
+
+def repository_of(path: Path) -> Path | None:
+    return next((f for f in (path, *path.parents) if os.path.lexists(f / ".git")), None)
+
+
+def _real(path: str | PathLike[str]) -> Path:
+    """A pipe, as in `<(git show ...)`, keeps its name: its link leads to no path."""
+    real = Path(os.path.realpath(path))
+    return real if os.path.lexists(real) else Path(path).absolute()
+
+
+class _Bundle:
+    def __init__(self, specs: Sequence[Path]) -> None:
+        if not specs:
+            raise InvalidArgument("the list of drafts is empty: give a file or a folder")
+        self._roles: dict[Path, int] = {}
+        self._projects: dict[Path, Project] = {}
+        self._contents: dict[Path, bytes] = {}
+        self._size = 0
+        self._pending: list[Path] = []
+        project_at = cache(Project)
+        for spec in sorted(specs, key=Path.is_dir):  # a named file may lie in a named folder
+            project = project_at(_project_folder(spec))
+            if not spec.is_dir():
+                self._add(spec, _NAMED, project)
+                continue
+            paths = list(files_under(spec))
+            if not paths:
+                raise InvalidArgument(f"{spec} holds no file that could be a description")
+            for path in paths:
+                if not path.is_symlink():
+                    self._add(path, _FOUND, project)
+                elif project.allows(path):
+                    self._add(_real(path), _FOUND, project)
+                else:
+                    raise InvalidArgument(f"{path} links outside {project.folder}: name its target")
+        for path in self._pending:  # the loop appends to it
+            self._follow(path)
+
+    def files(self, former_paths: Mapping[Path, Sequence[Path]]) -> list[pb.DraftFile]:
+        top = os.path.commonpath({project.folder for project in self._projects.values()})
+        return [
+            pb.DraftFile(
+                name=_text(path.relative_to(top).as_posix()),
+                content=self._contents[path],
+                role=pb.DraftFile.Role.ValueType(role),
+                path_endings=[]
+                if role == _REFERENCED
+                else [
+                    end for each in (path, *former_paths.get(path, ())) for end in _endings(each)
+                ],
+            )
+            for path, role in self._roles.items()
+        ]
+
+    def _add(self, path: Path, role: int, project: Project) -> None:
+        if path in self._roles:
+            return
+        with path.open("rb") as stream:
+            self._contents[path] = stream.read(MAX_MESSAGE_BYTES - self._size)
+        self._size += len(self._contents[path])
+        if self._size >= MAX_MESSAGE_BYTES:
+            limit = f"the limit of {MAX_MESSAGE_BYTES >> 20} MiB"
+            raise InvalidArgument(
+                f"with {path} the draft is past {limit}; send fewer files at once"
+            )
+        self._roles[path], self._projects[path] = role, project
+        self._pending.append(path)
+
+    def _follow(self, path: Path) -> None:
+        project = self._projects[path]
+        for written, is_whole in project.references(path, self._contents[path]):
+            if written == path or self._roles.get(written) == _FOUND or not project.allows(written):
+                continue
+            target = _real(written)
+            self._add(target, _REFERENCED, project)
+            if is_whole and self._roles[path] != _REFERENCED:
+                self._roles[target] = _NAMED
+            elif self._roles[target] == _NAMED and target != path:
+                self._roles[target] = _FOUND  # it may be only a fragment of this file
+            # The daemon knows no links, so it needs the file under the name that is written too.
+            literal = Path(os.path.normpath(written))
+            if literal.is_relative_to(project.folder) and project.allows(literal):
+                self._add(literal, _REFERENCED, project)
+
+
+def _project_folder(spec: Path) -> Path:
+    """The Git repository, or else the working directory, or else the draft's own folder."""
+    folder, here = spec if spec.is_dir() else spec.parent, Path.cwd()
+    return repository_of(folder) or (here if folder.is_relative_to(here) else folder)
+
+
+def _endings(path: Path) -> Iterator[str]:
+    """The ids that a file may have. One that also fits a file higher up is taken for that one's."""
+    for start in range(1, len(path.parts)):
+        ending = Path(*path.parts[start:])
+        above = Path(*path.parts[:start]).parents
+        if not any(os.path.isfile(folder / ending) for folder in above):  # noqa: PTH113
+            yield _text(ending.as_posix())
+
+
+def _text(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")

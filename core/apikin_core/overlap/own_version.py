@@ -1,0 +1,128 @@
+"""Recognises a draft's indexed version, and the services that a path stands for.
+
+Shared operations alone never count: a copy of another team's API has them all.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from apikin_core.attributes.values import provider_of
+from apikin_core.catalog.drafts import DraftService
+from apikin_core.catalog.model import Item, Operation, Service
+from apikin_core.names import name_key
+from apikin_core.store.layout import Index
+from apikin_core.store.records import unpack_record
+
+# File names that any API may have.
+_GENERIC = re.compile(
+    r"(?:openapi|swagger|asyncapi|api|spec|schema|service|index|main|tools|v?\d+|[-_.])*\.\w+", re.I
+)
+_LEAST_SHARED = 0.5  # of the indexed operations, for a service whose title has changed
+
+
+def key_of(item: Item, service: Service) -> str:
+    """An operation's id within its service. Empty for the service itself."""
+    return item.id.removeprefix(service.id)
+
+
+def path_endings(path: str) -> list[str]:
+    """The longest first."""
+    parts = posixpath.normpath(path.replace("\\", "/")).split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+class IndexedServices:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._services = index.collections["service"]
+
+    def service(self, row: int) -> Service:
+        return unpack_record(self._services.records[row], Service)
+
+    def items(self, row: int) -> dict[str, Item]:
+        """A service's operations by key, or else the service itself."""
+        service = self.service(row)
+        items: list[Item] = [
+            unpack_record(self._index.collections["operation"].records[each], Operation)
+            for each in self._index.operations_of[row].tolist()
+        ]
+        return {key_of(item, service): item for item in items or [service]}
+
+    def ids_meant_by(self, given: str) -> list[str]:
+        """An id as it is, or the services of the file at a path that starts anywhere."""
+        if self._has(given):
+            return [given]
+        path, mark, key = given[:4096].partition("#")
+        endings = path_endings(path)
+        for ending in endings:
+            if self._has(ending + mark + key):
+                return [ending + mark + key]
+            if not mark and ending in self._by_file:
+                return self._by_file[ending]
+        # The path may also be shorter than the id, if the command runs inside the catalogue.
+        files = self._by_name.get(endings[-1], ())
+        longer = [file for file in files if file.endswith(f"/{endings[0]}")]
+        return self._by_file[longer[0]] if len(longer) == 1 and not mark else []
+
+    def own_version(self, draft: DraftService, replaced: Sequence[int]) -> int | None:
+        """The row of the service that the draft is a later state of."""
+        service, file = draft.service, draft.file
+        namesakes = self.namesakes(service)
+        for ending, row in self._at_its_path(draft):
+            is_telling = not _GENERIC.fullmatch(ending)
+            if row in namesakes or (is_telling and self.shared(draft, row) >= _LEAST_SHARED):
+                return row
+        likely = [row for row in replaced if row in namesakes or self.shared(draft, row)]
+        likely = likely or self.declared_versions(service)
+        if not likely and not _GENERIC.fullmatch(file.name):
+            ids = {row: self._services.card(row).id for row in namesakes}
+            likely = [row for row, id_ in ids.items() if id_.endswith(f"/{service.id}")]
+            likely = likely if file.name in (file.path_endings or [file.name]) else []
+        return max(likely, key=lambda row: self.shared(draft, row), default=None)
+
+    def namesakes(self, service: Service) -> list[int]:
+        title = name_key(service.name)
+        name = self._services.names.find(title)
+        rows = [] if name is None else self._services.named[name].tolist()
+        return [row for row in rows if name_key(self._services.card(row).name) == title]
+
+    def declared_versions(self, service: Service) -> list[int]:
+        """The services that declare the same provider and title."""
+        provider = provider_of(service)
+        rows = self.namesakes(service) if provider else []
+        return [row for row in rows if provider_of(self.service(row)) == provider]
+
+    def shared(self, draft: DraftService, row: int) -> float:
+        """The share of an indexed service's operations that the draft has too."""
+        indexed = self.items(row)
+        return sum(key_of(item, draft.service) in indexed for item in draft.items) / len(indexed)
+
+    def _at_its_path(self, draft: DraftService) -> Iterator[tuple[str, int]]:
+        service, file = draft.service, draft.file
+        if not service.id.startswith(file.name):  # a record has an id of its own
+            ids = [(service.id, service.id)]
+        else:  # a file's id gains ":Name" when it gains a second service
+            endings = file.path_endings or path_endings(file.name)
+            ids = [(end, end + tail) for end in endings for tail in (f":{service.name}", "")]
+        for ending, id_ in ids:
+            if (row := self._services.ids.find(id_)) is not None:
+                yield ending, row
+
+    def _has(self, id_: str) -> bool:
+        return any(each.ids.find(id_) is not None for each in self._index.collections.values())
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for card in self._services.cards_at(list(range(self._services.size))):
+            files.setdefault(card.id.removesuffix(f":{card.name}"), []).append(card.id)
+        return files
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for file in self._by_file:
+            names.setdefault(posixpath.basename(file), []).append(file)
+        return names
