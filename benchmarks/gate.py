@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.testing import CliRunner
 
-from apikin.cli import main as apikin
+import apikin
+from apikin.cli.overlap_text import kind_of, notices_of, tally
 
 _SIZES = range(5_000, 300_000)  # bytes
 _METHODS = ("get", "post", "put", "patch", "delete")
@@ -53,20 +53,23 @@ def _with_copy(tree: Any, donor: Any, path: str, method: str) -> Any:
 @click.option("--count", default=30, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(catalogue: Path, index: str, count: int, seed: int) -> None:
+    client = apikin.open(index)
+
     def gate(path: Path) -> tuple[int, str]:
-        done = CliRunner().invoke(apikin, ["overlap", "--check", "--index", index, str(path)])
-        tally = (line for line in done.stdout.splitlines() if " with no match" in line)
-        return done.exit_code, next(tally, done.stderr)
+        """The command's exit status and tally, without opening the index each time."""
+        found = list(client.overlaps(path))
+        is_unread = any(notice.hides_operations for notice in notices_of(found))
+        return 2 if is_unread else int("duplicate" in map(kind_of, found)), tally(found)[0]
 
     rng = random.Random(seed)
     specs = _specs(catalogue, rng)
     passed = failed = 0
     for _ in range(count):
         (name, tree), (source, donor) = next(specs), next(specs)
-        status, tally = gate(catalogue / name)
+        status, counts = gate(catalogue / name)
         passed += status == 0
         if status != 0:
-            click.echo(f"{name} exits with {status}: {tally}")
+            click.echo(f"{name} exits with {status}: {counts}")
         operations = _operations(donor)
         path, method = rng.choice(
             [o for o in operations if o[0] not in tree["paths"]] or operations
@@ -74,10 +77,10 @@ def main(catalogue: Path, index: str, count: int, seed: int) -> None:
         with tempfile.TemporaryDirectory() as folder:
             (draft := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
             draft.write_text(json.dumps(_with_copy(tree, donor, path, method)))
-            status, tally = gate(draft)
+            status, counts = gate(draft)
         failed += status == 1
         if status != 1:
-            click.echo(f"{name} with {method} {path} of {source} exits with {status}: {tally}")
+            click.echo(f"{name} with {method} {path} of {source} exits with {status}: {counts}")
     click.echo(f"{passed} of {count} unchanged specs pass; with a copied operation, {failed} fail.")
 
 

@@ -16,6 +16,7 @@ from apikin_core.browse.items import ItemDetails, ItemPage, item_details, item_p
 from apikin_core.browse.lattice import Concept, lattice_around
 from apikin_core.browse.links import needs_of, supplied_by
 from apikin_core.browse.values import ValuePage, list_values
+from apikin_core.catalog.drafts import DraftFile
 from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError, UnknownItemError
 from apikin_core.overlap.draft import DraftCheck
@@ -31,7 +32,6 @@ from apikin_core.query import (
     MAX_LIMIT,
     OPTIONS,
     DescriptionFile,
-    DraftFile,
     Filter,
     Query,
     check_filter_count,

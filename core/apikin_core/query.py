@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from apikin_core.catalog.model import LEVELS, Level
 from apikin_core.errors import QueryError
@@ -25,18 +25,6 @@ class DescriptionFile(NamedTuple):
 
     name: str
     content: bytes
-
-
-Role = Literal["named", "found", "referenced"]
-
-
-class DraftFile(NamedTuple):
-    """One of the files of a draft. `DraftFile` in protos/ documents each field."""
-
-    name: str
-    content: bytes
-    role: Role = "named"
-    path_endings: Sequence[str] = ()
 
 
 class Filter(NamedTuple):

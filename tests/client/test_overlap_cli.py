@@ -84,6 +84,14 @@ def test_names_stay_text(overlap):
     assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
 
 
+def test_the_catalogue_report_adds_up_its_groups(overlap):
+    for form in "table", "markdown":
+        report = overlap("--limit", "1", "--format", form).stdout
+        assert report.startswith("2 jobs done by more than one API, in 4 operations.")
+        assert "APIs that overlap most" in report
+        assert "The catalogue has 2 groups of duplicates" in report
+
+
 def test_lost_references_are_named(overlap):
     path, method, body = CREATE
     split = path, method, body | {"requestBody": {"$ref": "bodies.json#/Invoice"}}

@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from apikin_core.catalog.drafts import read_drafts
+from apikin_core.catalog.drafts import DraftFile, read_drafts
 from apikin_core.errors import DescriptionError
-from apikin_core.query import DraftFile
 from tests.indexes import built
 
 

@@ -41,18 +41,26 @@ def tally(overlaps: Overlaps) -> list[str]:
         parts = [counted(counts["duplicate"], "duplicate"), f"{counts['']:,} with no match"]
         parts += [part for part in others if not part.startswith("0")]
         lines = [f"{counted(len(overlaps), 'operation')}: {', '.join(parts)}."]
-        versions = overlaps[0].report.own_versions
-        for each in versions[:_VERSIONS_SHOWN]:
-            lines.append(printable(f"{each.draft} is indexed as {each.service}."))
-        if (more := len(versions) - _VERSIONS_SHOWN) > 0:
-            lines.append(f"So are {counted(more, 'more draft')}.")
-        return lines
+        return lines + _own_versions(overlaps)
     lines = [
         f"{counted(counts['duplicate'], 'duplicate')}, {counted(counts['version'], 'version')}, "
         f"{counts['boilerplate']:,} boilerplate."
     ]
     if overlaps and (total := overlaps[0].totals.group_count) > counts["duplicate"]:
         lines.append(f"The catalogue has {total:,} groups of duplicates: --limit 0 lists all.")
+    return lines
+
+
+def _own_versions(overlaps: Overlaps) -> list[str]:
+    """Of many, only those that have changed are named."""
+    shown = versions = list(overlaps[0].report.own_versions)
+    if len(versions) > _VERSIONS_SHOWN:
+        judged = (each.operation for each in overlaps if kind_of(each) != "unchanged")
+        changed = {operation.service or operation.id for operation in judged}
+        shown = [each for each in versions if each.draft in changed]
+    lines = [printable(f"{each.draft} is indexed as {each.service}.") for each in shown]
+    if rest := len(versions) - len(shown):
+        lines.append(f"Indexed already, with nothing new: {counted(rest, 'API')}.")
     return lines
 
 

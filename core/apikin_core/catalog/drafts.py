@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from apikin_core.catalog.document import Document
 from apikin_core.catalog.files import drop_parts, read_document
@@ -16,11 +16,22 @@ from apikin_core.catalog.sources import Root
 from apikin_core.catalog.storage import sent_files
 from apikin_core.catalog.values import as_name
 from apikin_core.errors import DescriptionError, QueryError
-from apikin_core.query import DraftFile
 
 MAX_FILES = 10_000
 MAX_PATH_PARTS = 64
 _TOP = Path("/draft")  # never looked up on the disk
+
+
+Role = Literal["named", "found", "referenced"]
+
+
+class DraftFile(NamedTuple):
+    """One of the files of a draft. `DraftFile` in protos/ documents each field."""
+
+    name: str
+    content: bytes
+    role: Role = "named"
+    path_endings: Sequence[str] = ()
 
 
 class DraftService(NamedTuple):

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from apikin_core.answer import Answer
-from apikin_core.catalog.drafts import DraftService, read_drafts
+from apikin_core.catalog.drafts import DraftFile, DraftService, read_drafts
 from apikin_core.catalog.model import Item
 from apikin_core.catalog.reading import Problem
 from apikin_core.overlap.changes import SCORE_MARGIN, earlier_items, gained, is_unchanged, only
 from apikin_core.overlap.own_version import IndexedServices
 from apikin_core.overlap.result import DraftReport, Kind, Location, Notice, Overlap, OwnVersion
 from apikin_core.overlap.search import Search
-from apikin_core.query import DEFAULT_STRATEGY, DraftFile
+from apikin_core.query import DEFAULT_STRATEGY
 from apikin_core.rank.request import Draft
 from apikin_core.store.records import card_of
 

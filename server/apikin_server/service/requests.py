@@ -5,9 +5,10 @@ from sys import intern
 from typing import Any
 
 from apikin.v1 import recommender_pb2 as pb
+from apikin_core.catalog.drafts import DraftFile, Role
 from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
-from apikin_core.query import DescriptionFile, DraftFile, Filter, Query, Role
+from apikin_core.query import DescriptionFile, Filter, Query
 from apikin_server.service.limits import MAX_FILE_BYTES
 
 _Convert = Callable[[Any], object]
