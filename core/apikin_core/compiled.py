@@ -10,7 +10,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @contextmanager
 def _without_scipy() -> Iterator[None]:
-    """numba loads SciPy's linear algebra if it can. That is slow and large, and no kernel uses it."""
+    """numba loads SciPy's linear algebra if it can. That is slow, and no kernel uses it."""
     hidden = "scipy" not in sys.modules
     if hidden:
         sys.modules["scipy"] = cast(Any, None)  # makes the import fail
@@ -28,7 +28,7 @@ with _without_scipy():
 
 def kernel(function: Function) -> Function:
     """It is compiled on its first call, runs without the GIL, and checks no bounds."""
-    options = {"nogil": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable

@@ -1,29 +1,15 @@
 """`Engine.overlaps`: a draft's duplicates, and the catalogue's own groups."""
 
-import json
-
 import pytest
 
 from apikin_core.errors import DescriptionError, QueryError
 from apikin_core.query import DescriptionFile
+from apikin_core.rank.same_job import CANDIDATES
 from tests.encoders import write_encoder
-from tests.indexes import built, engine_of
+from tests.indexes import engine_of
+from tests.rank.specs import api, catalogue, operation
 
 INVOICE = "customer_id amount currency due_date"
-
-
-def operation(key, name, summary, inputs=""):
-    method, path = key.split()
-    parameters = [{"name": name, "in": "query"} for name in inputs.split()]
-    return path, method.lower(), {"operationId": name, "summary": summary, "parameters": parameters}
-
-
-def api(title, *operations, provider=None):
-    paths = {}
-    for path, method, body in operations:
-        paths.setdefault(path, {})[method] = body
-    info = {"title": title, "version": "1", "x-providerName": provider or title}
-    return json.dumps({"openapi": "3.0.3", "info": info, "paths": paths})
 
 
 CREATE = operation("POST /invoices", "createInvoice", "Create an invoice", INVOICE)
@@ -34,13 +20,6 @@ HEALTH = operation("GET /health", "health", "Health check")
 QUOTA = operation("GET /quota", "getQuota", "Get the remaining quota")
 SMS = operation("POST /sms", "sendSms", "Send an SMS", "phone text")
 TRADES = ["Bakery", "Garage", "Florist", "Laundry", "Tailor"]
-
-
-def catalogue(folder, files, **settings):
-    (folder / "apis").mkdir()
-    for name, text in files.items():
-        (folder / "apis" / name).write_text(text)
-    return built(folder / "apis", folder / "index.lmdb", **settings)
 
 
 @pytest.fixture(scope="module")
@@ -69,13 +48,30 @@ def test_a_reworded_operation_is_a_duplicate_with_reasons(engine):
     )
     [found] = check(engine, draft)
     assert found.kind == "duplicate"
-    assert found.matches.ids[0] == "billing-1.json#POST /invoices"
-    assert found.matches.collapsed[0] == ["billing-2.json#POST /invoices"]
+    assert set(found.matches.ids) == {"billing-1.json#POST /invoices", "shop.json#POST /v2/invoice"}
+    assert list(found.matches.collapsed.values()) == [["billing-2.json#POST /invoices"]]
     why = found.matches.explanations[0]
-    assert why.words[0].startswith("invoice")
-    assert why.wishes[0] == ("action", "create", "create", 1)
-    assert "currency" in why.wishes[1].found
+    assert (why.action, why.subject[:7]) == ("create", "invoice")
     assert sum(why.signals.values()) == pytest.approx(1)
+
+
+def test_more_detail_never_lowers_a_chance(engine):
+    path, method, body = operation("POST /sms", "sendSms", "Send an SMS")
+    scores = [check(engine, (path, method, body))[0].matches.scores[0]]
+    for more in (
+        {"description": "Queues a short note for the gardener, who is often out of doors."},
+        {"parameters": [{"name": n, "in": "query"} for n in ("shed", "rake", "phone", "hedge")]},
+    ):
+        body = body | more
+        scores.append(check(engine, (path, method, body))[0].matches.scores[0])
+    assert scores == sorted(scores)
+
+
+def test_swapped_roles_are_another_job(tmp_path):
+    one = operation("POST /convert", "convert", "Convert speech to text")
+    engine = catalogue(tmp_path, {"a.json": api("Voice", one), "b.json": api("Texts", SMS)})
+    other = operation("POST /convert", "convert", "Convert text to speech")
+    assert [check(engine, each)[0].kind for each in (one, other)] == ["duplicate", ""]
 
 
 @pytest.mark.parametrize(
@@ -96,15 +92,13 @@ def test_likeness_is_not_sameness(engine, draft):
 def test_each_operation_is_answered_in_order(engine):
     novel = operation("POST /kites", "flyKite", "Fly a kite")
     kinds = [each.kind for each in check(engine, HEALTH, novel, QUOTA, SMS)]
-    assert kinds == ["boilerplate", "", "boilerplate", "duplicate"]
+    assert kinds == ["boilerplate", "", "duplicate", "duplicate"]
 
 
-def test_the_drafts_own_api_is_a_version_and_hides_no_duplicate(engine):
-    [found] = check(engine, CREATE, title="Billing")
-    assert (found.kind, found.matches.ids) == ("duplicate", ["shop.json#POST /v2/invoice"])
-    assert check(engine, CREATE, title="Billing", exclude=["shop.json"])[0].kind == "version"
-    [rival] = check(engine, CREATE, title="Billing", provider="rival", exclude=["shop.json"])
-    assert rival.kind == "duplicate"
+def test_a_common_noun_is_no_boilerplate(tmp_path):
+    apps = operation("GET /apps", "listApps", "List apps")
+    engine = catalogue(tmp_path, {f"{trade}.json": api(trade, apps, SMS) for trade in TRADES})
+    assert check(engine, apps)[0].kind == "duplicate"
 
 
 @pytest.mark.parametrize("earlier", ["billing-2.json", "billing-2.json#POST /invoices"])
@@ -114,23 +108,41 @@ def test_an_exclusion_takes_its_versions_along(engine, earlier):
 
 
 def test_min_score_is_the_threshold(engine):
-    assert check(engine, CREATE, min_score=0.9)[0].matches.ids == ["billing-1.json#POST /invoices"]
+    scores = check(engine, CREATE)[0].matches.scores
+    [found] = check(engine, CREATE, min_score=(scores[0] + scores[1]) / 2)
+    assert found.matches.ids == ["billing-1.json#POST /invoices"]
 
 
 def test_the_survey_sets_versions_and_boilerplate_apart(engine):
     kinds = [each.kind for each in engine.overlaps(None, (), None, 0)]
-    assert kinds == ["duplicate"] * 2 + ["version"] * 3 + ["boilerplate"] * 2
-    assert groups(engine, "duplicate") == [
-        {f"sms-{n}.json#POST /sms" for n in range(12)},
-        {"billing-1.json#POST /invoices", "shop.json#POST /v2/invoice"},
+    assert kinds == ["duplicate"] * 3 + ["version"] * 3 + ["boilerplate"]
+    first, *others = groups(engine, "duplicate")
+    assert first == {f"sms-{n}.json#POST /sms" for n in range(12)}
+    assert {"billing-1.json#POST /invoices", "shop.json#POST /v2/invoice"} in others
+    assert groups(engine, "boilerplate") == [
+        {"billing-1.json#GET /health", "shop.json#GET /health"}
     ]
-    assert groups(engine, "boilerplate")[0] == {f"{trade}.json#GET /quota" for trade in TRADES}
+
+
+def test_the_survey_adds_up_by_api_and_by_owner(engine):
+    totals = next(engine.overlaps(None, (), None, 1)).totals
+    assert (totals.group_count, totals.operation_count) == (3, 19)
+    assert len(totals.api_pairs) == 66 + 10 + 1
+    assert ("billing-1.json", "shop.json", "Billing", "Shop", 1) in [
+        p[:5] for p in totals.api_pairs
+    ]
+    assert ("Billing", "Shop") in [pair[:2] for pair in totals.owner_pairs]
+
+
+def test_a_group_larger_than_one_search_is_whole(tmp_path):
+    files = {f"{n}.json": api(f"Gateway {n}", SMS) for n in range(2 * CANDIDATES + 10)}
+    assert list(map(len, groups(catalogue(tmp_path, files), "duplicate"))) == [len(files)]
 
 
 def test_the_survey_takes_a_limit_and_exclusions(engine):
     kinds = [each.kind for each in engine.overlaps(None, (), None, 1)]
     assert kinds == ["duplicate", "version", "boilerplate"]
-    assert len(groups(engine, "duplicate", ["billing-1.json"])) == 1
+    assert len(groups(engine, "duplicate", ["billing-1.json"])) == 2
     assert groups(engine, "version", ["billing-1.json"]) == []
 
 
@@ -141,7 +153,7 @@ def test_groups_do_not_chain(tmp_path):
         for n in range(10)
         for few in [words[n : n + 4]]
     }
-    found = list(catalogue(tmp_path, files).overlaps(None, (), None, 0))
+    found = list(catalogue(tmp_path, files).overlaps(None, (), 0.2, 0))
     assert len(found) > 1
     for group in found:
         assert all(

@@ -1,6 +1,6 @@
 """A ranking as a table, with the reasons for each result."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -76,7 +76,11 @@ def _about(result: pb.Result, wished: bool) -> Constrain:
     lines = [Text(printable(result.summary))] if result.summary else []
     lines += [
         Text.assemble((f"{label}: ", "dim"), printable(reason))
-        for label, reason in [*_role(result), *_reasons(result.explanation, wished)]
+        for label, reason in [
+            *_role(result),
+            *_differences(result.comparison),
+            *_reasons(result.explanation, wished),
+        ]
         if reason
     ]
     return Constrain(Text("\n").join(lines), PROSE_WIDTH)
@@ -87,6 +91,22 @@ def _role(result: pb.Result) -> Iterator[tuple[str, str]]:
     yield "step", result.step
     for link in result.supplies:
         yield "supplies", f"{link.input} to {link.id}" if link.input else link.id
+
+
+def _differences(comparison: pb.Comparison) -> Iterator[tuple[str, str]]:
+    """Among alternatives: the result's inputs beside the seed's."""
+    renamed = sorted(comparison.renamed_inputs.items())
+    yield "successor", "use this in place of the deprecated one" * comparison.successor
+    yield "same inputs", _some(comparison.same_inputs)
+    yield "renamed", _some([f"{ours} → {theirs}" for ours, theirs in renamed])
+    yield "lacks", _some(comparison.missing_inputs)
+    yield "also needs", _some(comparison.extra_required_inputs)
+    yield "also takes", _some(comparison.extra_optional_inputs)
+
+
+def _some(names: Sequence[str]) -> str:
+    hidden = len(names) - _WORDS_SHOWN
+    return ", ".join(names[:_WORDS_SHOWN]) + (f" and {hidden:,} more" if hidden > 0 else "")
 
 
 def _reasons(why: pb.Explanation, wished: bool) -> Iterator[tuple[str, str]]:

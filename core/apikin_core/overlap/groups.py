@@ -1,7 +1,7 @@
 """Splits a catalogue into groups of operations that do one job in different APIs.
 
 A group is a leader and the operations that do *its* job, so nothing is chained in by way of a
-third. Every operation that is in no group yet is searched for, so none with a duplicate is left out.
+third. Every operation is searched for, so none with a duplicate is left out.
 """
 
 from collections.abc import Iterator
@@ -9,11 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints
+from apikin_core.arrays import Floats, Ints, Mask
 from apikin_core.overlap.search import Scope
-from apikin_core.rank.same_job import CANDIDATES, Job
+from apikin_core.rank.same_job import CANDIDATES, Job, SameJob
+from apikin_core.text.lexicon import ACTION
 
 _LEAST_COHERENCE = 0.05
+_UPKEEP = sum(ACTION[name] for name in ("get", "list", "update", "delete", "attach", "detach"))
+# Whoever has a resource has these actions for it, so they say less than `send` or `convert`.
+_ROUTINE = ((_UPKEEP, 0.2), (_UPKEEP | ACTION["create"], 0.5))
 
 
 class Group(NamedTuple):
@@ -25,41 +29,45 @@ class Group(NamedTuple):
     distinction: float  # from 0 for a job that any API may have, to 1
 
 
-def find_groups(scope: Scope, min_score: float) -> Iterator[Group]:
+def find_groups(scope: Scope, least: float, least_best: float) -> Iterator[Group]:
+    """Each member's chance is `least` or more, and the best one's `least_best` or more."""
     same_job, free = scope.same_job, scope.searched.copy()
-    rows = free.nonzero()[0]
-    # The most plainly worded lead, since more of the others resemble them.
-    for leader in rows[same_job.jobs.terms.sizes()[rows].argsort(kind="stable")].tolist():
+    matches = {}
+    for row in free.nonzero()[0].tolist():
+        rows, chances = _matches(same_job, row, scope.searched, least)
+        if len(rows) and chances[0] >= least_best:
+            matches[row] = rows, chances
+    # Those with the most and the best matches lead, since they word the job most plainly.
+    for leader in sorted(matches, key=lambda row: -float(matches[row][1] @ matches[row][1])):
         if not free[leader]:
             continue
-        job, api = same_job.job_at(leader), int(same_job.api_of[leader])
-        found, chances = same_job.search(job, scope.searched, api, by_meaning=False)
-        if not len(found) or chances[0] < min_score:
-            continue
-        parts = []
-        new = (chances >= min_score) & free[found]
-        crowded = len(found) == CANDIDATES and 2 * np.count_nonzero(chances >= min_score) > len(found)
-        new[0] |= not new.any()  # its only duplicates are in other groups
-        while new.any():
-            parts.append((found[new], chances[new]))
-            free[found[new]] = False
-            if not crowded:
-                break
-            found, chances = same_job.search(job, free, api, by_meaning=False)
-            new = chances >= min_score
-        free[leader] = False
+        rows, chances = matches[leader]
+        new = free[rows]
+        new[0] |= not (chances[new] >= least_best).any()  # its best match is in another group
+        parts = [(rows[new], chances[new])]
+        free[leader] = free[rows] = False
+        while 2 * len(rows) > CANDIDATES:  # there may be more than one search returns
+            rows, chances = _matches(same_job, leader, free, least)
+            parts.append((rows, chances))
+            free[rows] = False
         members, chances = map(np.concatenate, zip(*parts, strict=True))
-        order = (-chances).argsort(kind="stable")
-        distinction = _distinction(scope, job, leader, members)
+        order, job = (-chances).argsort(kind="stable"), same_job.job_at(leader)
+        distinction = _distinction(same_job, job, leader, members)
         yield Group(scope, leader, members[order], chances[order], job.is_boilerplate, distinction)
 
 
-def _distinction(scope: Scope, job: Job, leader: int, members: Ints) -> float:
-    """High if the subject is rare in the catalogue and the APIs are in one field.
+def _matches(same_job: SameJob, row: int, admitted: Mask, least: float) -> tuple[Ints, Floats]:
+    job, api = same_job.job_at(row), same_job.api_at(row)
+    rows, chances = same_job.search(job, admitted, api, by_meaning=False)
+    kept = chances >= least
+    return rows[kept], chances[kept]
+
+
+def _distinction(same_job: SameJob, job: Job, leader: int, members: Ints) -> float:
+    """High if the subject is rare, the action is not routine, and the APIs are in one field.
 
     Ten messaging APIs that send an SMS share a capability; ten of any kind that list tags do not.
     """
-    same_job = scope.same_job
-    own = job.strengths == 1
-    rarity = same_job.jobs.rarity[job.terms[own]] @ job.word_weights[job.word_of[own]] ** 2
-    return float(rarity) ** 2 * max(same_job.coherence(leader, members), _LEAST_COHERENCE)
+    coherence = max(same_job.coherence(leader, members), _LEAST_COHERENCE)
+    share = next((share for actions, share in _ROUTINE if not job.actions & ~actions), 1)
+    return float(share * same_job.rarity_of(job) ** 1.5 * coherence)

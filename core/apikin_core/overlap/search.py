@@ -7,7 +7,7 @@ import numpy as np
 
 from apikin_core.answer import Answer, Explanation
 from apikin_core.arrays import Floats, Ints, Mask
-from apikin_core.catalog.model import Level, Service
+from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
 from apikin_core.query import DEFAULT_STRATEGY, MAX_EXCLUDED
 from apikin_core.rank.request import Draft
@@ -17,7 +17,8 @@ from apikin_core.store.layout import Index
 from apikin_core.store.records import Card
 
 NEAR_MISSES = 3
-_LEAST_NEAR_MISS = 0.01
+_LIKELY = 0.5  # a gate must miss little, but a report must be mostly right
+_LEAST_NEAR_MISS = 0.001
 
 
 class Verdict(NamedTuple):
@@ -64,6 +65,7 @@ class Search:
         min_score: float | None,
     ) -> None:
         self.min_score = SAME_JOB if min_score is None else min_score
+        self.min_group_score = _LIKELY if min_score is None else min_score
         if not 0 <= self.min_score <= 1:
             raise QueryError("min_score must lie between 0 and 1")
         if len(exclude) > MAX_EXCLUDED:
@@ -78,20 +80,18 @@ class Search:
         scopes = [Scope.of(each, self._all_but(each, exclude)) for each in same_jobs.values()]
         self.scopes = [scope for scope in reversed(scopes) if scope.admitted.any()]
         self._level: Level = "operation" if "operation" in same_jobs else "service"
-        self._service_jobs = same_jobs["service"]
-        self._latest: tuple[Service, Sequence[int], Floats | None, list[Scope]] | None = None
+        self._latest: tuple[tuple[int, ...], list[Scope]] = (), self.scopes
 
     def find(self, draft: Draft, without_services: Sequence[int] = ()) -> Verdict:
         """`without_services` are rows to leave out, with their other versions."""
-        service_vectors, scopes = self._context(draft.service, without_services)
         found: list[Match] = []
         boilerplate = False
-        for scope in scopes:
+        for scope in self._scopes_without(tuple(without_services)):
             same_job = scope.same_job
-            job = same_job.job_of(*draft, service_vectors)
+            job = same_job.job_of(*draft)
             rows, chances = same_job.search(job, scope.searched)
             count = np.count_nonzero(chances >= self.min_score) or min(
-                np.count_nonzero(chances >= _LEAST_NEAR_MISS), NEAR_MISSES
+                int(np.count_nonzero(chances >= _LEAST_NEAR_MISS)), NEAR_MISSES
             )
             found += scope.matches(job, rows[:count], chances[:count])
             boilerplate |= job.is_boilerplate
@@ -111,17 +111,17 @@ class Search:
             deprecated=[n for n, match in enumerate(matches) if match.deprecated],
         )
 
-    def _context(
-        self, service: Service, without: Sequence[int]
-    ) -> tuple[Floats | None, list[Scope]]:
-        """What the operations of one draft share."""
-        if not (self._latest and self._latest[0] is service and self._latest[1] == without):
-            scopes = [
-                Scope.of(same_job, admitted & self._outside(same_job, without))
-                for same_job, admitted, _ in self.scopes
-            ]
-            self._latest = service, without, self._service_jobs.vectors_of(service, service), scopes
-        return self._latest[2:]
+    def _scopes_without(self, services: tuple[int, ...]) -> list[Scope]:
+        """The latest are kept, since all operations of a draft leave out the same services."""
+        if self._latest[0] != services:
+            self._latest = (
+                services,
+                [
+                    Scope.of(same_job, admitted & self._outside(same_job, services))
+                    for same_job, admitted, _ in self.scopes
+                ],
+            )
+        return self._latest[1]
 
     def _outside(self, same_job: SameJob, services: Iterable[int]) -> Mask:
         return ~np.isin(same_job.api_of, self.services.versions.group[list(services)])

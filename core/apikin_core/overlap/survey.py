@@ -1,7 +1,7 @@
-"""The catalogue's own groups: duplicates across APIs, then versions of one API, then boilerplate."""
+"""The catalogue's own groups: duplicates across APIs, then versions, then boilerplate."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
@@ -10,16 +10,20 @@ from apikin_core.answer import OverlapTotals
 from apikin_core.overlap.groups import Group, find_groups
 from apikin_core.overlap.result import Kind, Overlap
 from apikin_core.overlap.search import Scope, Search
-from apikin_core.overlap.totals import add_up, owners_of, services_of
+from apikin_core.overlap.totals import add_up, owners_of
 
-_ONE_OWNER = 0.25  # what each further API of one owner counts for, beside another owner
+_SAME_OWNER = 0.5  # what a duplicate counts for if the leader's own owner has it
 
 
 def survey(search: Search, limit: int) -> Iterator[Overlap]:
     """Up to `limit` groups of each kind, or all for 0. The first has the totals."""
     owners = owners_of(search.services)
-    groups = [group for scope in search.scopes for group in find_groups(scope, search.min_score)]
-    groups.sort(key=partial(_strength, owners), reverse=True)
+    groups = [
+        group
+        for scope in search.scopes
+        for group in find_groups(scope, search.min_score, search.min_group_score)
+    ]
+    groups = _ranked(groups, owners)
     duplicates = [group for group in groups if not group.boilerplate]
     kinds: dict[Kind, Iterator[Group]] = {
         "duplicate": iter(duplicates),
@@ -33,12 +37,31 @@ def survey(search: Search, limit: int) -> Iterator[Overlap]:
             totals = None
 
 
-def _strength(owners: Sequence[str], group: Group) -> float:
-    """Distinctive jobs that several owners have built come first."""
-    services = services_of(group)
-    builders = len({owners[row] or row for row in services})
-    spread = builders - 1 + _ONE_OWNER * (1 - builders / len(services))
-    return group.distinction * float(np.log1p(spread) * group.chances.mean())
+def _ranked(groups: list[Group], owners: Sequence[str]) -> list[Group]:
+    """Distinctive jobs that several owners have built come first.
+
+    Two APIs that share hundreds of jobs are one finding, which the totals show, so each of those
+    jobs counts for little here.
+    """
+    builders = [_builders(group, owners) for group in groups]
+    shared = Counter(pair for each in builders for pair, _ in each.values())
+    strengths = [
+        group.distinction * sum(share / shared[pair] ** 0.25 for pair, share in each.values())
+        for group, each in zip(groups, builders, strict=True)
+    ]
+    return [groups[place] for place in np.argsort(-np.array(strengths), kind="stable")]
+
+
+def _builders(group: Group, owners: Sequence[str]) -> dict[Hashable, tuple[frozenset[int], float]]:
+    """For each owner of a member: its best one's API beside the leader's, and what that counts."""
+    same_job, rows = group.scope.same_job, np.append(group.leader, group.members)
+    own_api, *apis = same_job.api_of[rows].tolist()
+    own, *others = [owners[service] or service for service in same_job.service_of[rows].tolist()]
+    found: dict[Hashable, tuple[frozenset[int], float]] = {}
+    for owner, api, chance in zip(others, apis, group.chances.tolist(), strict=True):
+        share = chance**2 * (_SAME_OWNER if owner == own else 1)
+        found.setdefault(owner, (frozenset((own_api, api)), share))
+    return found
 
 
 def _versions(scope: Scope) -> Iterator[Group]:

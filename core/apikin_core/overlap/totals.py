@@ -26,7 +26,9 @@ def owners_of(services: Collection) -> list[str]:
             if attribute.name.lower() == name:
                 first = attribute.of_items.values[attribute.of_items.starts[:-1]].tolist()
                 texts = attribute.values.take(first)
-                owners = [new if n else old for n, new, old in zip(first, texts, owners, strict=True)]
+                owners = [
+                    new if n else old for n, new, old in zip(first, texts, owners, strict=True)
+                ]
     return owners
 
 

@@ -9,19 +9,24 @@ from apikin_core.text.job import ENDS_IN_PARAMETER, READS_BY_METHOD, WRITES_BY_M
 from apikin_core.text.lexicon import ACTION, EFFECT
 
 FEATURES = (
-    *("same action", "same verb", "same effect", "other effect", "other method", "list or one"),
-    *("unknown action", "one deletes"),
-    *("subject", "our subject", "their subject", "our word missing", "their word missing"),
-    *("same object", "our object", "their object", "rare subject"),
+    *("other action", "same verb", "other effect", "other method", "list or one"),
+    *("unknown action", "one deletes", "roles swapped"),
+    *("same wording", "our word missing", "their word missing", "part and whole"),
     *("their subject in details", "our subject in keywords", "keywords"),
 )
+(
+    _OTHER_ACTION, _SAME_VERB, _OTHER_EFFECT, _OTHER_METHOD, _LIST_OR_ONE,
+    _UNKNOWN_ACTION, _ONE_DELETES, _ROLES_SWAPPED,
+    _SAME_WORDING, _OURS_MISSING, _THEIRS_MISSING, _PART_AND_WHOLE,
+    _THEIRS_IN_DETAILS, _OURS_IN_KEYWORDS, _KEYWORDS,
+) = range(len(FEATURES))  # fmt: skip
 
-_HEAD, _VERB, _ACTIONS, _EFFECTS, _FORM = range(len(TRAITS))
+_VERB, _FIRST_ROLE, _SECOND_ROLE, _ACTIONS, _EFFECTS, _FORM = range(len(TRAITS))
 _READ, _DELETE = (1 << list(EFFECT).index(effect) for effect in ("read", "delete"))
 _LISTING = ACTION["list"] | ACTION["search"]
 _METHODS = READS_BY_METHOD | WRITES_BY_METHOD
 _READ_PER_TERM = 3_000  # holders; a term's weaker holders are mostly about something else
-_OTHER_EFFECT = 0.5  # what the subject counts for in choosing candidates, if the effect differs
+_OTHER_EFFECT_SHARE = 0.5  # of its cosine, for a candidate whose action has another effect
 
 
 @kernel
@@ -50,7 +55,7 @@ def likest_subjects(
             if api_of[row] == own_api or not admitted[row]:
                 continue
             theirs = holder_effects[cell]
-            factor = 1.0 if theirs & effects or not (theirs and effects) else _OTHER_EFFECT
+            factor = 1.0 if theirs & effects or not (theirs and effects) else _OTHER_EFFECT_SHARE
             if not sums[row]:
                 touched[size] = row
                 size += 1
@@ -84,13 +89,13 @@ def word_features(
     word_of: Ints,
     strengths: Floats,
     word_weights: Floats,
+    our_object: int,
     own: Ints,
     details: Ints,
     starts: Ints,
     subjects: Ints,
     subject_weights: Bytes,
     traits: Ints,
-    rarity: Floats,
     keyword_starts: Ints,
     keywords: Ints,
     keyword_weights: Floats,
@@ -98,13 +103,14 @@ def word_features(
     """Rows × FEATURES.
 
     Each of `terms` stands, with some strength, for one word of the job's subject. `own` has the
-    job's traits, with a word's place as the head. `details` are all its terms, ascending.
+    job's traits. `details` are all its terms, ascending.
     """
     table = np.zeros((len(rows), len(FEATURES)), np.float32)
     covered, products, mentioned = np.empty((3, len(word_weights)), np.float32)
     for place, row in enumerate(rows):
-        out, other = table[place], traits[row]
-        _compare_actions(own, other, out)
+        out = table[place]
+        _compare_actions(own, traits[row], out)
+        their_object, their_gap, our_gap = traits[row, _FIRST_ROLE], -1.0, -1.0
         covered[:], products[:], mentioned[:] = 0, 0, 0
         for cell in range(starts[row], starts[row + 1]):
             term, weight, best = subjects[cell], subject_weights[cell] / WEIGHT_UNIT, 0.0
@@ -114,49 +120,49 @@ def word_features(
                     best = max(best, strength)
                     covered[word] = max(covered[word], strength)
                     products[word] = max(products[word], strength * weight)
-                    if word == own[_HEAD] and term == other[_HEAD]:
-                        out[13] = max(out[13], strength)
-            out[10] += best * weight * weight
-            out[12] = max(out[12], (1 - best) * weight)
-            out[16] += best * weight * weight * rarity[term]
-            if term == other[_HEAD]:
-                out[15] = best
-            if best < 1 and _has(details, term):
-                out[17] += (1 - best) * weight * weight
+            out[_THEIRS_MISSING] = max(out[_THEIRS_MISSING], (1 - best) * weight)
+            if term == their_object:
+                their_gap = weight * (best == 0)
+            out[_THEIRS_IN_DETAILS] += weight * weight * max(best, _has(details, term))
         total = 1e-6
         for cell in range(keyword_starts[row], keyword_starts[row + 1]):
             term = keywords[cell]
             total += keyword_weights[cell]
             if _has(details, term):
-                out[19] += keyword_weights[cell]
-                for ours in range(len(terms)):
-                    if terms[ours] == term:
-                        mentioned[word_of[ours]] = 1
-        out[19] = np.sqrt(out[19] / total)
+                out[_KEYWORDS] += keyword_weights[cell]
+            for ours in range(len(terms)):
+                if terms[ours] == term:
+                    mentioned[word_of[ours]] = max(mentioned[word_of[ours]], strengths[ours])
+        out[_KEYWORDS] = np.sqrt(out[_KEYWORDS] / total)
+        if our_object >= 0:
+            our_gap = word_weights[our_object] * (covered[our_object] == 0)
+        if min(our_gap, their_gap) == 0:  # one names the other's object, but acts on something else
+            out[_PART_AND_WHOLE] = max(our_gap, their_gap)
+        cosine = 0.0
         for word, weight in enumerate(word_weights):
-            out[8] += weight * products[word]
-            out[9] += weight * weight * covered[word]
-            out[11] = max(out[11], weight * (1 - covered[word]))
-            out[18] += weight * weight * mentioned[word] * (1 - covered[word])
-        if own[_HEAD] >= 0:
-            out[14] = covered[own[_HEAD]]
+            cosine += weight * products[word]
+            out[_OURS_MISSING] = max(out[_OURS_MISSING], weight * (1 - covered[word]))
+            out[_OURS_IN_KEYWORDS] += weight * weight * max(mentioned[word], covered[word])
+        out[_UNKNOWN_ACTION] *= 1 - cosine  # a verb of no class is part of the subject
+        out[_SAME_WORDING] = cosine**4 * (1 - out[_OTHER_ACTION]) * (1 - out[_LIST_OR_ONE])
     return table
 
 
 @kernel
 def _compare_actions(own: Ints, other: Ints, out: Floats) -> None:
     ours, theirs = own[_EFFECTS], other[_EFFECTS]
-    out[0] = own[_ACTIONS] & other[_ACTIONS] != 0
-    out[1] = own[_VERB] >= 0 and own[_VERB] == other[_VERB]
-    out[2] = ours & theirs != 0
-    out[3] = ours != 0 and theirs != 0 and not ours & theirs
-    out[4] = (own[_FORM] | other[_FORM]) & _METHODS == _METHODS
+    out[_OTHER_ACTION] = ours != 0 and theirs != 0 and not own[_ACTIONS] & other[_ACTIONS]
+    out[_SAME_VERB] = own[_VERB] >= 0 and own[_VERB] == other[_VERB]
+    out[_OTHER_EFFECT] = ours != 0 and theirs != 0 and not ours & theirs
+    out[_OTHER_METHOD] = (own[_FORM] | other[_FORM]) & _METHODS == _METHODS
     if ours & theirs & _READ:
         lists = own[_ACTIONS] & _LISTING != 0, other[_ACTIONS] & _LISTING != 0
         by_id = (own[_FORM] ^ other[_FORM]) & ENDS_IN_PARAMETER != 0
-        out[5] = (lists[0] != lists[1]) * (0.5 + 0.5 * by_id)
-    out[6] = not (ours and theirs)
-    out[7] = (ours ^ theirs) & _DELETE != 0
+        out[_LIST_OR_ONE] = (lists[0] != lists[1]) * (0.5 + 0.5 * by_id)
+    out[_UNKNOWN_ACTION] = not (ours and theirs)
+    swapped = own[_FIRST_ROLE] == other[_SECOND_ROLE] and own[_SECOND_ROLE] == other[_FIRST_ROLE]
+    out[_ROLES_SWAPPED] = swapped and 0 <= own[_FIRST_ROLE] != own[_SECOND_ROLE] >= 0
+    out[_ONE_DELETES] = (ours ^ theirs) & _DELETE != 0
 
 
 @kernel

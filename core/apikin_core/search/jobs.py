@@ -16,7 +16,8 @@ from apikin_core.text.lexicon import EFFECT, Actions
 from apikin_core.text.outline import Outline
 
 WEIGHT_UNIT = 255
-TRAITS = ("head", "verb", "actions", "effects", "form")  # a term that is not known is -1
+# The first three are terms, or -1.
+TRAITS = ("verb", "first role", "second role", "actions", "effects", "form")
 UNKNOWN_RARITY = 0.9  # of a term that no title has
 
 
@@ -48,19 +49,19 @@ def build_jobs(
 
     lists, weights, traits = [], [], []
     for outline, service in zip(outlines, service_of.tolist(), strict=True):
-        subject, head, verb, actions, form = wording_of(
+        subject, verb, roles, actions, form = wording_of(
             outline, services[service].provider, lambda term: rarities.get(term, UNKNOWN_RARITY)
         )
         known = [term for term in subject if term in number_of]
         lists.append([number_of[term] for term in known])
         weights += [subject[term] for term in known]
-        numbers = number_of.get(head, -1), number_of.get(verb, -1)
+        numbers = [number_of.get(term, -1) for term in (verb, *roles)]
         traits.append((*numbers, actions, effects_of(actions), form))
 
     terms, table = int_lists(lists), np.array(traits, np.int64).reshape(-1, len(TRAITS))
     stored = np.ceil(WEIGHT_UNIT * np.array(weights)).clip(1, WEIGHT_UNIT).astype(np.uint8)
     order = np.lexsort((~stored, terms.values))
-    rows = terms.owners().take(order)
+    rows = terms.owners().take(order).astype(np.int32)
     return Jobs(
         terms=terms,
         weights=stored,

@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from apikin_core.text.analyzer import stem, terms
-from apikin_core.text.lexicon import API_VERBS, VERBS, Actions
+from apikin_core.text.lexicon import ACTION, API_VERBS, VERBS, Actions, same_effect
 from apikin_core.text.outline import Outline
 
 # The bits of `Wording.form`.
@@ -34,16 +35,15 @@ _PLUMBING = frozenset(
         "readiness readyz version metrics openapi swagger"
     )
 )
-_FILLER = _WEAK | frozenset(
-    terms("status service server api application app probe check build system running up spec")
-)
+_FILLER = "status service server api application app probe check build system running up spec"
+_UNTELLING = _PLUMBING | _WEAK | frozenset(terms(_FILLER))
 _METHOD = re.compile(r"([a-z]+) /")
 
 
 class Wording(NamedTuple):
     subject: dict[str, float]  # terms, the weightiest first, as a vector of unit length
-    head: str  # the term for what is acted on
     verb: str
+    roles: tuple[str, str]  # the title's nouns before and after its first preposition
     actions: Actions
     form: int
 
@@ -51,10 +51,6 @@ class Wording(NamedTuple):
 def wording_of(outline: Outline, provider: str, rarity: Callable[[str], float]) -> Wording:
     """Title, name and path count alike, so a word that all three have weighs most."""
     verbs = [stem(word) for word in outline.verbs.split()]
-    actions = outline.actions
-    if not any(verb in API_VERBS for verb in verbs):
-        for verb in verbs:
-            actions |= VERBS.get((verb,), 0)
     factors = dict.fromkeys(_provider_terms(provider), _WEAK_WEIGHT)
     for verb in verbs:
         factors[verb] = 0 if verb in API_VERBS else _EVERYDAY_VERB if (verb,) in VERBS else 1
@@ -70,15 +66,39 @@ def wording_of(outline: Outline, provider: str, rarity: Callable[[str], float]) 
     subject = _unit({term: subject[term] for term in kept})
     head = stem(outline.head)
     head = head if head in subject else next(iter(subject), "")
-    return Wording(subject, head, "".join(verbs[-1:]), actions, _form(outline, head, subject))
+    return Wording(
+        subject,
+        "".join(verbs[-1:]),
+        _roles(outline.title),
+        _actions(outline, verbs),
+        _form(outline, head, subject),
+    )
+
+
+def _roles(title: str) -> tuple[str, str]:
+    """They tell `speech to text` from `text to speech`, and an invoice line from an invoice."""
+    first, second, *_ = ([term for term, _ in _zone_terms(part)] for part in f"{title}|".split("|"))
+    return "".join(first[-1:]), "".join(second[:1])
+
+
+def _actions(outline: Outline, verbs: list[str]) -> Actions:
+    """An everyday verb says more than POST does, but no more than other methods."""
+    if any(verb in API_VERBS for verb in verbs):
+        return outline.actions
+    said = reduce(or_, (VERBS.get((verb,), 0) for verb in verbs), 0)
+    if outline.actions in (0, ACTION["create"]):
+        return said or outline.actions
+    return outline.actions | said & same_effect(outline.actions)
 
 
 def _form(outline: Outline, head: str, subject: dict[str, float]) -> int:
     form = ENDS_IN_PARAMETER * outline.key.rstrip("/").endswith("}")
     if not outline.is_service and (method := _METHOD.match(outline.key)):
         form |= READS_BY_METHOD if method[1] in ("get", "head") else WRITES_BY_METHOD
-    telling = sum(w * w for term, w in subject.items() if term not in _PLUMBING | _FILLER)
-    is_plumbing = telling < (0.5 if head in _PLUMBING and not outline.inputs else 0.1)
+    telling = sum(w * w for term, w in subject.items() if term not in _UNTELLING)
+    is_plumbing = telling < (0.5 if head in _PLUMBING and not outline.inputs else 0.1) and (
+        not _PLUMBING.isdisjoint(subject) or "status" in subject or subject.keys() <= _WEAK
+    )
     takes_data = outline.inputs > 1 or "{" in outline.key
     return form | BOILERPLATE * (is_plumbing and not takes_data)
 

@@ -21,6 +21,7 @@ from apikin_core.rank.explain import explain
 from apikin_core.rank.likeness import Likeness
 from apikin_core.rank.request import Request
 from apikin_core.rank.signals import FIRST_POOL, Evidence
+from apikin_core.rank.signals.job import SameJobAsSeed
 from apikin_core.rank.signals.profile import Wishes
 from apikin_core.rank.stored import stored_page
 from apikin_core.rank.strategy import Ranking, Resources, Strategy
@@ -56,6 +57,9 @@ class Hybrid(Strategy):
         evidence = [Evidence("text", weights.TEXT, text)] if text else []
         if has_items:
             evidence += self._likeness.gather(request.seeds, request.drafts)
+        if len(request.seeds) == 1 and self._collection.level == "operation":
+            same_job = SameJobAsSeed(self._same_job, request.seeds[0], request.admitted)
+            evidence += [Evidence("same job", weights.SAME_JOB, same_job)] if same_job else []
         pool: Callable[[int], Pool] | None = None
         if any(query.profile.values()):
             profile = Profile(self._lookup, query.profile, query.weights)

@@ -1,0 +1,66 @@
+"""Strategy `alternatives`: for one operation, those that do its job in other APIs, one for each.
+
+A score is the chance that the result does the same job. A deprecated seed's successor comes first.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from apikin_core.answer import Comparison
+from apikin_core.catalog.model import Item
+from apikin_core.errors import QueryError
+from apikin_core.rank.comparison import compare
+from apikin_core.rank.request import Request
+from apikin_core.rank.same_job import CANDIDATES
+from apikin_core.rank.strategy import Ranking, Resources, Strategy
+from apikin_core.rank.successor import successor_of
+from apikin_core.store.records import unpack_record
+
+LEAST_CHANCE = 0.1  # below this a result only shares words with the seed
+
+
+class Alternatives(Strategy):
+    name = "alternatives"
+    takes = ("ids",)
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self._same_job = resources.same_job
+
+    def rank(self, request: Request) -> Ranking:
+        same_job, (seed, *others) = self._same_job, request.seeds
+        if others:
+            raise QueryError("the strategy alternatives takes one id")
+        if self._collection.level == "service" and len(request.index.operations_of[seed]):
+            raise QueryError(
+                "the strategy alternatives takes an operation or a record: "
+                "give one of this service's operations, or use the default strategy"
+            )
+        job, item = same_job.job_at(seed), self._item(seed)
+        searched = same_job.current_among(request.admitted)
+        if self._collection.level == "service":
+            searched = searched & (request.index.operations_of.sizes() == 0)
+        rows, chances = same_job.search(job, searched, same_job.api_at(seed), count=2 * CANDIDATES)
+        rows = rows[: np.count_nonzero(chances >= LEAST_CHANCE)]
+        first = np.sort(np.unique(same_job.api_of.take(rows), return_index=True)[1])
+        rows, chances = rows.take(first), chances.take(first)
+        successor = None
+        if seed in self._collection.deprecated:
+            successor = successor_of(same_job, seed, item, job, request.restriction())
+        if successor is not None:
+            kept = same_job.api_of.take(rows) != same_job.api_at(successor)
+            rows, chances = np.append(successor, rows[kept]), np.append(1, chances[kept])
+
+        def compared(row: int) -> Comparison:
+            return compare(item, self._item(row), successor=row == successor)
+
+        return Ranking(
+            iter([(rows, chances)]),
+            partial(same_job.explain, job),
+            collapses=request.query.collapse,
+            compare=compared,
+        )
+
+    def _item(self, row: int) -> Item:
+        return unpack_record(self._collection.records[row], Item)

@@ -1,0 +1,48 @@
+"""Which operation takes the place of a deprecated one."""
+
+import re
+
+from apikin_core.arrays import Mask
+from apikin_core.catalog.model import Item
+from apikin_core.names import name_key
+from apikin_core.rank.same_job import SAME_JOB, Job, SameJob
+
+_NOTICE_CHARACTERS = 1_000
+_NOTICE = re.compile(r"(?i)\b(?:use|replaced (?:by|with)|superseded by|in favou?r of|migrate to)\b")
+_CLAUSE_END = re.compile(r"[.;](?:\s|$)|\n|\binstead\b")
+_LONGEST_NAME = 6  # words
+_CLAUSE_CHARACTERS = 200
+
+
+def successor_of(same_job: SameJob, seed: int, item: Item, job: Job, admitted: Mask) -> int | None:
+    """The one that its description names, else a newer version, else its API's for the same job."""
+    collection = same_job.collection
+    current = admitted.copy()
+    current[list(collection.deprecated)] = False
+    own = current & (same_job.api_of == same_job.api_at(seed))
+    for row in _named(same_job, item):
+        if own[row]:
+            return row
+    versions = current & (collection.versions.group == collection.versions.group[seed])
+    if versions.any():
+        return int(same_job.current_among(versions).argmax())
+    rows, chances = same_job.search(job, same_job.current_among(own))
+    return int(rows[0]) if len(rows) and chances[0] >= SAME_JOB else None
+
+
+def _named(same_job: SameJob, item: Item) -> list[int]:
+    """The rows that a notice such as "use createCharge instead" may mean, by name or by path."""
+    collection, text = same_job.collection, f"{item.summary}. {item.description}"
+    service, _, key = item.id.rpartition("#")
+    rows: list[int] = []
+    for notice in _NOTICE.finditer(text[:_NOTICE_CHARACTERS]):
+        clause = _CLAUSE_END.split(text[notice.end() : notice.end() + _CLAUSE_CHARACTERS], 1)[0]
+        words = [word.strip("`'\"(),:") for word in clause.split()]
+        for start, word in enumerate(words):
+            method = words[start - 1] if start and words[start - 1].isupper() else key.split(" ")[0]
+            if (row := collection.ids.find(f"{service}#{method} {word}")) is not None:
+                rows.append(row)
+            for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
+                name = collection.names.find(name_key(" ".join(words[start:end])))
+                rows += [] if name is None else collection.named[name].tolist()
+    return rows
