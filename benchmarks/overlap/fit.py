@@ -123,6 +123,10 @@ def chances(weights: Floats, example: Example) -> Floats:
 def _bounds(name: str, meaning: bool) -> tuple[float | None, float | None]:
     if name in PENALTIES:
         return None, -PENALTIES[name][meaning]
+    if name == "agreement bias":  # or it would grow until it undid the penalties
+        return None, 1.5
+    if name in ("shared subject", "same wording"):  # these chose the pool, which hides their worth
+        return 1.5, None
     return (None, None) if name.endswith(("bias", "indexed")) else (0, None)
 
 

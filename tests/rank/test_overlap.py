@@ -69,7 +69,7 @@ def test_more_detail_never_lowers_a_chance(engine):
 
 def test_swapped_roles_are_another_job(tmp_path):
     one = operation("POST /convert", "convert", "Convert speech to text")
-    engine = catalogue(tmp_path, {"a.json": api("Voice", one), "b.json": api("Texts", SMS)})
+    engine = catalogue(tmp_path, {"a.json": api("Voice", one), "b.json": api("Shop", CREATE)})
     other = operation("POST /convert", "convert", "Convert text to speech")
     assert [check(engine, each)[0].kind for each in (one, other)] == ["duplicate", ""]
 

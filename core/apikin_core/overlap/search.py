@@ -90,7 +90,7 @@ class Search:
             same_job = scope.same_job
             job = same_job.job_of(*draft)
             rows, chances = same_job.search(job, scope.searched)
-            count = np.count_nonzero(chances >= self.min_score) or min(
+            count = int(np.count_nonzero(chances >= self.min_score)) or min(
                 int(np.count_nonzero(chances >= _LEAST_NEAR_MISS)), NEAR_MISSES
             )
             found += scope.matches(job, rows[:count], chances[:count])

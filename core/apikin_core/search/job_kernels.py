@@ -12,13 +12,13 @@ FEATURES = (
     *("other action", "same verb", "other effect", "other method", "list or one"),
     *("unknown action", "one deletes", "roles swapped"),
     *("same wording", "our word missing", "their word missing", "part and whole"),
-    *("their subject in details", "our subject in keywords", "keywords"),
+    *("shared subject", "their subject in details", "our subject in keywords", "keywords"),
 )
 (
     _OTHER_ACTION, _SAME_VERB, _OTHER_EFFECT, _OTHER_METHOD, _LIST_OR_ONE,
     _UNKNOWN_ACTION, _ONE_DELETES, _ROLES_SWAPPED,
     _SAME_WORDING, _OURS_MISSING, _THEIRS_MISSING, _PART_AND_WHOLE,
-    _THEIRS_IN_DETAILS, _OURS_IN_KEYWORDS, _KEYWORDS,
+    _SHARED_SUBJECT, _THEIRS_IN_DETAILS, _OURS_IN_KEYWORDS, _KEYWORDS,
 ) = range(len(FEATURES))  # fmt: skip
 
 _VERB, _FIRST_ROLE, _SECOND_ROLE, _ACTIONS, _EFFECTS, _FORM = range(len(TRAITS))
@@ -124,16 +124,12 @@ def word_features(
             if term == their_object:
                 their_gap = weight * (best == 0)
             out[_THEIRS_IN_DETAILS] += weight * weight * max(best, _has(details, term))
-        total = 1e-6
-        for cell in range(keyword_starts[row], keyword_starts[row + 1]):
-            term = keywords[cell]
-            total += keyword_weights[cell]
-            if _has(details, term):
-                out[_KEYWORDS] += keyword_weights[cell]
+        span = slice(keyword_starts[row], keyword_starts[row + 1])
+        out[_KEYWORDS] = np.sqrt(_share_among(keywords[span], keyword_weights[span], details))
+        for term in keywords[span]:
             for ours in range(len(terms)):
                 if terms[ours] == term:
                     mentioned[word_of[ours]] = max(mentioned[word_of[ours]], strengths[ours])
-        out[_KEYWORDS] = np.sqrt(out[_KEYWORDS] / total)
         if our_object >= 0:
             our_gap = word_weights[our_object] * (covered[our_object] == 0)
         if min(our_gap, their_gap) == 0:  # one names the other's object, but acts on something else
@@ -144,6 +140,7 @@ def word_features(
             out[_OURS_MISSING] = max(out[_OURS_MISSING], weight * (1 - covered[word]))
             out[_OURS_IN_KEYWORDS] += weight * weight * max(mentioned[word], covered[word])
         out[_UNKNOWN_ACTION] *= 1 - cosine  # a verb of no class is part of the subject
+        out[_SHARED_SUBJECT] = cosine**3
         out[_SAME_WORDING] = cosine**4 * (1 - out[_OTHER_ACTION]) * (1 - out[_LIST_OR_ONE])
     return table
 
@@ -169,3 +166,12 @@ def _compare_actions(own: Ints, other: Ints, out: Floats) -> None:
 def _has(ascending: Ints, term: int) -> bool:
     place = np.searchsorted(ascending, term)
     return bool(place < len(ascending) and ascending[place] == term)
+
+
+@kernel
+def _share_among(terms: Ints, weights: Floats, ascending: Ints) -> float:
+    shared, total = 0.0, 1e-6
+    for place, term in enumerate(terms):
+        total += weights[place]
+        shared += weights[place] * _has(ascending, term)
+    return shared / total
