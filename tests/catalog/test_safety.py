@@ -156,3 +156,21 @@ def test_mutated_files_are_read_or_refused(name, text):
         except DescriptionError:
             outcomes.add("refused")
     assert outcomes == {"read", "refused"}
+
+
+def repeated(path, item, count):
+    item = item | {"additionalOperations": {f"M{n}": {} for n in range(count)}}
+    spec = {"openapi": "3.2.0", "info": {"title": "T"}, "paths": {path: item}}
+    return json.dumps(spec).encode()
+
+
+def test_a_long_path_is_refused_before_its_operations_repeat_it():
+    with pytest.raises(DescriptionError, match="longer than the limit of 2,000"):
+        read_description("a.json", repeated("/" + "ab/" * 20_000, {}, 7_500))
+
+
+def test_a_small_file_may_not_stand_for_a_huge_text():
+    shared = [{"name": f"p{n}", "in": "query", "description": "word " * 60} for n in range(60)]
+    assert read_description("a.json", repeated("/a", {"parameters": shared}, 100))
+    with pytest.raises(DescriptionError, match="repeat so much"):
+        read_description("a.json", repeated("/a", {"parameters": shared}, 2_000))

@@ -1,14 +1,12 @@
 """From the names in a query to attributes and values, with the nearest names for a wrong one."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import lru_cache, partial
-from itertools import islice
 
 import numpy as np
 
-from apikin_core.arrays import Floats, int_lists
+from apikin_core.arrays import Floats, greatest_places, int_lists
 from apikin_core.attributes.distance import meaning_distances, number_distances
+from apikin_core.attributes.suggestions import EXAMPLES, shortlist, suggestion
 from apikin_core.attributes.values import (
     SAFETY,
     SERVICE,
@@ -22,11 +20,11 @@ from apikin_core.attributes.values import (
 from apikin_core.errors import QueryError
 from apikin_core.names import name_key
 from apikin_core.store.layout import Attribute, Collection, Taxonomy
+from apikin_core.store.packed import Packed
 
 _CACHED_DISTANCES = 1 << 19  # for each attribute
 _CACHED_VALUES = 1_024
 _LONGEST_VALUE = 2_000  # characters
-_NAMES_COMPARED = 20_000  # bounds the time that a suggestion takes
 _TRUTH = ("true", "false")
 _STANDARD_VALUES = dict.fromkeys(map(name_key, SAFETY), (*_TRUTH, UNKNOWN)) | {
     "lifecycle": ("experimental", "production", "deprecated")  # Backstage's
@@ -39,6 +37,7 @@ class AttributeLookup:
         self._level = collection.level
         self._as_written = collection.attributes
         self._attributes = {name_key(name): a for name, a in collection.attributes.items()}
+        self._names = Packed.of(collection.attributes)
         self._distances = {
             name: lru_cache(min(_CACHED_DISTANCES // len(attribute.values), _CACHED_VALUES))(
                 partial(_distances, taxonomy, attribute)
@@ -51,8 +50,8 @@ class AttributeLookup:
         if attribute is None and self._level == "service" and name in (SERVICE, *SAFETY):
             raise QueryError(f"{name} is an attribute of operations: ask for level operation")
         if attribute is None:
-            names = [attribute.name for attribute in self._attributes.values()]
-            raise QueryError(f"no item has the attribute {name[:80]!r}{_suggestion(name, names)}")
+            hint = suggestion(name, shortlist(name, self._names), list(self._as_written)[:EXAMPLES])
+            raise QueryError(f"no item has the attribute {name[:80]!r}{hint}")
         return attribute
 
     def distances(self, attribute: Attribute, value: str) -> Floats:
@@ -62,12 +61,14 @@ class AttributeLookup:
             return distances
         if attribute.kind == "numeric":
             raise QueryError(f"{attribute.name} is numeric, and {value[:80]!r} is not a number")
-        commonest = np.argsort(-attribute.holders.sizes()[1:], kind="stable")[:_NAMES_COMPARED] + 1
-        names = [short_name(name) for name in attribute.values.take(commonest.tolist())]
+        wrong, sizes = short_name(value), attribute.holders.sizes()[1:]
+        commonest = greatest_places(sizes.astype(np.float32), EXAMPLES)
+        commonest = commonest[(-sizes[commonest]).argsort(kind="stable")] + 1
+        examples = map(short_name, attribute.values.take(commonest.tolist()))
+        names = list(map(short_name, shortlist(wrong, attribute.values)))
         if attribute.kind == "semantic":
-            labels = self._taxonomy.labels
-            names += labels.take(range(1, len(labels))[:_NAMES_COMPARED])
-        hint = _suggestion(short_name(value), names)
+            names += shortlist(wrong, self._taxonomy.labels)
+        hint = suggestion(wrong, names, examples)
         raise QueryError(f"{value[:80]!r} is not a known value of {attribute.name}{hint}")
 
 
@@ -96,12 +97,3 @@ def _is_standard_value(attribute: Attribute, value: str) -> bool:
     if standard := _STANDARD_VALUES.get(name_key(attribute.name)):
         return key in standard
     return key in _TRUTH and any(map(attribute.keys.find, _TRUTH))
-
-
-def _suggestion(wrong: str, names: Iterable[str]) -> str:
-    by_key: dict[str, str] = {}
-    for name in names:
-        by_key.setdefault(name_key(name), name)
-    if nearest := get_close_matches(name_key(wrong[:80]), by_key, n=3):
-        return f": did you mean {' or '.join(repr(by_key[key]) for key in nearest)}?"
-    return f": try {', '.join(map(repr, islice(by_key.values(), 8)))}"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from apikin_core.catalog.detection import all_formats, format_of
 from apikin_core.catalog.document import Document
+from apikin_core.catalog.expansion import check_expansion
 from apikin_core.catalog.model import Service
 from apikin_core.catalog.passing_over import pass_over, pass_over_pointer
 from apikin_core.catalog.reading import Problem, Reading
@@ -87,7 +88,9 @@ def read_document(document: Document, roots: Sequence[Root], reading: Reading) -
             raise
         failure = error
     if format_:
-        format_.read(document, Resolver(document, roots, reading), reading)
+        resolver = Resolver(document, roots, reading)
+        format_.read(document, resolver, reading)
+        check_expansion(reading.services, resolver.size + reading.other_bytes)
     if not (reading.services or reading.errors or reading.consumers or reading.names_definitions):
         pass_over(document, reading, format_, failure)
     return reading

@@ -6,6 +6,11 @@ MAX_NESTING = 256  # libxml2's own, and the same for JSON and YAML
 MAX_ALIAS_EXPANSION = 5_000_000  # values that YAML aliases and repeated keys may stand for
 MAX_REFERENCE_EXPANSION = 5_000_000  # keys that references to paths and the like may stand for
 MAX_OPERATIONS = 200_000  # of one file, where paths or services may each repeat the same ones
+MAX_PATH_CHARS = 2000  # of a URL's path, which each of its operations repeats in its id
+# The text of a file's operations, with all that they share written out, in characters.
+# No file of APIs.guru or of Google's protos comes to a tenth of this.
+TEXT_CHARS_A_FILE = 4_000_000
+TEXT_CHARS_A_BYTE = 30
 MAX_QUALIFIED_NAME_CHARS = 2000  # of a Protocol Buffers type, with its package and outer types
 
 # Past these, detail is left out: more of it would not change what an item is about.

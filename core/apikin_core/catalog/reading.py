@@ -42,6 +42,7 @@ class Reading:
     errors: list[Problem] = field(default_factory=list)  # a whole service could not be read
     # Files that this one pulled in, except those that describe a service in their own right.
     parts: set[str] = field(default_factory=set)
+    other_bytes: int = 0  # of files that a reader opened without the resolver
     defines: bool = False  # whether readers are to give definitions, which a draft does not need
     passed_over: str = ""  # why the file gave nothing
     # Warnings that it gave nothing. They lapse if another file pulls this one in.

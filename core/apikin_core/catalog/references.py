@@ -47,6 +47,11 @@ class Resolver:
     def pulled_in(self) -> list[Document]:
         return [document for document in self._files.values() if document is not self._entry]
 
+    @property
+    def size(self) -> int:
+        """The bytes of the description and of the files that it has pulled in."""
+        return sum(len(each.content) for each in (self._entry, *self.pulled_in))
+
     def warn(
         self, document: Document, cause: str, line: int | None = None, *, is_gap: bool = False
     ) -> None:

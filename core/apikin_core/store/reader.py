@@ -111,6 +111,7 @@ def _map(descriptor: int) -> _Map:
 def _open(descriptor: int) -> lmdb.Environment:
     # By descriptor, so that the file mapped is the one checked, even if its path is replaced.
     # The file never changes, so it needs no lock.
+    os.lseek(descriptor, 0, os.SEEK_SET)  # on macOS, opening /dev/fd/N shares the offset
     return lmdb.open(f"/dev/fd/{descriptor}", subdir=False, readonly=True, lock=False)
 
 

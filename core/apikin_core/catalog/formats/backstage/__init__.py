@@ -72,7 +72,9 @@ def _read_inline(api: Api, inline: Document, resolver: Resolver, reading: Readin
     if format_ is None:
         raise DescriptionError("it is in no format that apikin reads")
     own = Reading(defines=reading.defines)
-    format_.read(inline, Resolver(inline, resolver.roots, own), own)
+    inner = Resolver(inline, resolver.roots, own)
+    format_.read(inline, inner, own)
+    reading.other_bytes += own.other_bytes + inner.size - len(inline.content)
     if own.errors:
         raise DescriptionError(own.errors[0].cause, own.errors[0].line)
     if not own.services:

@@ -63,6 +63,7 @@ def _read(document: Document, resolver: Resolver, reading: Reading) -> None:
         # The work that definitions may take goes by size, which is that of all the files.
         whole = copy(document)
         whole.content = assembly.content
+        reading.other_bytes += len(whole.content)
     definer = Definer(whole, resolver) if reading.defines else None
     if operations := OperationReader(document.name, system, reading).read(definer):
         query = system.types.get(system.roots.get("query", ""))

@@ -26,6 +26,7 @@ from apikin_core.catalog.values import (
     distinct,
     is_true,
 )
+from apikin_core.errors import DescriptionError
 
 _MAX_PARENT_CHARS = 1_000  # of an operation's key, inside that of its callback
 _LEAST_BOILERPLATE = 5  # parameters; fewer, such as a language and units, may be the API's own
@@ -81,6 +82,9 @@ class OperationReader:
                 self._document.tree.get(section), self._document, to_operations=True
             )
             for path, value in paths.items():
+                if len(path) > limits.MAX_PATH_CHARS:
+                    limit = f"the limit of {limits.MAX_PATH_CHARS:,} characters"
+                    raise DescriptionError(f"the path {path[:40]}… is longer than {limit}")
                 if not path.startswith("x-"):
                     yield section in WEBHOOK_SECTIONS, as_text(path), *self._item(value, base)
 
