@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from sys import intern
-from typing import Any
+from typing import Any, TypeVar
+
+from google.protobuf.message import DecodeError, Message
 
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.catalog.drafts import DraftFile, Role
@@ -11,6 +13,7 @@ from apikin_core.errors import QueryError
 from apikin_core.query import DescriptionFile, Filter, Query
 from apikin_server.service.limits import MAX_FILE_BYTES
 
+Request = TypeVar("Request", bound=Message)
 _Convert = Callable[[Any], object]
 
 _LEVELS: dict[int, Level | None] = {
@@ -23,6 +26,13 @@ _ROLES: dict[int, Role] = {
     pb.DraftFile.ROLE_FOUND: "found",
     pb.DraftFile.ROLE_REFERENCED: "referenced",
 }
+
+
+def decode(request_type: type[Request], data: bytes) -> Request:
+    try:
+        return request_type.FromString(data)
+    except DecodeError:
+        raise QueryError(f"the request is not a valid {request_type.__name__} message") from None
 
 
 def to_query(request: pb.RecommendRequest) -> Query:
