@@ -10,10 +10,11 @@ from aiohttp.typedefs import Handler
 from google.protobuf.message import Message
 from grpc import StatusCode
 
-from apikin_server.http import json_mapping
+from apikin_server.http import bodies, json_mapping, json_requests
 from apikin_server.service import handlers
 from apikin_server.service.call import Call, CallError, State
 from apikin_server.service.handlers import STREAMING, UNARY
+from apikin_server.service.limits import MAX_BODY_BYTES
 
 _ROUTES = (
     ("POST", "/v1/recommend", "Recommend"),
@@ -57,15 +58,18 @@ def error_response(error: CallError, status: int | None = None) -> web.Response:
 def _unary(state: State, method: str) -> Handler:
     request_type, handler = handlers.request_type(method), UNARY[method]
 
-    async def serve(request: web.Request) -> web.Response:
-        body = await request.read()
-        try:
-            with state.begin(method) as call, call.admission.holding_request(len(body)):
+    async def answer(request: web.Request) -> bytes:
+        async with bodies.received(request, state.admission, MAX_BODY_BYTES) as body:
+            with state.begin(method) as call:
                 reply = await handler(call, await _decode(call, request_type, request, body))
-                text = await _encode(call, reply)
+                return await _encode(call, reply)
+
+    async def serve(request: web.Request) -> web.StreamResponse:
+        try:
+            text = await answer(request)
         except CallError as error:
             return error_response(error)
-        return web.Response(body=text, content_type="application/json")
+        return await bodies.send_json(request, state.admission, text)
 
     return serve
 
@@ -73,17 +77,19 @@ def _unary(state: State, method: str) -> Handler:
 def _streaming(state: State, method: str) -> Handler:
     request_type, handler = handlers.request_type(method), STREAMING[method]
 
-    async def lines(request: web.Request, body: bytes) -> AsyncGenerator[bytes, None]:
+    async def lines(request: web.Request, body: bytearray) -> AsyncGenerator[bytes, None]:
         with (
             state.begin(method) as call,
             call.admission.streams.holding(1),
-            call.admission.holding_request(len(body)),
         ):
             async for reply in handler(call, await _decode(call, request_type, request, body)):
                 yield await _encode(call, reply)
 
     async def serve(request: web.Request) -> web.StreamResponse:
-        async with aclosing(lines(request, await request.read())) as stream:
+        async with (
+            bodies.received(request, state.admission, MAX_BODY_BYTES) as body,
+            aclosing(lines(request, body)) as stream,
+        ):
             try:
                 first = await anext(stream, b"")  # until then, an error can have its own status
             except CallError as error:
@@ -91,10 +97,10 @@ def _streaming(state: State, method: str) -> Handler:
             response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
             with suppress(ConnectionError):  # the reader has had enough
                 await response.prepare(request)
-                await response.write(first)
+                await bodies.write(response, first)
                 try:
                     async for line in stream:
-                        await response.write(line)
+                        await bodies.write(response, line)
                 except CallError as error:
                     await response.write(_error_line(error, _http_status(error)))
             return response
@@ -103,13 +109,13 @@ def _streaming(state: State, method: str) -> Handler:
 
 
 async def _decode(
-    call: Call, request_type: type[Message], request: web.Request, body: bytes
+    call: Call, request_type: type[Message], request: web.Request, body: bytearray
 ) -> Message:
     if request.method != "POST":
-        return json_mapping.from_fields(request_type, dict(request.query))
+        return json_requests.from_fields(request_type, dict(request.query))
     if len(body) <= _INLINE_BYTES:
-        return json_mapping.from_json(request_type, body)
-    parse = partial(json_mapping.from_json, request_type, body)
+        return json_requests.from_json(request_type, body)
+    parse = partial(json_requests.from_json, request_type, body)
     return await call.admission.threads_for(len(body)).run(parse)
 
 

@@ -1,4 +1,4 @@
-"""Protobuf's JSON mapping, with the proto's own field names and every default value written."""
+"""Writes protobuf's JSON mapping, with the proto's own field names and every default value."""
 
 import json
 import math
@@ -11,41 +11,23 @@ import numpy as np
 from google.protobuf import json_format, message_factory
 from google.protobuf.message import Message
 
-from apikin.requests import LEVELS
-from apikin_core.errors import QueryError
+from apikin.v1 import recommender_pb2 as pb
 
 _Convert = Callable[[Any], object]
 
 to_text = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
-def from_json(request_type: type[Message], body: bytes) -> Message:
-    """An empty body is the empty request."""
-    try:
-        fields = json.loads(body or b"{}")
-    except (ValueError, RecursionError) as error:
-        raise QueryError(f"the body is not valid JSON: {error}") from None
-    return from_fields(request_type, fields)
-
-
-def from_fields(request_type: type[Message], fields: object) -> Message:
-    if not isinstance(fields, dict):
-        raise QueryError(f"send a JSON object with the fields of {request_type.__name__}")
-    batch = fields.get("requests")
-    for query in (fields, *batch) if isinstance(batch, list) else (fields,):
-        if isinstance(query, dict) and isinstance(level := query.get("level"), str):
-            query["level"] = LEVELS.get(level, level)
-    try:
-        return json_format.ParseDict(fields, request_type())
-    # The parser lets some of Python's own errors through, as for a number too large for a float.
-    except (json_format.ParseError, TypeError, ValueError, OverflowError, SystemError) as error:
-        cause = " ".join(str(error).split()).encode(errors="replace").decode()
-        raise QueryError(f"the request is not a valid {request_type.__name__}: {cause}") from None
-
-
 def to_json(message: Message) -> bytes:
     """One line. It equals `json_format`'s, which takes longer to write a reply than we to rank."""
-    return to_text(_message_converter(message.DESCRIPTOR)(message)).encode() + b"\n"
+    if isinstance(message, pb.BatchRecommendResponse):
+        # One query at a time, because the encoder keeps the interpreter lock until it is done.
+        return b'{"outcomes":[%b]}\n' % b",".join(map(_encoded, message.outcomes))
+    return _encoded(message) + b"\n"
+
+
+def _encoded(message: Message) -> bytes:
+    return to_text(_message_converter(message.DESCRIPTOR)(message)).encode()
 
 
 @cache

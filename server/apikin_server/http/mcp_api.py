@@ -3,16 +3,14 @@
 from typing import Any
 
 from aiohttp import web
-from grpc import StatusCode
 
 from apikin import methods
 from apikin.deadlines import Deadlines
 from apikin.errors import from_status
-from apikin_server.http.json_api import error_response
+from apikin_server.http import bodies
 from apikin_server.mcp.messages import MAX_MESSAGE_BYTES, TOO_LARGE, RpcError
 from apikin_server.mcp.protocol import INVALID_REQUEST
-from apikin_server.mcp.server import Reply, Server
-from apikin_server.service.admission import OverloadError
+from apikin_server.mcp.server import Server
 from apikin_server.service.call import CallError, State
 from apikin_server.service.handlers import UNARY
 
@@ -29,22 +27,15 @@ def route(state: State) -> web.RouteDef:
 
     server = Server(ask, state.metrics.count_error)
 
-    async def serve(request: web.Request) -> web.Response:
+    async def serve(request: web.Request) -> web.StreamResponse:
+        headers = request.headers
         try:
-            body = await request.clone(client_max_size=MAX_MESSAGE_BYTES + 1).read()
-            with state.admission.holding_request(len(body)):
-                reply = await server.answer(body, lambda name: request.headers.getall(name, ()))
+            async with bodies.received(request, state.admission, MAX_MESSAGE_BYTES) as body:
+                reply = await server.answer(bytes(body), lambda name: headers.getall(name, ()))
         except web.HTTPRequestEntityTooLarge:
             reply = server.refuse(RpcError(INVALID_REQUEST, TOO_LARGE, 413))
-        except OverloadError as error:
-            state.metrics.count_error(StatusCode.RESOURCE_EXHAUSTED)
-            return error_response(CallError(StatusCode.RESOURCE_EXHAUSTED, str(error)))
-        return _response(reply)
+        if not reply.line:
+            return web.Response(status=reply.status)
+        return await bodies.send_json(request, state.admission, reply.line, reply.status)
 
     return web.post("/mcp", serve)
-
-
-def _response(reply: Reply) -> web.Response:
-    if not reply.line:
-        return web.Response(status=reply.status)
-    return web.Response(body=reply.line, status=reply.status, content_type="application/json")

@@ -10,13 +10,15 @@ from prometheus_client.aiohttp import make_aiohttp_handler
 
 from apikin.address import Address
 from apikin_server.http import json_api, mcp_api, web_guard
+from apikin_server.http.connections import CONNECTIONS, Connections
 from apikin_server.metrics.prometheus import registry_of
 from apikin_server.ports import listen
 from apikin_server.security import OPEN, Security
 from apikin_server.service.call import State, without_message
-from apikin_server.service.limits import MAX_BODY_BYTES
 
 _EXPLORER = Path(__file__).parents[1] / "explorer"
+_BUFFER_BYTES = 32 << 10  # aiohttp stops reading a body when it holds twice this
+_MAX_HEADERS = 64  # of 8 kB each
 
 
 def _redact(record: logging.LogRecord) -> bool:
@@ -38,19 +40,29 @@ async def serving_http(
     """Serve within the block, and give running requests `grace` seconds after it."""
     app = _application(state, address, security)
     runner = web.AppRunner(
-        app, access_log=None, logger=_log, shutdown_timeout=grace, handler_cancellation=True
+        app,
+        access_log=None,
+        logger=_log,
+        shutdown_timeout=grace,
+        handler_cancellation=True,
+        auto_decompress=False,  # `bodies` does, as far as the budget allows
+        read_bufsize=_BUFFER_BYTES,
+        max_headers=_MAX_HEADERS,
     )
-    with listen(address, "--http") as listener:
-        await runner.setup()
-        try:
-            await web.SockSite(runner, listener, ssl_context=security.ssl_context()).start()
-            yield address._replace(port=listener.getsockname()[1])
-        finally:
-            await runner.cleanup()
+    await runner.setup()
+    assert runner.server
+    try:
+        with listen(address, "--http") as listener:
+            async with app[CONNECTIONS].accepting(listener, runner.server, security.ssl_context()):
+                yield address._replace(port=listener.getsockname()[1])
+    finally:
+        await runner.cleanup()
 
 
 def _application(state: State, address: Address, security: Security) -> web.Application:
-    app = web.Application(client_max_size=MAX_BODY_BYTES)
+    connections = Connections(state.metrics.count_error)
+    app = web.Application(middlewares=[connections.track])
+    app[CONNECTIONS] = connections
     app.add_routes([*json_api.routes(state), mcp_api.route(state)])
     app.router.add_get("/metrics", make_aiohttp_handler(registry_of(state.metrics)))
     public = (app.router.add_get("/", _page).resource, app.router.add_static("/static", _EXPLORER))

@@ -11,6 +11,7 @@ from grpc import StatusCode
 from apikin.address import Address
 from apikin_server.http.json_api import error_response
 from apikin_server.security import TOKEN_ADVICE, Security
+from apikin_server.service.admission import OverloadError
 from apikin_server.service.call import CallError, State
 from apikin_server.service.limits import MAX_BODY_BYTES
 
@@ -51,6 +52,11 @@ def guard(
         except web.HTTPRequestEntityTooLarge:
             advice = f"the body is past the limit of {MAX_BODY_BYTES >> 20} MiB: send less"
             return refuse(StatusCode.RESOURCE_EXHAUSTED, advice, 413)
+        except OverloadError as error:
+            return refuse(StatusCode.RESOURCE_EXHAUSTED, str(error))
+        except web.HTTPUnsupportedMediaType:
+            advice = "send the body with no Content-Encoding, or with gzip or deflate"
+            return refuse(StatusCode.INVALID_ARGUMENT, advice, HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
         except RequestPayloadError:
             return refuse(StatusCode.INVALID_ARGUMENT, "the body is not as its headers describe it")
         except web.HTTPMethodNotAllowed as error:
