@@ -37,6 +37,8 @@ def neighbours(rig: Rig) -> Iterator[Finding]:
     with rig.daemon(workers=1) as daemon, caller, _channel(daemon.address) as channel:
         at_start, stub = workers_of(daemon), RecommenderStub(channel)
         yield _small_draft(stub, "first")
+        passed, figures = _second_client(daemon, channel, seconds)
+        yield passed, f"the second client alone: {figures}"
         yield from _abandoned(daemon, stub)
         yield from _paused(daemon, stub)
         for name, method, data in worst_requests.worst_requests(stub):

@@ -8,8 +8,8 @@ from google.protobuf.message import Message
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin_core import query
-from apikin_server.service.handlers import THREAD_REQUEST_BYTES
 from apikin_server.service.limits import MAX_BATCH
+from apikin_server.service.offload import THREAD_REQUEST_BYTES
 from benchmarks.soak.rig import TEXT
 
 

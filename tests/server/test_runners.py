@@ -15,12 +15,12 @@ from grpc import StatusCode
 
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.engine import Engine
-from apikin_server.service import handlers, lanes, methods, runners
+from apikin_server.service import handlers, lanes, methods, offload, runners
 from apikin_server.service.call import CallError, State
 
 PATHS = {f"/v{n}/address": {"get": {"summary": "Geocode an address"}} for n in range(3)}
 DRAFT = json.dumps({"openapi": "3.0.0", "info": {"title": "Places"}, "paths": PATHS}).encode()
-LARGE = {"name": "a.json", "content": DRAFT + b" " * handlers.THREAD_REQUEST_BYTES}
+LARGE = {"name": "a.json", "content": DRAFT + b" " * offload.THREAD_REQUEST_BYTES}
 
 
 def process_id(_call, _data):
@@ -90,7 +90,11 @@ def test_a_runner_answers_as_the_worker_would_until_its_index_is_replaced(state)
         pid = int(await run(state, process_id))
         await answers()
         assert int(await run(state, process_id)) == pid != os.getpid()
-        state.engine = None
+        call = state.begin("Recommend")
+        assert int(await offload.answer(call, process_id, b"")) == os.getpid()
+        offload._lanes_of(call).budget.charge(2)  # as after a steady flow of long queries
+        assert int(await offload.answer(call, process_id, b"")) == pid
+        state.engine = call = None
         gc.collect()
         await ended(pid)
 

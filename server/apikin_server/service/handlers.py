@@ -3,56 +3,43 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import aclosing
-from functools import cache, partial
+from functools import partial
 from time import perf_counter_ns
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from google.protobuf.message import Message
 
 from apikin.connection import MAX_MESSAGE_BYTES
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.errors import QueryError
-from apikin_server.metrics.counters import SERVICE
-from apikin_server.service import methods
-from apikin_server.service.admission import Admission
+from apikin_server.service import jobs, methods, offload
 from apikin_server.service.call import Call, CallError
-from apikin_server.service.lanes import Lane
+from apikin_server.service.jobs import reply_type
+from apikin_server.service.jobs import request_type as request_type
+from apikin_server.service.offload import THREAD_REQUEST_BYTES as THREAD_REQUEST_BYTES
+from apikin_server.service.offload import isolated as isolated
 from apikin_server.service.requests import decode
-from apikin_server.service.runners import Job, Runners, can_run
+from apikin_server.service.runners import can_run
 
 _Method = Callable[[Call, Any], Message]
 
 # Handing a query to a thread costs more than answering a small one, so those run on the loop.
 _INLINE_REQUEST_BYTES = 1_024
 _INLINE_SEEDS = 8
+_INLINE_CHARACTERS = 200  # each unknown word is looked up as a misspelling
 _INLINE_RESULTS = 100
-_INLINE_COSTLY_RESULTS = 20  # each is compared with those above it, or has a definition
+_INLINE_COSTLY_RESULTS = 20  # each is compared with those above it, explained or defined
 _BATCH_TURN_NS = 250_000  # how long a batch keeps the loop before other calls get a turn
 _CHEAP_NS = 200_000  # refusing such a query would cost about as much as answering it
-# A thread cannot be stopped, and a runner takes a second to start. Parsing this much takes less.
-THREAD_REQUEST_BYTES = 256 << 10
 _DECODED_BATCH_BYTES = 2 << 20  # a batch of ordinary queries stays in the worker
-
-
-class _Lanes:
-    """One worker's. Each kind of call has its own, so that none holds up another."""
-
-    def __init__(self) -> None:
-        self.small_drafts = Lane(8)
-        self.large_requests = Lane(2)
-        self.reports = Lane(1)
-        self.runners = Runners()
-
-
-_lanes: WeakKeyDictionary[Admission, _Lanes] = WeakKeyDictionary()
 
 
 async def unary(call: Call, data: bytes) -> bytes:
     """Answer a request in wire form. Even decoding a large one would hold up other calls."""
     if _is_large(call, len(data)) and call.method != "GetMetrics":
-        call.timed = call.method != "BatchRecommend"
-        return await isolated(call, _unary_job, data)
+        is_batch = call.method == "BatchRecommend"
+        call.timed = not is_batch
+        return await isolated(call, _batch_job if is_batch else jobs.unary, data)
     request = decode(request_type(call.method), data)
     return (await UNARY[call.method](call, request)).SerializeToString()
 
@@ -61,7 +48,7 @@ async def one_of_many(call: Call, data: bytes) -> pb.RecommendOutcome:
     """Answer one query of RecommendMany."""
     reply = pb.RecommendOutcome()
     if _is_large(call, len(data)):
-        reply.response.MergeFromString(await isolated(call, _recommend_job, data))
+        reply.response.MergeFromString(await isolated(call, jobs.recommend, data))
     else:
         await recommend(call, decode(pb.RecommendRequest, data), reply.response)
     return reply
@@ -69,29 +56,18 @@ async def one_of_many(call: Call, data: bytes) -> pb.RecommendOutcome:
 
 async def streaming(call: Call, data: bytes) -> AsyncGenerator[bytes, None]:
     """Answer a request in wire form. Closing this stops the work."""
-    lanes = _lanes_of(call)
     if _is_large(call, len(data)):
-        replies = lanes.large_requests.stream(lanes.runners.run(call, _streaming_job, data))
-    elif _is_report(request := decode(request_type(call.method), data)) and can_run(call.engine):
-        replies = lanes.reports.stream(lanes.runners.run(call, _streaming_job, data))
+        replies = offload.draft(call, jobs.streaming, data)
+    elif _is_report(request := decode(request_type(call.method), data)):
+        replies = offload.report(call, jobs.streaming, data)
     elif isinstance(request, pb.RecommendRequest) and not request.HasField("file"):
-        replies = _from_thread(call, data)
+        replies = offload.ranking(call, jobs.streaming, data)
     else:
-        replies = lanes.small_drafts.stream(_from_thread(call, data))
+        replies = offload.draft(call, jobs.streaming, data)
     async with aclosing(replies):
         async for reply in replies:
             with call.paused():
                 yield reply
-
-
-async def isolated(call: Call, job: Job, data: bytes, *, admitted: bool = False) -> bytes:
-    """The one reply of a job, from a runner where the engine has them."""
-    if not can_run(call.engine):
-        return await call.admission.threads.run(partial(next, job(call, data)), admitted=admitted)
-    lanes = _lanes_of(call)
-    source = lanes.runners.run(call, job, data)
-    async with aclosing(lanes.large_requests.stream(source, admitted=admitted)) as replies:
-        return b"".join([reply async for reply in replies])
 
 
 async def recommend(
@@ -120,40 +96,20 @@ async def _on_loop(method: _Method, call: Call, request: Message) -> Message:
     return method(call, request)
 
 
-async def _in_thread(method: _Method, call: Call, request: Message) -> Message:
-    return await call.admission.threads.run(partial(method, call, request))
+async def _off_loop(call: Call, request: Message) -> Message:
+    reply = await offload.answer(call, jobs.unary, request.SerializeToString())
+    return reply_type(call.method).FromString(reply)
 
 
 async def _streamed(call: Call, request: Message) -> AsyncGenerator[Message, None]:
-    reply_type = getattr(pb, SERVICE.methods_by_name[call.method].output_type.name)
     async with aclosing(streaming(call, request.SerializeToString())) as replies:
         async for reply in replies:
-            yield reply_type.FromString(reply)
+            yield reply_type(call.method).FromString(reply)
 
 
-async def _from_thread(call: Call, data: bytes) -> AsyncGenerator[bytes, None]:
-    """Make each reply when it is asked for, so that the work can stop between any two."""
-    next_reply, admitted = partial(next, _streaming_job(call, data), None), False
-    while (reply := await call.admission.threads.run(next_reply, admitted=admitted)) is not None:
-        admitted = True
-        yield reply
-
-
-def _streaming_job(call: Call, data: bytes) -> Iterator[bytes]:
-    for reply in methods.STREAMING[call.method](call, decode(request_type(call.method), data)):
-        yield reply.SerializeToString()
-
-
-def _unary_job(call: Call, data: bytes) -> Iterator[bytes]:
-    request = decode(request_type(call.method), data)
-    if isinstance(request, pb.BatchRecommendRequest):
-        yield asyncio.run(batch_recommend(call, request)).SerializeToString()
-    else:
-        yield methods.UNARY[call.method](call, request).SerializeToString()
-
-
-def _recommend_job(call: Call, data: bytes) -> Iterator[bytes]:
-    yield methods.recommend(call, decode(pb.RecommendRequest, data)).SerializeToString()
+def _batch_job(call: Call, data: bytes) -> Iterator[bytes]:
+    batch = decode(pb.BatchRecommendRequest, data)
+    yield asyncio.run(batch_recommend(call, batch)).SerializeToString()
 
 
 async def _answer_batch(
@@ -191,7 +147,9 @@ async def _answer_batch(
 def _is_heavy(request: pb.RecommendRequest) -> bool:
     if request.HasField("file") or request.ByteSize() > _INLINE_REQUEST_BYTES:
         return True
-    is_costly = request.diversity or request.definitions
+    if len(request.text) > _INLINE_CHARACTERS or request.strategy == "toolset":
+        return True  # a toolset is a search for each step
+    is_costly = request.diversity or request.definitions or request.explain
     results = _INLINE_COSTLY_RESULTS if is_costly else _INLINE_RESULTS
     return (
         request.limit + request.offset > results
@@ -210,10 +168,6 @@ def _is_report(request: Message) -> bool:
     )
 
 
-def _lanes_of(call: Call) -> _Lanes:
-    return _lanes.get(call.admission) or _lanes.setdefault(call.admission, _Lanes())
-
-
 async def _answer_off_loop(
     call: Call,
     request: pb.RecommendRequest,
@@ -221,11 +175,8 @@ async def _answer_off_loop(
     *,
     admitted: bool = False,
 ) -> None:
-    if len(data := request.SerializeToString()) > THREAD_REQUEST_BYTES:
-        response.MergeFromString(await isolated(call, _recommend_job, data, admitted=admitted))
-    else:
-        work = partial(methods.recommend, call, request, response)
-        await call.admission.threads.run(work, admitted=admitted)
+    data = request.SerializeToString()
+    response.MergeFromString(await offload.answer(call, jobs.recommend, data, admitted=admitted))
 
 
 def _answer_on_loop(
@@ -240,7 +191,7 @@ def _answer_on_loop(
 
 
 UNARY: dict[str, Callable[[Call, Any], Awaitable[Message]]] = {
-    **{name: partial(_in_thread, method) for name, method in methods.UNARY.items()},
+    **dict.fromkeys(methods.UNARY, _off_loop),
     **{name: partial(_on_loop, methods.UNARY[name]) for name in ("GetItem", "GetMetrics")},
     "Recommend": recommend,
     "BatchRecommend": batch_recommend,
@@ -248,9 +199,3 @@ UNARY: dict[str, Callable[[Call, Any], Awaitable[Message]]] = {
 STREAMING: dict[str, Callable[[Call, Any], AsyncGenerator[Message, None]]] = dict.fromkeys(
     methods.STREAMING, _streamed
 )
-
-
-@cache
-def request_type(method: str) -> type[Message]:
-    kind: type[Message] = getattr(pb, SERVICE.methods_by_name[method].input_type.name)
-    return kind

@@ -63,11 +63,10 @@ def can_run(engine: Engine) -> bool:
 
 
 class Runners:
-    """Starts runners when they are needed, and keeps one for the next call."""
+    """Starts runners when they are needed, and keeps them for later calls."""
 
     def __init__(self) -> None:
-        self._idle: _Runner | None = None
-        self._timer: asyncio.TimerHandle | None = None
+        self._idle: dict[_Runner, asyncio.TimerHandle] = {}
 
     async def run(self, call: Call, job: Job, request: bytes) -> AsyncGenerator[bytes, None]:
         """Closing or cancelling this before its end kills the runner."""
@@ -88,7 +87,7 @@ class Runners:
             ) from None
         finally:
             if reusable:
-                self._keep(runner)
+                self._keep(runner, monotonic() + IDLE_SECONDS)
             else:
                 runner.end()
         call.strategy = ending.strategy
@@ -100,9 +99,10 @@ class Runners:
             raise RunnerError(*ending.failure)
 
     def _take(self, engine: Engine) -> "_Runner":
-        if (runner := self._idle) and runner.engine() is engine and runner.is_alive():
-            self._idle = None
-            return runner
+        for runner in reversed(self._idle):  # the latest, so that spare ones expire
+            if runner.engine() is engine and runner.is_alive():
+                self._idle.pop(runner).cancel()
+                return runner
         try:
             return _Runner(engine)
         except OSError as error:
@@ -111,24 +111,14 @@ class Runners:
                 f"the daemon cannot start a process ({error.strerror}): try again later",
             ) from None
 
-    def _keep(self, runner: "_Runner") -> None:
-        if self._idle:
-            self._idle.end()
-        if self._timer:
-            self._timer.cancel()
-        self._idle = runner
-        self._end_if_useless(monotonic() + IDLE_SECONDS)
-
-    def _end_if_useless(self, due: float) -> None:
-        """After a swap, an idle runner would keep the old index on disk."""
-        if (runner := self._idle) is None:
-            return
+    def _keep(self, runner: "_Runner", due: float) -> None:
+        """Looks often, because after a swap an idle runner keeps the old index on disk."""
         if monotonic() > due or runner.engine() is None or not runner.is_alive():
-            self._idle = None
+            self._idle.pop(runner, None)
             runner.end()
         else:
             loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(_LOOK_SECONDS, self._end_if_useless, due)
+            self._idle[runner] = loop.call_later(_LOOK_SECONDS, self._keep, runner, due)
 
 
 class _Runner:
