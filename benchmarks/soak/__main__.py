@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.soak import files, kills, mixed, overload
+from benchmarks.soak import files, kills, mixed, overload, stalls
 from benchmarks.soak.rig import Rig, build_sample
 
 CHECKS = {
@@ -19,6 +19,8 @@ CHECKS = {
     "damage": files.damage,
     "worker": kills.worker,
     "replica": kills.replica,
+    "hung": stalls.hung,
+    "descriptors": stalls.descriptors,
     "overload": overload.overload,
     "idle": overload.idle_streams,
     "mixed": mixed.mixed,

@@ -2,11 +2,15 @@
 
 import os
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from apikin.address import Address
 from apikin_core.errors import ApikinError
+
+# Elsewhere SO_REUSEPORT gives all connections to one socket, even to one that does not listen.
+CAN_SHARE = sys.platform == "linux"
 
 
 class ListenError(ApikinError):
@@ -17,8 +21,14 @@ class ListenError(ApikinError):
 def reserved(address: Address, option: str) -> Iterator[Address]:
     """Hold the port for this daemon's workers alone, even while none of them is running.
 
-    The value has the port that was picked, if the port was 0.
+    The value has the port that was picked, if the port was 0. Where ports cannot be shared,
+    it is only checked to be free, and the one worker holds it.
     """
+    if not CAN_SHARE:
+        with listen(address, option, shared=False) as claim:
+            port = claim.getsockname()[1]
+        yield address._replace(port=port)
+        return
     with (
         listen(address, option, shared=False) as claim,  # fails if anyone else has the port
         socket.socket(claim.family) as holder,  # never listens, so it is given no connections

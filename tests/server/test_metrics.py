@@ -70,3 +70,4 @@ def test_prometheus_agrees_and_holds_no_clients_text(daemon, stub):
     assert buckets[float("inf")] == expected["Recommend", "topic-mfi"]
     errors = {s.labels["code"]: s.value for s in samples if s.name == "apikin_errors_total"}
     assert errors["INVALID_ARGUMENT"] == expected["INVALID_ARGUMENT"]
+    assert errors["INTERNAL"] == 0  # an alert needs the series before the first error

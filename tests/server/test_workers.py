@@ -8,7 +8,6 @@ import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
-from pathlib import Path
 
 import grpc
 import pytest
@@ -20,7 +19,15 @@ from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin_server.child import APIKIN, launched
 from apikin_server.ports import ListenError, listen, reserved
 from tests.daemons import child_pids, eventually, running_daemon
-from tests.server.watching import QUERY, connected, events, linux_only, metrics_of, new_channel
+from tests.server.watching import (
+    QUERY,
+    connected,
+    events,
+    is_running,
+    linux_only,
+    metrics_of,
+    new_channel,
+)
 
 pytestmark = linux_only
 
@@ -30,13 +37,6 @@ def scrape(daemon):
         connection.request("GET", "/metrics")
         families = text_string_to_metric_families(connection.getresponse().read().decode())
     return {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
-
-
-def is_running(pid):
-    try:
-        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
-    except OSError:
-        return False
 
 
 def test_dead_workers_are_replaced_and_their_calls_still_count(sample_index, tmp_path):
@@ -74,6 +74,7 @@ def test_workers_die_with_their_supervisor_and_free_the_port(sample_index):
     with running_daemon(sample_index, "--workers", "2") as daemon:
         workers = child_pids(daemon)
         assert len(workers) == 2
+        os.kill(workers[0], signal.SIGSTOP)  # so that it cannot notice by itself
         daemon.process.kill()
         eventually(lambda: not any(map(is_running, workers)))
     with reserved(Address.parse(daemon.address), "--listen") as address:

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import grpc
 import pytest
@@ -30,6 +31,15 @@ def connected(daemon):
 def metrics_of(daemon):
     with connected(daemon) as stub:
         return stub.GetMetrics(pb.GetMetricsRequest(), timeout=30, wait_for_ready=True)
+
+
+def is_running(pid):
+    """A dead process keeps its files until its last thread has gone too."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
+    return "State:\tZ" not in status or "Threads:\t1\n" not in status
 
 
 def events(log, message):

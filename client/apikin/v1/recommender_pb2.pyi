@@ -2417,6 +2417,8 @@ class Metrics(_message.Message):
     REFUSED_RELOADS_FIELD_NUMBER: _builtins.int
     WORKERS_FIELD_NUMBER: _builtins.int
     WORKER_RESTARTS_FIELD_NUMBER: _builtins.int
+    WORKER_HANGS_FIELD_NUMBER: _builtins.int
+    STALE_WORKERS_FIELD_NUMBER: _builtins.int
     generation: _builtins.str
     """The build being served."""
     reloads: _builtins.int
@@ -2426,7 +2428,11 @@ class Metrics(_message.Message):
     workers: _builtins.int
     """The number of worker processes now serving. Counts and latencies cover all, past ones too."""
     worker_restarts: _builtins.int
-    """How many workers were started in place of one that died."""
+    """How many workers were started in place of one that died, failed or hung."""
+    worker_hangs: _builtins.int
+    """How many workers were killed because they hung."""
+    stale_workers: _builtins.int
+    """The number of workers that do not yet serve the newest index."""
     @_builtins.property
     def latencies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Metrics.Latency]:
         """One entry for each method and strategy that has been called."""
@@ -2455,10 +2461,12 @@ class Metrics(_message.Message):
         refused_reloads: _builtins.int = ...,
         workers: _builtins.int = ...,
         worker_restarts: _builtins.int = ...,
+        worker_hangs: _builtins.int = ...,
+        stale_workers: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["index_age", b"index_age", "uptime", b"uptime"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["errors", b"errors", "generation", b"generation", "index_age", b"index_age", "latencies", b"latencies", "refused_reloads", b"refused_reloads", "reloads", b"reloads", "uptime", b"uptime", "worker_restarts", b"worker_restarts", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["errors", b"errors", "generation", b"generation", "index_age", b"index_age", "latencies", b"latencies", "refused_reloads", b"refused_reloads", "reloads", b"reloads", "stale_workers", b"stale_workers", "uptime", b"uptime", "worker_hangs", b"worker_hangs", "worker_restarts", b"worker_restarts", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -13,6 +13,20 @@ from typing import BinaryIO
 MAX_WORKERS = 256
 
 
+class WorkerRecord(ctypes.Structure):
+    """The state of one worker, and then of its successor."""
+
+    _fields_ = (
+        # Written by the supervisor, when the worker says that it serves an index.
+        ("pid", ctypes.c_int64),  # 0 while no worker is serving
+        ("index_created", ctypes.c_double),
+        ("generation", ctypes.c_char * 128),
+        # Written by the worker, once it has been started.
+        ("beats", ctypes.c_int64),  # rises while its event loop runs
+        ("opening", ctypes.c_bool),  # it is starting, or opening an index
+    )
+
+
 class Status(ctypes.Structure):
     """What the supervisor knows."""
 
@@ -21,10 +35,12 @@ class Status(ctypes.Structure):
         ("reloads", ctypes.c_int64),
         ("refused_reloads", ctypes.c_int64),
         ("restarts", ctypes.c_int64),
+        ("hangs", ctypes.c_int64),
+        # The newest index that passed its check.
         ("index_created", ctypes.c_double),  # seconds since 1970
         ("generation", ctypes.c_char * 128),
         ("supervisor_pid", ctypes.c_int64),
-        ("worker_pids", ctypes.c_int64 * MAX_WORKERS),  # 0 where no worker is serving
+        ("workers", WorkerRecord * MAX_WORKERS),
     )
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.rank.strategies import STRATEGIES
-from apikin_server.metrics.board import map_board, new_board
+from apikin_server.metrics.board import Status, WorkerRecord, map_board, new_board
 
 SERVICE = pb.DESCRIPTOR.services_by_name["Recommender"]
 
@@ -58,17 +58,24 @@ class Metrics:
     def __init__(self, board: int | None = None, worker: int = 0, workers: int = 1) -> None:
         with new_board() if board is None else open(board, "rb", closefd=False) as file:
             self.status, cells = map_board(file.fileno(), workers * _CELL_COUNT)
+        self.record: WorkerRecord = self.status.workers[worker]
         self._rows = np.asarray(cells).reshape(workers, _CELL_COUNT)
         self._cells = cells[worker * _CELL_COUNT : (worker + 1) * _CELL_COUNT]
+
+    def beat(self) -> None:
+        """Show the supervisor that the event loop runs."""
+        self.record.beats += 1
 
     def observe(self, method: str, strategy: str, elapsed_ns: int) -> None:
         """Count one answered call."""
         start = _STARTS[method, strategy]
         self._cells[start + bisect_left(BOUNDS_NS, elapsed_ns)] += 1
         self._cells[start + _TOTAL] += elapsed_ns
+        self.beat()  # a long run of calls can keep the loop's timers waiting
 
     def count_error(self, code: grpc.StatusCode) -> None:
         self._cells[_CODES.index(code)] += 1
+        self.beat()
 
     def histograms(self) -> list[Histogram]:
         """One for each method and strategy that has been called."""
@@ -88,13 +95,24 @@ class Metrics:
         return time.monotonic_ns() - started_ns
 
     def index_age_ns(self) -> int:
-        """The time since the index being served was built."""
-        created: float = self.status.index_created
+        """The time since the oldest index being served was built."""
+        created: float = min(served.index_created for served in self._served())
         return max(time.time_ns() - round(created * 1e9), 0)
+
+    def generations(self) -> set[str]:
+        """The builds that workers serve: two in the middle of a swap."""
+        return {served.generation.decode() for served in self._served()}
+
+    def stale_workers(self) -> int:
+        """How many serve another build than the newest that passed its check."""
+        return sum(served.generation != self.status.generation for served in self._served())
 
     def worker_pids(self) -> dict[int, int]:
         """The process id of each worker that is serving, by the worker's number."""
-        return {number: pid for number, pid in enumerate(self.status.worker_pids) if pid}
+        return {number: each.pid for number, each in enumerate(self.status.workers) if each.pid}
+
+    def _served(self) -> list[WorkerRecord | Status]:
+        return [each for each in self.status.workers if each.pid] or [self.status]
 
     def _totals(self) -> list[int]:
         totals: list[int] = self._rows.sum(axis=0).tolist()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 
+import grpc
 from prometheus_client import CollectorRegistry, ProcessCollector
 from prometheus_client.core import (
     CounterMetricFamily,
@@ -45,8 +46,10 @@ class _MetricsCollector(Collector):
         errors = CounterMetricFamily(
             "apikin_errors", "Failed calls and queries, by status code.", labels=("code",)
         )
-        for code, count in self._metrics.errors().items():
-            errors.add_metric((code,), count)
+        counts = self._metrics.errors()
+        for code in grpc.StatusCode:  # zeros too: `increase` misses a series' first value
+            if code is not grpc.StatusCode.OK:
+                errors.add_metric((code.name,), counts.get(code.name, 0))
         yield errors
 
         yield from _daemon_families(self._metrics)
@@ -54,18 +57,21 @@ class _MetricsCollector(Collector):
 
 def _daemon_families(metrics: Metrics) -> Iterator[Metric]:
     status = metrics.status
-    yield InfoMetricFamily(
-        "apikin_index", "The build being served.", {"generation": status.generation.decode()}
-    )
+    builds = InfoMetricFamily("apikin_index", "Each build that a worker is serving.")
+    for generation in sorted(metrics.generations()):
+        builds.add_metric((), {"generation": generation})
+    yield builds
     for name, text, value in (
         ("uptime_seconds", "How long the daemon has run.", metrics.uptime_ns() / 1e9),
         ("index_age_seconds", "The time since the index was built.", metrics.index_age_ns() / 1e9),
         ("workers", "Worker processes now serving.", len(metrics.worker_pids())),
+        ("stale_workers", "Workers not yet on the newest index.", metrics.stale_workers()),
     ):
         yield GaugeMetricFamily(f"apikin_{name}", text, value)
     yield CounterMetricFamily(
-        "apikin_worker_restarts", "Workers started in place of one that died.", status.restarts
+        "apikin_worker_restarts", "Workers started in place of another.", status.restarts
     )
+    yield CounterMetricFamily("apikin_worker_hangs", "Workers killed as hung.", status.hangs)
     reloads = CounterMetricFamily(
         "apikin_reloads", "New index files, by what became of them.", labels=("result",)
     )

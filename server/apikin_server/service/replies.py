@@ -155,6 +155,8 @@ def metrics_message(metrics: Metrics, generation: str) -> pb.Metrics:
         refused_reloads=metrics.status.refused_reloads,
         workers=len(metrics.worker_pids()),
         worker_restarts=metrics.status.restarts,
+        worker_hangs=metrics.status.hangs,
+        stale_workers=metrics.stale_workers(),
     )
     set_duration(message.uptime, metrics.uptime_ns())
     set_duration(message.index_age, metrics.index_age_ns())

@@ -4,29 +4,38 @@ It answers no call and loads no index, so it stays small and has little that can
 """
 
 import logging
+import resource
 import signal
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from multiprocessing.connection import wait
 from typing import Any
 
+from apikin_core.errors import ApikinError
 from apikin_server.child import announce
 from apikin_server.logs import log_as_json
 from apikin_server.metrics.board import map_board, new_board
-from apikin_server.ports import reserved
+from apikin_server.ports import CAN_SHARE, reserved
 from apikin_server.settings import Settings
 from apikin_server.supervisor.pool import Slot, stop_workers
 from apikin_server.supervisor.reload import Reloader
 
 _POLL_SECONDS = 0.1
+_DESCRIPTOR_LIMITS = (65_536, 10_240)  # macOS may refuse more than the second, its OPEN_MAX
 _log = logging.getLogger(__name__)
 
 
 def serve(settings: Settings) -> None:
     """Serve until SIGINT or SIGTERM. Raises ApikinError if the daemon cannot start."""
     log_as_json(settings.log_level)
+    if settings.workers > 1 and not CAN_SHARE:
+        raise ApikinError(
+            "only Linux spreads a port's connections over several workers: "
+            "use --workers 1, and start more daemons on other ports"
+        )
+    _raise_descriptor_limit()
     with ExitStack() as stack:
         signals = stack.enter_context(_signal_socket())
         listen = stack.enter_context(reserved(settings.listen, "--listen"))
@@ -47,6 +56,17 @@ def serve(settings: Settings) -> None:
         while running:
             running = _step(slots, reloader, signals)
         _log.info("stopping")
+
+
+def _raise_descriptor_limit() -> None:
+    """Each connection takes one, and the usual soft limit is 1,024, or 256 on macOS."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in _DESCRIPTOR_LIMITS:
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            if 0 <= soft < limit:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+            return
 
 
 def _step(slots: list[Slot], reloader: Reloader, signals: socket.socket) -> bool:

@@ -9,10 +9,15 @@ from typing import BinaryIO
 from apikin_core.errors import ApikinError
 from apikin_server.metrics.board import Status
 from apikin_server.settings import KILL_SECONDS, Settings
+from apikin_server.supervisor.reload import Copy
 from apikin_server.supervisor.subprocesses import PIPE_CLOSED, Subprocess, send_file
+from apikin_server.supervisor.watchdog import Watchdog
 
 _STABLE_SECONDS = 10.0  # a worker that lived this long was not in a crash loop
 _BACKOFF_SECONDS = (0.0, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0)  # by early deaths in a row
+# A worker gets this long to open an index, and more for one whose check was slow.
+_OPEN_SECONDS = 60.0
+_OPEN_CHECKS = 4  # times the check's length, for each worker, since they may share one core
 _log = logging.getLogger(__name__)
 
 
@@ -20,6 +25,7 @@ class Slot:
     """One worker and its successors. Call `poll` regularly, and `receive` when its pipe is ready.
 
     A worker is sent one file at a time, and answers each with None or with what went wrong.
+    One that fails or hangs is killed and replaced, so none stays on an old index.
     """
 
     def __init__(self, number: int, settings: Settings, board: BinaryIO, status: Status) -> None:
@@ -29,19 +35,28 @@ class Slot:
         self._settings = settings
         self._board = board.fileno()
         self._status = status
-        self._sent: BinaryIO | None = None
+        self._record = status.workers[number]
+        self._watchdog = Watchdog()
+        self._sent: Copy | None = None
         self._answer_due = False
         self._start_at = 0.0
         self._early_deaths = 0
 
-    def poll(self, copy: BinaryIO | None) -> None:
-        """Start the worker if it is due, and send it the copy if it has another."""
+    def poll(self, copy: Copy | None) -> None:
+        """Replace the worker if it is hung, start one if it is due, and send it a new copy."""
+        if self.worker:
+            opening = self._record.opening and not self.worker.is_stopped()
+            if fault := self._watchdog.fault(self._record.beats, opening=opening):
+                self._status.hangs += 1
+                self._replace("worker hung", f"worker {self.worker.process.pid} hung: {fault}")
         if self.worker is None and time.monotonic() >= self._start_at:
             self._start()
         if self.worker and copy is not self._sent and copy and not self._answer_due:
             self._sent, self._answer_due = copy, True
-            with suppress(*PIPE_CLOSED):  # `receive` will find that it died
-                send_file(self.worker.pipe, copy)
+            allowance = _OPEN_CHECKS * self._settings.workers * copy.check_seconds
+            self._watchdog.expect_index(_OPEN_SECONDS + allowance)
+            with suppress(OSError):  # `receive` will find that it died, or else the watchdog
+                send_file(self.worker.pipe, copy.file)
 
     def receive(self) -> None:
         """Raises ApikinError if the slot's first worker could not start."""
@@ -50,43 +65,49 @@ class Slot:
         try:
             failure = self.worker.pipe.recv()
         except PIPE_CLOSED:
-            status, self.worker = self.worker.end(), None
-            self._retry(f"worker {pid} ended with status {status}")
+            self._replace("worker died", f"worker {pid} {self.worker.how_it_ended()}")
             return
-        self._answer_due = False
         if failure:
-            self._report("worker failed", failure)
-        else:
-            self.has_served = True
-            self._status.worker_pids[self._number] = pid
-            _log.debug("worker took the index", extra={"worker": self._number, "worker_pid": pid})
+            self._replace("worker failed", f"worker {pid} failed: {failure}")
+            return
+        assert self._sent
+        self.has_served, self._answer_due = True, False
+        self._watchdog.took_index()
+        self._record.generation = self._sent.generation.encode()
+        self._record.index_created = self._sent.created
+        self._record.pid = pid
+        _log.debug("worker took the index", extra={"worker": self._number, "worker_pid": pid})
 
     def _start(self) -> None:
         self._start_at = time.monotonic()
         self._sent, self._answer_due = None, False
+        self._watchdog = Watchdog()
+        self._record.opening = True
         try:
             self.worker = Subprocess("apikin_server.supervisor.worker", self._board)
         except OSError as error:
-            self._retry(f"cannot start a worker: {error.strerror}")
+            self._replace("worker failed", f"cannot start a worker: {error.strerror}")
             return
         self._status.restarts += self.has_served
         with suppress(*PIPE_CLOSED):
             self.worker.pipe.send((self._settings, self._board, self._number))
 
-    def _retry(self, reason: str) -> None:
+    def _replace(self, event: str, reason: str) -> None:
+        self._record.pid = 0
+        if self.worker:
+            self.worker.end()
+            self.worker = None
+        if not self.has_served:
+            raise ApikinError(reason)
         now = time.monotonic()
         if now - self._start_at > _STABLE_SECONDS:
             self._early_deaths = 0
         delay = _BACKOFF_SECONDS[min(self._early_deaths, len(_BACKOFF_SECONDS) - 1)]
         self._early_deaths += 1
         self._start_at = now + delay
-        self._status.worker_pids[self._number] = 0
-        self._report("worker died", reason, restart_seconds=delay)
-
-    def _report(self, event: str, reason: str, **fields: float) -> None:
-        if not self.has_served:
-            raise ApikinError(reason)
-        _log.error(event, extra={"worker": self._number, "reason": reason, **fields})
+        _log.error(
+            event, extra={"worker": self._number, "reason": reason, "restart_seconds": delay}
+        )
 
 
 def stop_workers(slots: list[Slot], stop_delay: float) -> None:

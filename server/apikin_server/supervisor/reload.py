@@ -8,8 +8,19 @@ from typing import BinaryIO, NamedTuple
 from apikin_core.errors import IndexFileError
 from apikin_server.metrics.board import Status
 from apikin_server.supervisor.subprocesses import PIPE_CLOSED, Subprocess, receive_file
+from apikin_server.supervisor.watchdog import Stopwatch
 
+_CHECK_SECONDS = 600.0  # a check that hangs would keep every later file waiting
 _log = logging.getLogger(__name__)
+
+
+class Copy(NamedTuple):
+    """A private copy of the index that passed its check."""
+
+    file: BinaryIO
+    generation: str
+    created: float  # seconds since 1970
+    check_seconds: float
 
 
 class _Version(NamedTuple):
@@ -27,14 +38,19 @@ class Reloader:
     """
 
     def __init__(self, path: Path, status: Status) -> None:
-        self.copy: BinaryIO | None = None
+        self.copy: Copy | None = None
         self.checker: Subprocess | None = None
         self.forced = True  # check the file even if it looks unchanged
         self._path = path
+        self._check_time = Stopwatch()
         self._status = status
         self._seen = self._checked = self._version()
 
     def poll(self) -> None:
+        if self.checker and self._check_time.read() > _CHECK_SECONDS:
+            self.checker.end()
+            self.checker = None
+            self._refuse(f"the check of {self._path} took over {_CHECK_SECONDS:.0f} s")
         before, now = self._seen, self._version()
         self._seen = now
         if before and not now:
@@ -43,6 +59,7 @@ class Reloader:
         changed = now and now != self._checked and not being_written
         if self.checker is None and (changed or self.forced):
             self._checked, self.forced = now, False
+            self._check_time = Stopwatch()
             try:
                 self.checker = Subprocess("apikin_server.supervisor.checker")
                 self.checker.pipe.send(self._path)
@@ -54,16 +71,18 @@ class Reloader:
         assert self.checker
         verdict = f"the check of {self._path} crashed: rebuild it with `apikin build`"
         copy = None
-        with suppress(*PIPE_CLOSED):
+        with suppress(*PIPE_CLOSED, OSError):
             answer = self.checker.pipe.recv()
             if isinstance(answer, str):
                 verdict = answer
             else:
-                copy = receive_file(self.checker.pipe)
+                generation, created = answer
+                file = receive_file(self.checker.pipe)
+                copy = Copy(file, generation, created, self._check_time.read())
         self.checker.end()
         self.checker = None
         if copy:
-            self._accept(copy, *answer)
+            self._accept(copy)
         elif self._version() == self._checked:
             self._refuse(verdict)
         else:
@@ -73,16 +92,16 @@ class Reloader:
         if self.checker:
             self.checker.end()
         if self.copy:
-            self.copy.close()
+            self.copy.file.close()
 
-    def _accept(self, copy: BinaryIO, generation: str, created: float) -> None:
+    def _accept(self, copy: Copy) -> None:
         if self.copy:
-            self.copy.close()
+            self.copy.file.close()
             self._status.reloads += 1
         self.copy = copy
-        self._status.generation = generation.encode()
-        self._status.index_created = created
-        _log.info("index loaded", extra={"index": self._path, "generation": generation})
+        self._status.generation = copy.generation.encode()
+        self._status.index_created = copy.created
+        _log.info("index loaded", extra={"index": self._path, "generation": copy.generation})
 
     def _refuse(self, reason: str) -> None:
         if self.copy is None:

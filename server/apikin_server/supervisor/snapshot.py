@@ -6,6 +6,7 @@ The copy has no name, so the system frees it with its last descriptor, however t
 import fcntl
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -58,14 +59,20 @@ def _opened(index: Path) -> BinaryIO:
 def _copy(source: BinaryIO, folder: Path) -> BinaryIO:
     with ExitStack() as on_failure:
         copy = on_failure.enter_context(tempfile.TemporaryFile(dir=folder, prefix=".apikin-"))
-        try:
-            fcntl.ioctl(copy, _FICLONE, source.fileno())
-        except OSError:
+        if not _reflink(source, copy):
             source.seek(0)
             shutil.copyfileobj(source, copy, _BLOCK_BYTES)
             copy.flush()
         on_failure.pop_all()
         return copy
+
+
+def _reflink(source: BinaryIO, copy: BinaryIO) -> bool:
+    if sys.platform == "linux":  # elsewhere the number may mean another request
+        with suppress(OSError):
+            fcntl.ioctl(copy, _FICLONE, source.fileno())
+            return True
+    return False
 
 
 def _memory_devices() -> Iterator[int]:

@@ -5,11 +5,8 @@ import gc
 import os
 import signal
 import threading
-import time
 import weakref
-from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
-from functools import partial
+from contextlib import AsyncExitStack
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -20,30 +17,29 @@ from apikin_server.grpc import rpc, runtime
 from apikin_server.logs import log_as_json
 from apikin_server.metrics.counters import Metrics
 from apikin_server.service.call import State
-from apikin_server.settings import GRACE_SECONDS, KILL_SECONDS, Settings
-from apikin_server.supervisor.subprocesses import PIPE_CLOSED, receive_file
+from apikin_server.service.runners import share_index
+from apikin_server.settings import GRACE_SECONDS, Settings
+from apikin_server.supervisor.checker import warm_up
+from apikin_server.supervisor.subprocesses import ending_process, receive_file
 
 _COLLECT_SECONDS = 1.0
+_BEAT_SECONDS = 0.25
 
 
 def main(pipe: Connection) -> None:
-    with suppress(*PIPE_CLOSED):
-        settings, board, number = pipe.recv()
-        log_as_json(settings.log_level)
-        if settings.http:
-            import_module("apikin_server.http.web")  # slow, so done during the index's check
-        # Exempt the modules from garbage collection, but not the engine, which a swap replaces.
-        gc.freeze()
-        try:
-            state = State(_receive_engine(pipe), Metrics(board, number, settings.workers))
-            runtime.run(_serve(pipe, settings, state))
-        except ApikinError as error:
-            pipe.send(str(error))
+    settings, board, number = pipe.recv()
+    log_as_json(settings.log_level)
+    if settings.http:
+        import_module("apikin_server.http.web")  # slow, so done during the index's check
+    # Exempt the modules from garbage collection, but not the engine, which a swap replaces.
+    gc.freeze()
+    state = State(_receive_engine(pipe), Metrics(board, number, settings.workers))
+    runtime.run(_serve(pipe, settings, state))
 
 
 async def _serve(pipe: Connection, settings: Settings, state: State) -> None:
     loop = asyncio.get_running_loop()
-    stop, orphaned = asyncio.Event(), threading.Event()
+    stop = asyncio.Event()
     loop.add_signal_handler(signal.SIGTERM, stop.set)
     async with AsyncExitStack() as http:
         if settings.http:
@@ -55,52 +51,42 @@ async def _serve(pipe: Connection, settings: Settings, state: State) -> None:
         server, _ = runtime.bound_server(settings.listen, settings.security)
         health = await rpc.add_services(server, state, settings.security)
         await server.start()
-        wake = partial(loop.call_soon_threadsafe, stop.set)
-        threading.Thread(
-            target=_follow_supervisor, args=(pipe, state, orphaned, wake), daemon=True
-        ).start()
+        _keep_beating(loop, state.metrics)
+        threading.Thread(target=_follow_supervisor, args=(pipe, state), daemon=True).start()
 
         await stop.wait()
         await health.enter_graceful_shutdown()
-        if not orphaned.is_set():  # or a new daemon may be waiting for the port
-            await asyncio.sleep(settings.stop_delay)
+        await asyncio.sleep(settings.stop_delay)
         await asyncio.gather(server.stop(GRACE_SECONDS), http.aclose())
     os._exit(0)  # a cancelled query's thread is not worth waiting for
 
 
-def _follow_supervisor(
-    pipe: Connection, state: State, orphaned: threading.Event, stop: Callable[[], object]
-) -> None:
-    """Swap in each index that arrives. When the supervisor is gone, end the process."""
+def _keep_beating(loop: asyncio.AbstractEventLoop, metrics: Metrics) -> None:
+    metrics.beat()
+    loop.call_later(_BEAT_SECONDS, _keep_beating, loop, metrics)
+
+
+def _follow_supervisor(pipe: Connection, state: State) -> None:
+    """Swap in each index that arrives. End the process if that fails, or the supervisor is gone."""
     retired: weakref.WeakSet[Engine] = weakref.WeakSet()
-    with suppress(*PIPE_CLOSED):
-        pipe.send(None)
+    with ending_process(pipe):
         while True:
+            state.metrics.record.opening = False
+            pipe.send(None)
             # A failed call's traceback can hold an old engine in a cycle, and with it the old map.
-            while retired and not pipe.poll(_COLLECT_SECONDS):
+            while not pipe.poll(_COLLECT_SECONDS if retired else None):
                 gc.collect()
-            pipe.send(_swap(pipe, state, retired))
-    orphaned.set()
-    stop()
-    time.sleep(KILL_SECONDS)
-    os._exit(1)
-
-
-def _swap(pipe: Connection, state: State, retired: weakref.WeakSet[Engine]) -> str | None:
-    try:
-        engine = _receive_engine(pipe)
-    except ApikinError as error:
-        return str(error)
-    retired.add(state.engine)
-    state.engine = engine
-    return None
+            state.metrics.record.opening = True
+            retired.add(state.engine)
+            state.engine = _receive_engine(pipe)
 
 
 def _receive_engine(pipe: Connection) -> Engine:
     with receive_file(pipe) as copy:
         try:
             engine = Engine.open(Path(f"/dev/fd/{copy.fileno()}"), verify=False)
-            engine.warm_up()
+            share_index(engine, copy)
+            warm_up(engine)
             return engine
         except Exception as error:  # the checker opened it, so this worker is short of something
-            raise ApikinError(f"a worker cannot open the index: {error!r}") from None
+            raise ApikinError(f"cannot open the index: {error!r}") from None
