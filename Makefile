@@ -8,13 +8,15 @@ STUBS ?= client
 VENV := .venv
 BIN := $(VENV)/bin
 PROTOC := $(VENV)/protoc
+LOWEST := $(VENV)/lowest
+TESTS ?=
 
 BUILD = $(BIN)/apikin build $(if $(CATALOG),"$(CATALOG)",--sample) --index "$(INDEX)"
 ENSURE_INDEX = $(if $(CATALOG),,test -e "$(INDEX)" ||) $(BUILD)
 SERVE = $(BIN)/apikin serve --index "$(INDEX)" --listen $(ADDRESS)
 IS_UP = $(BIN)/apikin info --address $(ADDRESS) --timeout 2 >/dev/null 2>&1
 
-.PHONY: install demo build-index serve bench test lint protos
+.PHONY: install demo build-index serve bench test test-lowest lint protos
 
 install: $(VENV)/.installed
 
@@ -41,6 +43,16 @@ bench: install
 
 test: install
 	$(BIN)/pytest
+
+# The tests again, with each run-time dependency at its lower bound. The first step installs
+# those; the second adds the newest test tools that agree with them.
+test-lowest: install
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: \
+		--extra cluster --extra plot pyproject.toml --output-file $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt --editable ".[dev]"
+	$(LOWEST)/bin/pytest $(TESTS)
 
 lint: install
 	$(BIN)/ruff check .
