@@ -28,6 +28,8 @@ CHANNEL_OPTIONS = (
     # By default a restarted daemon can go unnoticed for two minutes.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    # By default a name is looked up at most every 30 s, which outlasts a rolling update.
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
     # Drops a connection whose data goes unacknowledged for 10 s, as when a machine vanishes.
     # Servers refuse pings less than 5 minutes apart.
     ("grpc.keepalive_time_ms", 360_000),

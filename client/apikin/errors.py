@@ -54,6 +54,7 @@ class Unavailable(Error):
 
 
 _CLASSES = {kind.code: kind for kind in Error.__subclasses__()}
+_CLASSES[grpc.StatusCode.CANCELLED] = Unavailable  # a daemon that stops cancels its calls
 _CODES = {code.value[0]: code for code in grpc.StatusCode}
 
 # gRPC words most of these itself, for its own developers.

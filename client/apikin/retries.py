@@ -16,7 +16,7 @@ _RETRY_POLICY = {
     "backoffMultiplier": 2,
     "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],  # a stopping daemon cancels its backlog
 }
-# An overloaded daemon cancels too. Past 500 failures, gRPC retries once for every ten answers.
+# Retries must not swamp a daemon: past 500 failures, gRPC retries once for every ten answers.
 _THROTTLING = {"maxTokens": 1000, "tokenRatio": 0.1}
 
 

@@ -9,7 +9,10 @@ const definition = protoLoader.loadSync(fileURLToPath(proto), { enums: String, d
 const { Recommender } = grpc.loadPackageDefinition(definition).apikin.v1;
 
 const address = process.argv[2] ?? "127.0.0.1:50051";
-const client = new Recommender(address, grpc.credentials.createInsecure());
+const client = new Recommender(address, grpc.credentials.createInsecure(), {
+  // By default a name is looked up at most every 30 s, which outlasts a rolling update.
+  "grpc.dns_min_time_between_resolutions_ms": 1000,
+});
 const ids = (results) => results.map((result) => result.id).join(", ");
 
 try {

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -13,8 +14,10 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 import apikin
 from apikin import retries
+from apikin.target import Target
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1 import recommender_pb2_grpc as rpc
+from tests.client.resolver import resolving
 from tests.daemons import running_daemon
 
 
@@ -40,11 +43,11 @@ class Flaky(rpc.RecommenderServicer):
 
 
 @contextmanager
-def serving():
+def serving(host="127.0.0.1", port=0):
     servicer, server = Flaky(), grpc.server(ThreadPoolExecutor(4))
     rpc.add_RecommenderServicer_to_server(servicer, server)
     health_pb2_grpc.add_HealthServicer_to_server(servicer.health, server)
-    servicer.address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+    servicer.address = f"{host}:{server.add_insecure_port(f'{host}:{port}')}"
     server.start()
     try:
         yield servicer
@@ -71,6 +74,12 @@ def test_a_dropped_call_is_retried(connect, flaky, code):
     flaky.failures = 2
     assert client.recommend("a").results
     assert len(flaky.peers) == 6
+
+
+def test_a_call_that_stays_cancelled_is_unavailable(connect, flaky):
+    flaky.failures, flaky.code = 100, grpc.StatusCode.CANCELLED
+    with pytest.raises(apikin.Unavailable):
+        connect(flaky.address).recommend("a")
 
 
 def test_other_statuses_are_not(connect, flaky):
@@ -119,6 +128,20 @@ def test_calls_go_to_every_healthy_replica_and_no_other(connect, absent):
         by_name = named.address.replace("127.0.0.1", "localhost")
         client = connect(f"{absent},{first.address}, {by_name},{draining.address}")
         assert set(answerers(client, calls=200)) == {first.address, named.address}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
+def test_replacing_the_replica_behind_a_name_loses_no_call(monkeypatch):
+    with resolving("127.0.0.1") as resolver, serving("127.0.0.2") as new, ExitStack() as running:
+        port = new.address.rpartition(":")[2]
+        old = running.enter_context(serving(port=port))
+        authority = "{}:{}".format(*resolver.server_address)
+        monkeypatch.setattr(Target, "uri", lambda target: f"dns://{authority}/{target}")
+        with apikin.Client(f"apikin.test:{port}") as client:
+            assert set(answerers(client)) == {old.address}
+            resolver.host = "127.0.0.2"
+            running.close()
+            assert set(answerers(client)) == {new.address}
 
 
 def test_killing_one_of_three_replicas_loses_no_call(sample_index):
