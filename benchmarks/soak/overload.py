@@ -23,6 +23,7 @@ _FLOOD_SECONDS = 20
 _RECOVERY_SECONDS = 2
 _NORMAL = 1.5  # times the median before the flood
 _HEALTH_SECONDS = 1  # Kubernetes' default for a probe
+_BURST_CALLS = 8_000
 _IDLE_STREAMS = 1_000
 _IDLE_ROUNDS = 30
 # One process can offer five times a worker's capacity only if each call is expensive.
@@ -56,6 +57,31 @@ def overload(rig: Rig) -> Iterator[Finding]:
         yield is_drained, f"all had ended {_RECOVERY_SECONDS} s after the last: {is_drained}"
         figures = f"{before:.0f} µs before, {after:.0f} µs from {_RECOVERY_SECONDS} s after"
         yield after < _NORMAL * before, f"p50: {figures}"
+    yield from _burst(rig)
+
+
+def _burst(rig: Rig) -> Iterator[Finding]:
+    """All at once through the client, whose retries would show as more calls than were made."""
+    with rig.daemon(workers=1) as daemon, apikin.Client(daemon.address) as client:
+        statuses = uvloop.run(_call_at_once(daemon.address))
+        metrics = client.metrics()
+    is_shed = set(statuses) == {"OK", "RESOURCE_EXHAUSTED"}
+    yield is_shed, f"a burst of {_BURST_CALLS:,}: {listed(statuses)}"
+    counted = Counter(dict(metrics.errors))
+    counted["OK"] = sum(row.count for row in metrics.latencies if row.method == "Recommend")
+    yield counted == statuses, f"the daemon counted {listed(counted)}"
+
+
+async def _call_at_once(address: str) -> Counter[str]:
+    async def status() -> str:
+        try:
+            await client.recommend(text=TEXT, limit=100, explain=True)
+        except apikin.Error as error:
+            return error.code.name
+        return "OK"
+
+    async with apikin.AsyncClient(address) as client:
+        return Counter(await asyncio.gather(*(status() for _ in range(_BURST_CALLS))))
 
 
 class _Flood:

@@ -13,7 +13,7 @@ from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin_server.grpc import rpc
 from apikin_server.metrics.counters import SERVICE
-from apikin_server.service import handlers, limits
+from apikin_server.service import admission, handlers, limits
 from apikin_server.service.admission import OverloadError, Threads
 from apikin_server.service.call import State
 
@@ -108,6 +108,31 @@ def test_only_a_long_and_late_queue_is_shed(engine, monkeypatch, callers, shed):
 
     answers, afterwards = asyncio.run(scenario())
     assert (answers[0] > 0, answers[5] >= 64, afterwards) == (shed, True, 5)
+
+
+def test_a_short_queue_is_shed_while_an_overload_goes_on(monkeypatch):
+    now = [1.0]
+    monkeypatch.setattr(admission, "monotonic", lambda: now[0])
+    monkeypatch.setattr(limits, "NEVER_SHED_CALLS", 2)
+
+    async def shed_of(queue, callers):
+        async def one():
+            async with queue:
+                pass
+
+        async with queue:
+            calls = asyncio.gather(*(one() for _ in range(callers)), return_exceptions=True)
+            await asyncio.sleep(0)
+            now[0] += 1
+        return sum(isinstance(result, OverloadError) for result in await calls)
+
+    async def scenario():
+        queue = admission.Queue(1)
+        shed = [await shed_of(queue, callers) for callers in (2, 3, 2)]
+        now[0] += 1
+        return [*shed, await shed_of(queue, 2)]
+
+    assert asyncio.run(scenario()) == [0, 1, 1, 0]
 
 
 def test_cancelled_work_never_starts_and_running_work_keeps_its_place():

@@ -9,6 +9,7 @@ import grpc
 import pytest
 from grpc import StatusCode
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from apikin.address import Address
 from apikin.connection import CHANNEL_OPTIONS
@@ -95,6 +96,15 @@ def test_a_wrong_token_gets_only_health(guarded, ours, header):
     for path in ("/metrics", "/v1/index", "/nothing"):
         status, body = get(guarded, path, ours.ca, ours, header)
         assert (status, b"apikin_" in body) == (401, False)
+
+
+def test_reflection_needs_the_token(guarded, ours):
+    request = reflection_pb2.ServerReflectionRequest(list_services="")
+    with connect(guarded, ours.ca, ours) as channel:
+        reflect = reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo
+        assert reflect(iter([request]), timeout=5).code() == StatusCode.UNAUTHENTICATED
+        (reply,) = reflect(iter([request]), metadata=[("authorization", f"Bearer {TOKENS[0]}")])
+    assert SERVICE.full_name in [each.name for each in reply.list_services_response.service]
 
 
 def test_a_missing_or_foreign_certificate_gets_nothing(guarded, ours, theirs):

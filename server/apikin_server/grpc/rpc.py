@@ -6,37 +6,45 @@ leaves a call that ends without one hanging.
 """
 
 import asyncio
-from collections.abc import AsyncIterator
-from typing import Any, TypeVar
+from contextlib import ExitStack, aclosing
+from typing import Any, cast
 
 import grpc
-from google.protobuf.message import DecodeError, Message
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from apikin.address import Address
 from apikin.connection import MAX_MESSAGE_BYTES
 from apikin.v1 import recommender_pb2 as pb
-from apikin_core.errors import QueryError
+from apikin_server.grpc.stalls import Stalls
 from apikin_server.metrics.counters import SERVICE
 from apikin_server.security import OPEN, TOKEN_ADVICE, Security
-from apikin_server.service import handlers
+from apikin_server.service import handlers, limits
 from apikin_server.service.admission import OverloadError
 from apikin_server.service.call import CallError, State
 from apikin_server.service.handlers import STREAMING, UNARY
-from apikin_server.service.limits import MAX_UNREAD_CALLS
 
-Request = TypeVar("Request", bound=Message)
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
 # For `grpc.aio.server`.
 SERVER_OPTIONS = (
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
-    ("grpc.server.max_pending_requests", MAX_UNREAD_CALLS),
-    ("grpc.server.max_pending_requests_hard_limit", MAX_UNREAD_CALLS),
+    ("grpc.server.max_pending_requests", limits.MAX_UNREAD_CALLS),
+    ("grpc.server.max_pending_requests_hard_limit", limits.MAX_UNREAD_CALLS),
+    # Identity alone. gRPC would inflate 64 kB to 64 MiB before anything here could count it.
+    ("grpc.compression_enabled_algorithms_bitset", 1),
+    # Probing widens every stream's window to megabytes, which calls fill before they are read.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.server_handshake_timeout_ms", limits.HANDSHAKE_SECONDS * 1000),
+    ("grpc.max_connection_idle_ms", limits.IDLE_CONNECTION_SECONDS * 1000),
+    ("grpc.keepalive_time_ms", limits.PING_SECONDS * 1000),
+    ("grpc.keepalive_timeout_ms", limits.PING_SECONDS * 1000),
+    ("grpc.http2.ping_timeout_ms", limits.PING_SECONDS * 1000),
+    ("grpc.keepalive_permit_without_calls", 1),
 )
 
+_PAUSED_STREAM_BYTES = 2 << 20  # beside its request: the scores of 100,000 items, or some replies
 _UNDECODABLE = b"\xff"  # stands for a request that never came
 
 
@@ -55,19 +63,31 @@ async def add_services(
     """Add all three services, and return the one that reports health."""
     if security.token_digests:
         server.add_generic_rpc_handlers([_TokenCheck(state, security)])
-    methods = {name: _unary(state, name) for name in UNARY}
-    methods |= {name: _streaming(state, name) for name in STREAMING}
-    methods["RecommendMany"] = _recommend_many(state)
+    stalls = Stalls(state.admission.memory)
+    methods = {name: _unary(state, stalls, name) for name in UNARY}
+    methods |= {name: _streaming(state, stalls, name) for name in STREAMING}
+    methods["RecommendMany"] = _recommend_many(state, stalls)
     server.add_generic_rpc_handlers(
-        [grpc.method_handlers_generic_handler(SERVICE.full_name, methods)]
+        [grpc.method_handlers_generic_handler(SERVICE.full_name, methods), _reflection()]
     )
 
     health_service = health.aio.HealthServicer()
     await health_service.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
-    names = (SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME)
-    reflection.enable_server_reflection(names, server)
     return health_service
+
+
+def _reflection() -> grpc.GenericRpcHandler:
+    """`enable_server_reflection` would register the method, which puts it before `_TokenCheck`."""
+    names = (SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME)
+    method: grpc.RpcMethodHandler[Any, Any] = grpc.stream_stream_rpc_method_handler(
+        reflection.aio.ReflectionServicer(names).ServerReflectionInfo,
+        reflection_pb2.ServerReflectionRequest.FromString,
+        reflection_pb2.ServerReflectionResponse.SerializeToString,
+    )
+    return grpc.method_handlers_generic_handler(
+        reflection.SERVICE_NAME, {"ServerReflectionInfo": method}
+    )
 
 
 class _TokenCheck(grpc.GenericRpcHandler):
@@ -89,60 +109,72 @@ class _TokenCheck(grpc.GenericRpcHandler):
         return None if details.method.startswith(f"/{health.SERVICE_NAME}/") else self._refusal
 
 
-def _unary(state: State, method: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    request_type, handler = handlers.request_type(method), UNARY[method]
+def _unary(state: State, stalls: Stalls, method: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    async def answer(context: Context) -> bytes:
+        data = await _read(state, stalls, context)
+        with state.begin(method) as call, call.admission.holding_request(len(data)):
+            reply = await handlers.unary(call, data)
+            if len(reply) > limits.LARGE_REQUEST_BYTES:
+                sending = ExitStack()
+                sending.enter_context(call.admission.unsent.holding(len(reply)))
+                context.add_done_callback(cast(Any, lambda _context: sending.close()))
+            return reply
 
     async def serve(_requests: object, context: Context) -> bytes:
-        data = await _read(context)
         try:
-            with state.begin(method) as call, call.admission.holding_request(len(data)):
-                return (await handler(call, _decode(request_type, data))).SerializeToString()
+            return await answer(context)
         except CallError as error:
             status = error.code, error.message
-        del data, call  # `abort` keeps this frame alive until the garbage collector runs
+        # `abort` keeps this frame alive until the garbage collector runs, so it holds no request.
         return await context.abort(*status)
 
     return grpc.stream_unary_rpc_method_handler(serve)
 
 
-def _streaming(state: State, method: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    request_type, handler = handlers.request_type(method), STREAMING[method]
+def _streaming(state: State, stalls: Stalls, method: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    is_overlaps = method == "FindOverlaps"
 
-    async def replies(_requests: object, context: Context) -> AsyncIterator[bytes]:
-        data = await _read(context)
+    async def serve(_requests: object, context: Context) -> None:
         try:
+            data = await _read(state, stalls, context)
             with (
                 state.begin(method) as call,
                 call.admission.streams.holding(1),
+                call.admission.overlap_streams.holding(int(is_overlaps)),
                 call.admission.holding_request(len(data)),
             ):
-                async for reply in handler(call, _decode(request_type, data)):
-                    yield reply.SerializeToString()
+                held_bytes = _PAUSED_STREAM_BYTES + len(data)
+                write = _Writer(context).write
+                async with aclosing(handlers.streaming(call, data)) as replies:
+                    async for reply in replies:
+                        await stalls.wait(stalls.readers, write(reply), held_bytes)
         except CallError as error:
             _fail(context, error.code, error.message)
 
-    return grpc.stream_stream_rpc_method_handler(replies)
+    return grpc.stream_stream_rpc_method_handler(serve)
 
 
-def _recommend_many(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
+def _recommend_many(state: State, stalls: Stalls) -> "grpc.RpcMethodHandler[bytes, bytes]":
     async def answer(data: bytes) -> pb.RecommendOutcome:
         # Each query is a call of its own, so a stream that stays open holds on to no index.
         try:
             with state.begin("RecommendMany") as call, call.admission.holding_request(len(data)):
-                request, outcome = _decode(pb.RecommendRequest, data), pb.RecommendOutcome()
-                await handlers.recommend(call, request, outcome.response)
-                return outcome
+                return await handlers.one_of_many(call, data)
         except CallError as error:
             return pb.RecommendOutcome(error=error.status())
 
-    async def outcomes(_requests: object, context: Context) -> AsyncIterator[bytes]:
+    async def outcomes(_requests: object, context: Context) -> None:
         # The next read waits beside each write, so one turn of gRPC's poller ends both.
         reading = asyncio.create_task(context.read())
+        write = _Writer(context).write
         try:
             with state.admission.streams.holding(1):
-                while isinstance(data := await reading, bytes):
+                while isinstance(data := await stalls.wait(stalls.exchanges, reading), bytes):
                     reading = asyncio.create_task(context.read())
-                    yield (await answer(data)).SerializeToString()
+                    outcome = (await answer(data)).SerializeToString()
+                    del data  # an idle stream must not keep its last request
+                    await stalls.wait(stalls.exchanges, write(outcome))
+                    del outcome
         except OverloadError as error:
             state.metrics.count_error(grpc.StatusCode.RESOURCE_EXHAUSTED)
             _fail(context, grpc.StatusCode.RESOURCE_EXHAUSTED, str(error))
@@ -152,8 +184,31 @@ def _recommend_many(state: State) -> "grpc.RpcMethodHandler[bytes, bytes]":
     return grpc.stream_stream_rpc_method_handler(outcomes)
 
 
-async def _read(context: Context) -> bytes:
-    data = await context.read()
+class _Writer:
+    """Writes a stream's replies so that a status can still follow a write that was given up."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._has_begun = False
+
+    async def write(self, reply: bytes) -> None:
+        try:
+            if not self._has_begun:
+                # Left to an unfinished first write, headers would be sent twice, which fails.
+                await self._context.send_initial_metadata(())
+                self._has_begun = True
+            await self._context.write(reply)
+        except grpc.aio.InternalError:  # the caller has gone, which is no fault of the daemon's
+            raise asyncio.CancelledError from None
+
+
+async def _read(state: State, stalls: Stalls, context: Context) -> bytes:
+    """A call's only request. Raises CallError if the daemon gave up waiting for it."""
+    try:
+        data = await stalls.wait(stalls.uploads, context.read())
+    except OverloadError as error:
+        state.metrics.count_error(grpc.StatusCode.RESOURCE_EXHAUSTED)
+        raise CallError(grpc.StatusCode.RESOURCE_EXHAUSTED, str(error)) from None
     return data if isinstance(data, bytes) else _UNDECODABLE
 
 
@@ -161,10 +216,3 @@ def _fail(context: Context, code: grpc.StatusCode, message: str) -> None:
     """End a stream. Unlike `abort`, this leaves nothing for the garbage collector."""
     context.set_code(code)
     context.set_details(message)
-
-
-def _decode(request_type: type[Request], data: bytes) -> Request:
-    try:
-        return request_type.FromString(data)
-    except DecodeError:
-        raise QueryError(f"the request is not a valid {request_type.__name__} message") from None

@@ -1,12 +1,11 @@
 """Decides when work runs, and sheds what would wait too long.
 
 gRPC hands the loop one call at a time, so a loop that is busy answering never sees its backlog.
-gRPC caps that backlog by count, which is enough for cheap calls. Expensive ones must be capped by
-time: after a while the loop pauses its work and drains gRPC's backlog into the queues here.
+Cheap calls just wait there, as refusing one costs as much as answering it. Expensive ones are
+capped by time: after a while the loop pauses its work and drains the backlog into the queues here.
 """
 
 import asyncio
-import gc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -39,18 +38,19 @@ class Quota:
     """An amount that calls hold parts of."""
 
     def __init__(self, amount: int, limit: str) -> None:
-        self._left = amount
+        self.held = 0
+        self._amount = amount
         self._limit = limit
 
     @contextmanager
     def holding(self, amount: int) -> Iterator[None]:
-        if amount > self._left:
+        if self.held + amount > self._amount:
             raise OverloadError(self._limit)
-        self._left -= amount
+        self.held += amount
         try:
             yield
         finally:
-            self._left += amount
+            self.held -= amount
 
 
 class Queue:
@@ -60,20 +60,24 @@ class Queue:
         self._places = asyncio.Semaphore(places)
         self.waiting = 0
         self.joined = 0
+        self._shedding_until = 0.0
 
     async def enter(self, *, admitted: bool = False) -> None:
         """Work that is part of a call `admitted` earlier is never shed."""
         self.joined += 1
         if self.waiting >= limits.MAX_WAITING_CALLS and not admitted:
             raise OverloadError(f"{limits.MAX_WAITING_CALLS:,} waiting calls")
-        may_be_shed = self.waiting >= limits.NEVER_SHED_CALLS and not admitted
-        due = monotonic() + limits.MAX_WAIT_SECONDS
+        now = monotonic()
+        # Shedding shortens the queue, so its length alone would hide an overload that goes on.
+        is_shedding = self.waiting and now < self._shedding_until
+        may_be_shed = (self.waiting >= limits.NEVER_SHED_CALLS or is_shedding) and not admitted
         self.waiting += 1
         try:
             await self._places.acquire()
         finally:
             self.waiting -= 1
-        if may_be_shed and monotonic() > due:
+        if may_be_shed and monotonic() > now + limits.MAX_WAIT_SECONDS:
+            self._shedding_until = monotonic() + limits.MAX_WAIT_SECONDS
             self.leave()
             raise OverloadError(f"{limits.MAX_WAIT_SECONDS} s of waiting")
 
@@ -96,7 +100,7 @@ class Threads(Queue):
 
     async def run(self, work: Callable[[], Result], *, admitted: bool = False) -> Result:
         await self.enter(admitted=admitted)
-        running = asyncio.wrap_future(self._executor.submit(self._do, work))
+        running = asyncio.wrap_future(self._executor.submit(work))
         # A thread cannot be stopped, so its place stays taken even if the caller has gone.
         running.add_done_callback(self._finish)
         await asyncio.wait([running])
@@ -105,26 +109,9 @@ class Threads(Queue):
         finally:
             del running  # or its error's traceback would form a cycle that keeps the request
 
-    def _do(self, work: Callable[[], Result]) -> Result:
-        return work()
-
     def _finish(self, running: "asyncio.Future[Result]") -> None:
         running.exception()  # or asyncio would log an abandoned error, and the query with it
         self.leave()
-
-
-class LargeFiles(Threads):
-    """One at a time, because a parsed description takes many times its size in memory."""
-
-    def __init__(self) -> None:
-        super().__init__(1)
-
-    def _do(self, work: Callable[[], Result]) -> Result:
-        gc.disable()  # each scan of its millions of objects would stop every other call
-        try:
-            return work()
-        finally:
-            gc.enable()
 
 
 class Admission:
@@ -134,10 +121,15 @@ class Admission:
         self.inline = Queue(1)
         self.batches = Queue(8)
         self.threads = Threads(3)  # more would only queue for the interpreter lock
-        self.large = LargeFiles()
         self.streams = Quota(limits.MAX_STREAMS, f"{limits.MAX_STREAMS:,} open streams")
         self.memory = Quota(
             limits.MAX_HELD_BYTES, f"{limits.MAX_HELD_BYTES >> 20} MiB of requests in flight"
+        )
+        self.overlap_streams = Quota(
+            limits.MAX_OVERLAP_STREAMS, f"{limits.MAX_OVERLAP_STREAMS} open overlap streams"
+        )
+        self.unsent = Quota(
+            limits.MAX_UNSENT_BYTES, f"{limits.MAX_UNSENT_BYTES >> 20} MiB of unsent replies"
         )
         self.drain_is_due = False
         self._draining = asyncio.Lock()
@@ -147,10 +139,6 @@ class Admission:
     def holding_request(self, size_bytes: int) -> AbstractContextManager[None]:
         large = size_bytes > limits.LARGE_REQUEST_BYTES
         return self.memory.holding(size_bytes) if large else _UNCOUNTED
-
-    def threads_for(self, size_bytes: int) -> Threads:
-        """Where to parse a document of this size."""
-        return self.large if size_bytes > limits.LARGE_REQUEST_BYTES else self.threads
 
     def note_work(self, seconds: float) -> None:
         """Count work that has just been done on the loop."""
