@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
+from typing import Any, cast
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -47,7 +48,9 @@ def stalled_connections(rig: Rig) -> Iterator[Finding]:
         opened = time.monotonic()
 
         status = _post(daemon, b'{"text": "%b"}' % TEXT.encode())
-        yield status == "200", f"a new HTTP client beside {_STALLED:,} stalled ones: {status}"
+        took = time.monotonic() - opened
+        figures = f"a new HTTP client beside {_STALLED:,} stalled ones: {status} in {took:.2f} s"
+        yield status == "200" and took < 1, figures
         yield _health(daemon)
         with apikin.Client(daemon.address) as client:
             old = client.recommend(text=TEXT).generation
@@ -151,7 +154,7 @@ def _post(
 def _health(daemon: Daemon) -> Finding:
     with grpc.insecure_channel(daemon.address) as channel:
         try:
-            check = health_pb2_grpc.HealthStub(channel).Check
+            check = cast(Any, health_pb2_grpc.HealthStub(channel)).Check
             status = check(health_pb2.HealthCheckRequest(), timeout=1).status
         except grpc.RpcError:
             return False, "health: no answer in 1 s"

@@ -181,3 +181,15 @@ def test_only_the_page_needs_no_token(sample_index, monkeypatch):
             assert response.headers["X-Content-Type-Options"] == "nosniff"
         for path in ("/static/../web.py", "/static/%2e%2e/web.py", "/static/"):
             assert fetch(daemon, path)[0].status in (401, 403, 404)
+
+
+def test_a_large_body_gets_the_answer_of_a_small_one(daemon):
+    def file(padding):
+        content = base64.b64encode(DRAFT + b"\n#" + b"." * padding).decode()
+        return {"file": {"name": "a.yaml", "content": content}}
+
+    small, large = file(0), file(300_000)
+    results = call(daemon, "/v1/recommend", small)["results"]
+    assert call(daemon, "/v1/recommend", large)["results"] == results != []
+    assert fetch(daemon, "/v1/overlaps", large)[1] == fetch(daemon, "/v1/overlaps", small)[1]
+    assert refusal(daemon, "/v1/recommend", large | {"limit": "x"})[0] == 400

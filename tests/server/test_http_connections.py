@@ -130,7 +130,7 @@ def test_half_a_handshake_times_out_and_gives_way(serve, tmp_path):
 def test_a_reader_that_stops_is_dropped_and_its_reply_is_counted_until_then(serve, monkeypatch):
     monkeypatch.setattr(json_api.json_mapping, "to_json", lambda _: bytes(16 * BUDGET))
     port = serve(READ_SECONDS=1)
-    port.state.admission.memory = Quota(20 * BUDGET, "test bytes")
+    port.state.admission.unsent = Quota(20 * BUDGET, "test bytes")
     assert b"200 OK" in port.send(POST % len(QUERY) + QUERY).recv(100)
     assert status(port, QUERY) == 429
     eventually(lambda: port.errors["DEADLINE_EXCEEDED"])

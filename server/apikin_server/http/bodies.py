@@ -57,7 +57,7 @@ async def send_json(
     response = web.StreamResponse(status=status, headers={"Content-Type": "application/json"})
     response.content_length = len(text)
     # Capped, so that an idle worker can send any reply.
-    with admission.holding_request(min(len(text), MAX_BODY_BYTES)), suppress(ConnectionError):
+    with admission.unsent.holding(min(len(text), MAX_BODY_BYTES)), suppress(ConnectionError):
         await response.prepare(request)
         await write(response, text)
     return response

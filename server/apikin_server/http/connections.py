@@ -95,14 +95,18 @@ class Connections:
     """One worker's. When it is full, a new one replaces the one that has waited longest."""
 
     def __init__(self, count_error: Callable[[StatusCode], None]) -> None:
-        descriptors, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-        unlimited = descriptors == resource.RLIM_INFINITY
-        self.capacity = MAX_CONNECTIONS if unlimited else min(MAX_CONNECTIONS, descriptors // 2)
         self.open: set[Connection] = set()
         self.waiting: dict[Connection, float] = {}  # for the client, since when; oldest first
         self.by_protocol: dict[object, Connection] = {}
         self._count_error = count_error
         self._handshakes: set[asyncio.Task[None]] = set()
+
+    @property
+    def capacity(self) -> int:
+        """Read each time, because `prlimit` can change a running process's limit."""
+        descriptors, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        unlimited = descriptors == resource.RLIM_INFINITY
+        return MAX_CONNECTIONS if unlimited else min(MAX_CONNECTIONS, descriptors // 2)
 
     @web.middleware
     async def track(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -147,6 +151,8 @@ class Connections:
             except (BlockingIOError, ConnectionError):
                 pass
             except OSError:  # out of descriptors or memory; the kernel keeps the client waiting
+                if idle := self._longest_idle():
+                    self._drop(idle, StatusCode.RESOURCE_EXHAUSTED)
                 await asyncio.sleep(_RETRY_SECONDS)
 
     def _admit(self, sock: socket.socket, server: web.Server, tls: ssl.SSLContext | None) -> None:

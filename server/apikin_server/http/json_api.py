@@ -1,19 +1,22 @@
 """Serves the handlers as JSON over HTTP."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, suppress
 from functools import partial
 from http import HTTPStatus
+from typing import cast
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from google.protobuf.message import Message
 from grpc import StatusCode
 
+from apikin.v1 import recommender_pb2 as pb
 from apikin_server.http import bodies, json_mapping, json_requests
+from apikin_server.metrics.counters import SERVICE
 from apikin_server.service import handlers
 from apikin_server.service.call import Call, CallError, State
-from apikin_server.service.handlers import STREAMING, UNARY
+from apikin_server.service.handlers import UNARY
 from apikin_server.service.limits import MAX_BODY_BYTES
 
 _ROUTES = (
@@ -61,7 +64,11 @@ def _unary(state: State, method: str) -> Handler:
     async def answer(request: web.Request) -> bytes:
         async with bodies.received(request, state.admission, MAX_BODY_BYTES) as body:
             with state.begin(method) as call:
-                reply = await handler(call, await _decode(call, request_type, request, body))
+                if len(body) > handlers.THREAD_REQUEST_BYTES:
+                    data = await handlers.unary(call, await _wire_form(call, body))
+                    reply = _reply_type(method).FromString(data)
+                else:
+                    reply = await handler(call, await _decode(call, request_type, request, body))
                 return await _encode(call, reply)
 
     async def serve(request: web.Request) -> web.StreamResponse:
@@ -75,15 +82,21 @@ def _unary(state: State, method: str) -> Handler:
 
 
 def _streaming(state: State, method: str) -> Handler:
-    request_type, handler = handlers.request_type(method), STREAMING[method]
+    request_type, reply_type = handlers.request_type(method), _reply_type(method)
 
     async def lines(request: web.Request, body: bytearray) -> AsyncGenerator[bytes, None]:
         with (
             state.begin(method) as call,
             call.admission.streams.holding(1),
+            call.admission.overlap_streams.holding(1),
         ):
-            async for reply in handler(call, await _decode(call, request_type, request, body)):
-                yield await _encode(call, reply)
+            if len(body) > handlers.THREAD_REQUEST_BYTES:
+                data = await _wire_form(call, body)
+            else:
+                data = (await _decode(call, request_type, request, body)).SerializeToString()
+            async with aclosing(handlers.streaming(call, data)) as replies:
+                async for reply in replies:
+                    yield await _encode(call, reply_type.FromString(reply))
 
     async def serve(request: web.Request) -> web.StreamResponse:
         async with (
@@ -116,7 +129,24 @@ async def _decode(
     if len(body) <= _INLINE_BYTES:
         return json_requests.from_json(request_type, body)
     parse = partial(json_requests.from_json, request_type, body)
-    return await call.admission.threads_for(len(body)).run(parse)
+    return await call.admission.threads.run(parse)
+
+
+async def _wire_form(call: Call, body: bytearray) -> bytes:
+    """Convert a large body where it holds up no other call, and can be stopped."""
+    data = await handlers.isolated(call, _conversion_job, cast(bytes, body))  # a copy is slow
+    with suppress(BufferError):  # the pipe to the runner may still have a view of it
+        body.clear()
+    return data
+
+
+def _conversion_job(call: Call, body: bytes) -> Iterator[bytes]:
+    yield json_requests.from_json(handlers.request_type(call.method), body).SerializeToString()
+
+
+def _reply_type(method: str) -> type[Message]:
+    kind: type[Message] = getattr(pb, SERVICE.methods_by_name[method].output_type.name)
+    return kind
 
 
 async def _encode(call: Call, reply: Message) -> bytes:

@@ -19,6 +19,7 @@ from google.protobuf.message import Message
 from apikin.requests import LEVELS
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.errors import QueryError
+from apikin_server.service.limits import MAX_BATCH
 
 # Of a body without its files.
 MAX_JSON_BYTES = 24 << 20  # a full batch of the longest texts has 20 MB
@@ -32,11 +33,10 @@ _LONGEST_ESCAPE = len(r"\u002b")
 _FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
 
-def from_json(request_type: type[Message], body: bytearray) -> Message:
-    """An empty body is the empty request. `body` is emptied, to free its memory early."""
+def from_json(request_type: type[Message], body: bytes | bytearray) -> Message:
+    """An empty body is the empty request."""
     try:
         text, contents = _without_files(body)
-        body.clear()
         fields = _parse(text or b"{}")
     except (ValueError, RecursionError) as error:
         raise QueryError(f"the body is not valid JSON: {error}") from None
@@ -51,6 +51,8 @@ def from_fields(request_type: type[Message], fields: object) -> Message:
     if not isinstance(fields, dict):
         raise QueryError(f"send a JSON object with the fields of {request_type.__name__}")
     batch = fields.get("requests")
+    if isinstance(batch, list) and len(batch) > MAX_BATCH:  # before the slow part
+        raise QueryError(f"the batch has {len(batch):,} queries: the limit is {MAX_BATCH:,}")
     for query in (fields, *batch) if isinstance(batch, list) else (fields,):
         if isinstance(query, dict) and isinstance(level := query.get("level"), str):
             query["level"] = LEVELS.get(level, level)
@@ -80,7 +82,7 @@ def _parse(text: bytes | bytearray) -> object:
     return json.loads(text, object_hook=counted)
 
 
-def _without_files(body: bytearray) -> tuple[bytearray, dict[bytes, bytes]]:
+def _without_files(body: bytes | bytearray) -> tuple[bytearray, dict[bytes, bytes]]:
     """The JSON with a random key in place of each file's content, and the contents by key."""
     text, contents, position = bytearray(), {}, 0
     while position < len(body):
@@ -98,7 +100,7 @@ def _without_files(body: bytearray) -> tuple[bytearray, dict[bytes, bytes]]:
     return text, contents
 
 
-def _content_at(body: bytearray, position: int) -> tuple[bytes, int]:
+def _content_at(body: bytes | bytearray, position: int) -> tuple[bytes, int]:
     """Decode a JSON string of base64, in either alphabet. Returns its closing quote's place too."""
     content, digits = io.BytesIO(), b""
     try:
@@ -108,7 +110,7 @@ def _content_at(body: bytearray, position: int) -> tuple[bytes, int]:
                 stop = quote
             elif (escape := body.find(b"\\", stop - _LONGEST_ESCAPE, stop)) >= 0:
                 stop = escape
-            step = json.loads(b'"%b"' % body[position:stop]).encode("ascii")
+            step = json.loads(b'"' + body[position:stop] + b'"').encode("ascii")
             digits += step.translate(_FROM_URL_SAFE, b"= \t\r\n")
             whole = len(digits) - len(digits) % 4
             content.write(binascii.a2b_base64(digits[:whole], strict_mode=True))
