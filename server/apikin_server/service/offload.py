@@ -41,12 +41,17 @@ async def answer(call: Call, job: Job, data: bytes, *, admitted: bool = False) -
     lanes = _lanes_of(call)
     if len(data) > THREAD_REQUEST_BYTES:
         return await isolated(call, job, data, admitted=admitted)
+    work = job(call, data).__next__
     if not (lanes.budget.is_spent() and can_run(call.engine)):
-        work = partial(lanes.budget.timed, job(call, data).__next__)
+        work = partial(lanes.budget.timed, work)
         return await call.admission.threads.run(work, admitted=admitted)
     await lanes.queries.enter(admitted=admitted)
     began = monotonic()
-    running = asyncio.create_task(_joined(lanes.runners.run(call, job, data)))
+    running = asyncio.create_task(
+        _joined(lanes.runners.run(call, job, data))
+        if lanes.runners.prepare(call)
+        else call.admission.threads.run(work, admitted=True)  # one at a time, until it has started
+    )
 
     def finish(task: "asyncio.Task[bytes]") -> None:
         if not task.cancelled():

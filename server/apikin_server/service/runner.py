@@ -21,7 +21,7 @@ from apikin_server.service.call import CallError, State
 from apikin_server.service.runners import END, HEADER, REPLY, Ending
 
 MAX_MEMORY_BYTES = 2 << 30  # private memory; the mapped index does not count
-_NICENESS = 10
+_NICENESS = 5  # a third of a worker's share of a busy core
 _COLLECT_AFTER_OBJECTS = 100_000  # a parsed file is millions, and Python's 700 rescans them often
 
 

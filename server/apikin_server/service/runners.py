@@ -13,6 +13,8 @@ import subprocess
 import sys
 import weakref
 from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import suppress
+from copy import copy
 from time import monotonic
 from typing import BinaryIO, NamedTuple
 
@@ -67,6 +69,20 @@ class Runners:
 
     def __init__(self) -> None:
         self._idle: dict[_Runner, asyncio.TimerHandle] = {}
+        self._starting: asyncio.Task[None] | None = None
+
+    def prepare(self, call: Call) -> bool:
+        """Whether a runner is ready for the call. If not, one starts for later calls."""
+
+        async def start() -> None:
+            with suppress(RunnerError):  # the next call tries again
+                await anext(self.run(copy(call), _no_work, b""), None)
+
+        if any(runner.engine() is call.engine for runner in self._idle):
+            return True
+        if self._starting is None or self._starting.done():
+            self._starting = asyncio.create_task(start())
+        return False
 
     async def run(self, call: Call, job: Job, request: bytes) -> AsyncGenerator[bytes, None]:
         """Closing or cancelling this before its end kills the runner."""
@@ -119,6 +135,10 @@ class Runners:
         else:
             loop = asyncio.get_running_loop()
             self._idle[runner] = loop.call_later(_LOOK_SECONDS, self._keep, runner, due)
+
+
+def _no_work(_call: Call, _request: bytes) -> Iterator[bytes]:
+    return iter(())
 
 
 class _Runner:
