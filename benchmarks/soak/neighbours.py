@@ -19,7 +19,7 @@ from apikin_server.child import Daemon
 from benchmarks.floor import private_megabytes
 from benchmarks.soak import worst_requests
 from benchmarks.soak.processes import no_worker_died, workers_of
-from benchmarks.soak.rig import TEXT, Finding, Rig, listed
+from benchmarks.soak.rig import TEXT, Finding, Rig, listed, seconds_until
 
 _SECONDS = 5  # for each kind of request
 _AT_ONCE = 4  # more than a worker has threads
@@ -113,9 +113,7 @@ def _abandoned(daemon: Daemon, stub: RecommenderStub) -> Iterator[Finding]:
         with suppress(grpc.RpcError):
             list(stub.FindOverlaps(request, timeout=2))
         yield _small_draft(stub, f"after {name} was given 2 s")
-        before = _cpu_seconds(worker)
-        time.sleep(0.5)
-        used = _cpu_seconds(worker) - before
+        used = _cpu_in_half_a_second(worker)
         yield used < 0.1, f"the worker and its runners then used {used:.2f} s of CPU in 0.5 s"
 
 
@@ -130,10 +128,16 @@ def _paused(daemon: Daemon, stub: RecommenderStub) -> Iterator[Finding]:
             stream = stub.FindOverlaps(request)
             stack.callback(stream.cancel)
             next(stream)
-            time.sleep(0.3)
+        seconds_until(lambda: _cpu_in_half_a_second(worker) < 0.05, "the paused streams' work")
         yield _small_draft(stub, f"beside {_PAUSED_STREAMS} paused ones")
         each = (private_megabytes(worker) - before) / _PAUSED_STREAMS
         yield each < 2, f"each paused stream added {each:.1f} MB"
+
+
+def _cpu_in_half_a_second(worker: int) -> float:
+    before = _cpu_seconds(worker)
+    time.sleep(0.5)
+    return _cpu_seconds(worker) - before
 
 
 def _cpu_seconds(worker: int) -> float:
