@@ -93,6 +93,7 @@ def test_large_requests_share_a_quota_and_give_it_back(engine, monkeypatch):
 @pytest.mark.parametrize(("callers", "shed"), [(64, False), (400, True)])
 def test_only_a_long_and_late_queue_is_shed(engine, monkeypatch, callers, shed):
     monkeypatch.setattr(limits, "MAX_WAIT_SECONDS", 0)
+    monkeypatch.setattr(limits, "MAX_EARLY_WAIT_SECONDS", 600)  # whatever the machine's speed
     state = State(engine)
 
     async def one():
@@ -115,7 +116,7 @@ def test_a_short_queue_is_shed_while_an_overload_goes_on(monkeypatch):
     monkeypatch.setattr(admission, "monotonic", lambda: now[0])
     monkeypatch.setattr(limits, "NEVER_SHED_CALLS", 2)
 
-    async def shed_of(queue, callers):
+    async def shed_of(queue, callers, seconds=1):
         async def one():
             async with queue:
                 pass
@@ -123,16 +124,16 @@ def test_a_short_queue_is_shed_while_an_overload_goes_on(monkeypatch):
         async with queue:
             calls = asyncio.gather(*(one() for _ in range(callers)), return_exceptions=True)
             await asyncio.sleep(0)
-            now[0] += 1
+            now[0] += seconds
         return sum(isinstance(result, OverloadError) for result in await calls)
 
     async def scenario():
         queue = admission.Queue(1)
         shed = [await shed_of(queue, callers) for callers in (2, 3, 2)]
         now[0] += 1
-        return [*shed, await shed_of(queue, 2)]
+        return [*shed, await shed_of(queue, 2, seconds=2), await shed_of(queue, 3, seconds=2)]
 
-    assert asyncio.run(scenario()) == [0, 1, 1, 0]
+    assert asyncio.run(scenario()) == [0, 1, 1, 0, 3]
 
 
 def test_cancelled_work_never_starts_and_running_work_keeps_its_place():

@@ -67,19 +67,23 @@ class Queue:
         self.joined += 1
         if self.waiting >= limits.MAX_WAITING_CALLS and not admitted:
             raise OverloadError(f"{limits.MAX_WAITING_CALLS:,} waiting calls")
-        now = monotonic()
-        # Shedding shortens the queue, so its length alone would hide an overload that goes on.
-        is_shedding = self.waiting and now < self._shedding_until
-        may_be_shed = (self.waiting >= limits.NEVER_SHED_CALLS or is_shedding) and not admitted
+        began, was_overloaded = monotonic(), self._is_overloaded()
         self.waiting += 1
         try:
             await self._places.acquire()
         finally:
             self.waiting -= 1
-        if may_be_shed and monotonic() > now + limits.MAX_WAIT_SECONDS:
+        seconds = limits.MAX_WAIT_SECONDS if was_overloaded else limits.MAX_EARLY_WAIT_SECONDS
+        is_late = not admitted and monotonic() > began + seconds
+        if is_late and (was_overloaded or self._is_overloaded()):
             self._shedding_until = monotonic() + limits.MAX_WAIT_SECONDS
             self.leave()
-            raise OverloadError(f"{limits.MAX_WAIT_SECONDS} s of waiting")
+            raise OverloadError(f"{seconds} s of waiting")
+
+    def _is_overloaded(self) -> bool:
+        # Shedding shortens the queue, so its length alone would hide an overload that goes on.
+        is_shedding = self.waiting > 0 and monotonic() < self._shedding_until
+        return is_shedding or self.waiting >= limits.NEVER_SHED_CALLS
 
     def leave(self) -> None:
         self._places.release()

@@ -11,7 +11,8 @@ MAX_STREAMS = 2_048
 MAX_WAITING_CALLS = 2_048  # in each of the daemon's queues
 MAX_HELD_BYTES = 256 << 20  # of the large requests in flight
 MAX_WAIT_SECONDS = 0.75
-NEVER_SHED_CALLS = 64  # a call with fewer ahead of it is served, unless others were just shed
+MAX_EARLY_WAIT_SECONDS = 1.5  # for a call that joined its queue before the overload began
+NEVER_SHED_CALLS = 64  # shedding starts only in a queue this long
 
 MAX_OVERLAP_STREAMS = 256
 MAX_ARRIVING_BYTES = 256 << 20  # of gRPC requests that have not come whole
