@@ -45,7 +45,7 @@ def test_only_silence_that_the_supervisor_saw_counts(watch):
     watchdog = Watchdog()
     assert not watch(watchdog, 3_600, step=3_600)  # the machine slept
     assert not watch(watchdog, 100, beating=True)
-    assert not watch(watchdog, 6)
+    assert not watch(watchdog, 4)
     assert "event loop" in watch(watchdog, 2)
 
 

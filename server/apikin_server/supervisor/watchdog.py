@@ -2,7 +2,7 @@
 
 import time
 
-HUNG_SECONDS = 7.0  # leaves time for a successor to be serving within 10 s
+HUNG_SECONDS = 5.0  # leaves time for a successor to be serving within 10 s
 # A longer gap between two looks means that the supervisor did not run either: the machine slept,
 # or the daemon was suspended.
 _LONGEST_GAP_SECONDS = 0.5
