@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.soak import files, kills, mixed, overload, stalls
+from benchmarks.soak import connections, files, kills, mixed, neighbours, overload, stalls
 from benchmarks.soak.rig import Rig, build_sample
 
 CHECKS = {
@@ -22,6 +22,9 @@ CHECKS = {
     "hung": stalls.hung,
     "descriptors": stalls.descriptors,
     "overload": overload.overload,
+    "connections": connections.stalled_connections,
+    "uploads": connections.uploads,
+    "neighbours": neighbours.neighbours,
     "idle": overload.idle_streams,
     "mixed": mixed.mixed,
 }

@@ -52,6 +52,8 @@ from apikin_core.text.encoder import Encoder
 STREAM_PAGE = 200  # results
 DEFAULT_PATTERNS = 20
 MAX_PATTERNS = 1_000
+_WARMING_TEXT = "list the orders, then send a message"
+_WARMING_DRAFT = DescriptionFile("draft.json", b'[{"name": "send", "description": "Send a note"}]')
 _SCRATCH_BYTES = 6 << 20
 _REFUSED_OPTIONS = {
     name: [option for option in OPTIONS if option not in (*COMMON_OPTIONS, *strategy.takes)]
@@ -89,7 +91,10 @@ class Engine:
         if self.index.encoder:
             self._encoder()
         for resources in self._resources.values():
-            _ = resources.same_job.jobs  # an older index's are derived on first use
+            resources.text.gather(_WARMING_TEXT).scores(np.zeros(1, np.intp))
+            same_job = resources.same_job
+            same_job.search(same_job.job_at(0), same_job.current)
+        list(self.overlaps(_WARMING_DRAFT, (), None, 0))
 
     def recommend(self, query: Query) -> Answer:
         limit = DEFAULT_LIMIT if query.limit is None else query.limit

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from apikin_core.arrays import Floats, greatest_places, int_lists
+from apikin_core.arrays import Floats, Ints, greatest_places, int_lists
 from apikin_core.attributes.distance import meaning_distances, number_distances
 from apikin_core.attributes.suggestions import EXAMPLES, shortlist, suggestion
 from apikin_core.attributes.values import (
@@ -53,6 +53,10 @@ class AttributeLookup:
             hint = suggestion(name, shortlist(name, self._names), list(self._as_written)[:EXAMPLES])
             raise QueryError(f"no item has the attribute {name[:80]!r}{hint}")
         return attribute
+
+    def matching(self, attribute: Attribute, value: str) -> Ints:
+        """The attribute's values that a filter on a written value admits."""
+        return (self.distances(attribute, value) == 0).nonzero()[0]
 
     def distances(self, attribute: Attribute, value: str) -> Floats:
         """From a written value to each of the attribute's values. Callers may not change it."""

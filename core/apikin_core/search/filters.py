@@ -31,7 +31,7 @@ def apply_filters(lookup: AttributeLookup, filters: Sequence[Filter], mask: Mask
 
 
 def _holding(lookup: AttributeLookup, attribute: Attribute, values: Sequence[str]) -> Ints:
-    equal = [(lookup.distances(attribute, value) == 0).nonzero()[0] for value in set(values)]
+    equal = [lookup.matching(attribute, value) for value in set(values)]
     return np.concatenate([attribute.holders[v] for v in np.concatenate(equal)] or equal[:1])
 
 
