@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import Floats, IntLists, Ints, compacted, grouped
-from apikin_core.attributes.distance import set_distances, value_distances
+from apikin_builder.learn.centroid_distances import add_distances
+from apikin_core.arrays import Floats, IntLists, Ints, grouped
+from apikin_core.attributes.distance import CELLS_AT_ONCE, MAX_VALUES_COMPARED, commonest_values
 from apikin_core.attributes.values import SERVICE, SIGNATURE
 from apikin_core.store.layout import Attribute, Clusters, Taxonomy
 
 CENTROID_SHARE = 0.4  # λ: a centroid has the values that this share of its members hold
+MAX_CENTROID_VALUES = 16  # of one attribute: it bounds the work for each value held
 MAX_ITERATIONS = 12
 MAX_TRAINING_ITEMS = 3_072
-_DISTANCES_FOR_STARTS = 400_000  # small catalogues can afford more starts
-_ROWS_AT_ONCE = 1_024
+_WORK_FOR_STARTS = 4_000_000  # values held × clusters: small catalogues can afford more starts
 
 Centroids = list[IntLists]  # for each attribute, each cluster's values
 
@@ -32,27 +33,21 @@ class _Space:
     taxonomy: Taxonomy
     attributes: list[Attribute]
 
-    def items(self, rows: Ints) -> Centroids:
-        return [attribute.of_items.take(rows) for attribute in self.attributes]
+    def items(self, rows: Ints, most: int = MAX_VALUES_COMPARED) -> list[IntLists]:
+        return [commonest_values(a, a.of_items.take(rows), most) for a in self.attributes]
 
     def nearest(self, centroids: Centroids, rows: Ints) -> tuple[Ints, Floats]:
         """Each row's nearest centroid, and the distance to it."""
         labels, least = np.empty(len(rows), np.intp), np.empty(len(rows))
-        wanted = list(map(compacted, centroids))
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            block = slice(start, start + _ROWS_AT_ONCE)
-            held = map(compacted, self.items(rows[block]))
-            distances = np.mean(
-                [
-                    set_distances(value_distances(self.taxonomy, attribute, a, b), items, sets)
-                    for attribute, (a, sets), (b, items) in zip(
-                        self.attributes, wanted, held, strict=True
-                    )
-                ],
-                axis=0,
-            )
-            labels[block], least[block] = distances.argmin(axis=0), distances.min(axis=0)
-        return labels, least
+        count = len(centroids[0])
+        step = CELLS_AT_ONCE // count
+        for start in range(0, len(rows), step):
+            block = slice(start, start + step)
+            totals = np.zeros((len(rows[block]), count), np.float32)
+            for parts in zip(self.attributes, self.items(rows[block]), centroids, strict=True):
+                add_distances(totals, self.taxonomy, *parts)
+            labels[block], least[block] = totals.argmin(axis=1), totals.min(axis=1)
+        return labels, least / len(self.attributes)
 
 
 def build_clusters(
@@ -68,7 +63,8 @@ def build_clusters(
     distinct, combination_of = _distinct_items(space, random)
     sample = np.sort(random.permutation(distinct)[: max(MAX_TRAINING_ITEMS, count)])
     count = min(count, len(sample))
-    starts = int(np.clip(_DISTANCES_FOR_STARTS // (len(sample) * count), 2, 10))
+    held = sum(len(items.values) for items in space.items(sample))
+    starts = int(np.clip(_WORK_FOR_STARTS // (held * count), 2, 10))
     tries = []
     for start in range(starts):
         progress(start, starts + 1)
@@ -76,11 +72,9 @@ def build_clusters(
     centroids = min(tries, key=lambda attempt: attempt.total_distance).centroids
     labels = _without_empty(*space.nearest(centroids, distinct), count)[combination_of]
     progress(starts + 1, starts + 1)
-    rows = np.arange(len(labels))
     return Clusters(
         attributes=[attribute.name for attribute in space.attributes],
-        centroids={name: _centroids(a, rows, labels, count) for name, a in attributes.items()},
-        members=grouped(labels, rows, count),
+        members=grouped(labels, np.arange(len(labels)), count),
     )
 
 
@@ -107,7 +101,7 @@ def _distinct_items(space: _Space, random: np.random.Generator) -> tuple[Ints, I
 
 def _k_means(space: _Space, rows: Ints, count: int, random: np.random.Generator) -> _Clustering:
     """One run, from random centroids."""
-    centroids = space.items(random.choice(rows, count, replace=False))
+    centroids = space.items(random.choice(rows, count, replace=False), MAX_CENTROID_VALUES)
     labels, distances = space.nearest(centroids, rows)
     for _ in range(MAX_ITERATIONS):
         filled = _without_empty(labels, distances, count)
@@ -130,17 +124,18 @@ def _without_empty(labels: Ints, distances: Floats, count: int) -> Ints:
 
 
 def _centroids(attribute: Attribute, rows: Ints, labels: Ints, count: int) -> IntLists:
-    held = attribute.of_items.take(rows)
+    held = commonest_values(attribute, attribute.of_items.take(rows))
     owners = labels[held.owners()]
     if attribute.kind == "numeric":
         return _means(attribute, held.values, owners, count)
     cells, holders = np.unique(owners.astype(np.int64) << 32 | held.values, return_counts=True)
     clusters, values = cells >> 32, cells.astype(np.int32)
     kept = (holders >= CENTROID_SHARE * np.bincount(labels)[clusters]) & (values > 0)
-    # Where no value is that common, the commonest is used, even if it is "no value".
     by_holders = np.lexsort((-holders, clusters))
-    modes = by_holders[np.searchsorted(clusters, np.arange(count))]
-    kept[modes[np.bincount(clusters[kept], minlength=count) == 0]] = True
+    firsts = np.searchsorted(clusters, np.arange(count))
+    kept[by_holders] &= np.arange(len(kept)) - firsts[clusters] < MAX_CENTROID_VALUES
+    # Where no value is that common, the commonest is used, even if it is "no value".
+    kept[by_holders[firsts][np.bincount(clusters[kept], minlength=count) == 0]] = True
     return grouped(clusters[kept], values[kept], count)
 
 

@@ -7,12 +7,19 @@ values (columns). An item without the attribute holds the value 0, "nothing", wh
 
 import numpy as np
 
-from apikin_core.arrays import Floats, IntLists, Ints, Ragged
+from apikin_core.arrays import Floats, IntLists, Ints, Ragged, grouped, strongest_first
 from apikin_core.store.layout import Attribute, Taxonomy
+
+CELLS_AT_ONCE = 1 << 21  # of a temporary table
+MAX_VALUES_COMPARED = 128  # of one attribute, where an item is clustered or seeds are a profile
+_CONCEPTS_AT_ONCE = 128
 
 
 def concept_distances(taxonomy: Taxonomy, wanted: Ints, held: Ints) -> Floats:
     """log2(1 + r), where r is the share of two concepts' superconcepts that they do not share."""
+    if len(wanted) > _CONCEPTS_AT_ONCE:  # `marks` grows with the square of their number
+        blocks = np.array_split(wanted, len(wanted) // _CONCEPTS_AT_ONCE + 1)
+        return np.concatenate([concept_distances(taxonomy, block, held) for block in blocks])
     above_wanted, above_held = taxonomy.ancestors.take(wanted), taxonomy.ancestors.take(held)
     # Only the ancestors of wanted concepts get a column of their own.
     column = np.zeros(len(taxonomy.ancestors), np.int32)
@@ -55,22 +62,27 @@ def least_distances(table: Floats, held: IntLists) -> Floats:
     return fold(np.minimum, table, held)
 
 
-def set_distances(table: Floats, held: IntLists, wanted: IntLists | None = None) -> Floats:
-    """Wanted sets × items: the mean of each value's least distance to the other set, both ways.
-
-    `wanted` lists each set's rows of the table. Without it, the whole table is one set.
-    """
-    least = least_distances(table, held)
-    if wanted is None:
-        onward, nearest = np.add.reduce(least), np.minimum.reduce(table, keepdims=True)
-        counts = len(table) + held.sizes()
-    else:
-        onward, nearest = fold(np.add, least.T, wanted).T, fold(np.minimum, table.T, wanted).T
-        counts = wanted.sizes()[:, None] + held.sizes()
-    distances: Floats = (onward + fold(np.add, nearest, held)) / counts
+def set_distances(table: Floats, held: IntLists) -> Floats:
+    """1 × items: the mean of each value's least distance to the other set, both ways."""
+    onward = np.add.reduce(least_distances(table, held))
+    back = fold(np.add, np.minimum.reduce(table, keepdims=True), held)
+    distances: Floats = (onward + back) / (len(table) + held.sizes())
     return distances
 
 
 def fold(operation: np.ufunc, table: Floats | Ints, lists: IntLists) -> Floats:
     """Rows × lists: for each list, the operation over the columns that it names."""
+    if len(table) * len(lists.values) > CELLS_AT_ONCE and len(table) > 1:
+        return np.concatenate([fold(operation, half, lists) for half in np.array_split(table, 2)])
     return operation.reduceat(table.take(lists.values, axis=1), lists.starts[:-1], axis=1)
+
+
+def commonest_values(
+    attribute: Attribute, held: IntLists, count: int = MAX_VALUES_COMPARED
+) -> IntLists:
+    """Each list of more than `count` values is cut to those that the most items hold."""
+    if held.sizes().max(initial=0) <= count:
+        return held
+    holders = attribute.holders.sizes().astype(np.float32)
+    kept, owners, _ = strongest_first(held, holders[held.values], count)
+    return grouped(owners, held.values[kept], len(held))

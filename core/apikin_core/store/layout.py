@@ -152,13 +152,14 @@ class Topics:
     word_given_topic: Floats  # modelled terms × topics
     prior: Floats  # the CTM's mean, or LDA's concentrations
     precision: Floats  # topics × topics: the inverse of the CTM's covariance; empty for LDA
+    tempered: bool = False  # how vectors are inferred; older indexes hold the untempered kind
 
 
 @dataclass(frozen=True, slots=True)
 class TopicSummary:
     words: list[list[str]]
     shares: Floats
-    correlations: Floats
+    correlations: Floats  # those of the CTM's covariance; for LDA, those of the items' shares
 
 
 @dataclass(frozen=True, slots=True)
@@ -238,8 +239,8 @@ class Attribute:
 @dataclass(frozen=True, slots=True)
 class Clusters:
     attributes: list[str]  # those that were clustered on
-    centroids: dict[str, IntLists]  # for every attribute, each cluster's values
     members: IntLists
+    centroids: dict[str, IntLists] | None = None  # only in older files, and not read
 
 
 @dataclass(frozen=True, slots=True)

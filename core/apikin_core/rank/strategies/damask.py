@@ -4,11 +4,14 @@ Only the members of the clusters nearest to the profile are measured, and those 
 distance are recommended. docs/methods.md says which formulas are reconstructed.
 """
 
+from functools import cache
+
 import numpy as np
 
 from apikin_core.answer import Explanation
-from apikin_core.arrays import NO_ROWS, Floats, Ints, best_first
-from apikin_core.attributes.distance import set_distances
+from apikin_core.arrays import NO_ROWS, Ints, best_first, distinct, int_lists
+from apikin_core.attributes.cluster_shares import ClusterShares, expected_least
+from apikin_core.attributes.distance import commonest_values
 from apikin_core.attributes.profile import Profile
 from apikin_core.errors import QueryError
 from apikin_core.rank.request import Request
@@ -26,6 +29,9 @@ class Damask(Strategy):
         super().__init__(resources)
         self._clusters = resources.collection.clusters
         self._lookup = resources.lookup
+        # Counted on first use, so that no build or index pays for them.
+        clusters, attributes = self._clusters, resources.collection.attributes
+        self._shares = cache(lambda name: ClusterShares(clusters, attributes[name]))
 
     def rank(self, request: Request) -> Ranking:
         query, built = request.query, len(self._clusters.members)
@@ -52,20 +58,25 @@ class Damask(Strategy):
     def _wishes(self, request: Request) -> dict[str, list[str]]:
         """The report treats a profile as an item, so a seed's own values are wishes too."""
         wishes = {name: list(values) for name, values in request.query.profile.items()}
-        for seed in request.seeds:
-            for name in self._clusters.attributes:
-                attribute = self._collection.attributes[name]
-                held = attribute.values.take(attribute.of_items[seed].tolist())
-                wishes.setdefault(name, []).extend(filter(None, held))
+        seeds = np.array(request.seeds, np.intp)
+        for name in self._clusters.attributes if len(seeds) else ():
+            attribute = self._collection.attributes[name]
+            held = int_lists([distinct(attribute.of_items.take(seeds).values).tolist()])
+            values = attribute.values.take(commonest_values(attribute, held).values.tolist())
+            wishes.setdefault(name, []).extend(filter(None, values))
         if not any(wishes.values()):
             raise QueryError("the seeds have no attributes to match: give a profile")
         return wishes
 
     def _members(self, request: Request, profile: Profile, count: int) -> Ints:
         """The members of the `count` nearest clusters in which any member passes the filters."""
-        distances: Floats = np.zeros(len(self._clusters.members))
-        for attribute, _, table, weight in profile.parts:
-            distances += weight * set_distances(table, self._clusters.centroids[attribute.name])[0]
+        distances = expected_least(
+            self._clusters.members.sizes(),
+            (
+                (part.weight, *self._shares(part.attribute.name).moments(part.table))
+                for part in profile.parts
+            ),
+        )
         found = [NO_ROWS]
         for cluster in distances.argsort(kind="stable"):
             if len(members := request.results_among(self._clusters.members[cluster])):
