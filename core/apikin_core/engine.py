@@ -10,12 +10,13 @@ import numpy as np
 
 from apikin_core.answer import Answer, positions_among
 from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
+from apikin_core.attributes.listing import ValuePage
 from apikin_core.browse.definitions import definition_of, definitions_of, locate_tool
+from apikin_core.browse.groups import list_groups
 from apikin_core.browse.info import IndexInfo, index_info
 from apikin_core.browse.items import ItemDetails, ItemPage, item_details, item_page
 from apikin_core.browse.lattice import Concept, lattice_around
 from apikin_core.browse.links import needs_of, supplied_by
-from apikin_core.browse.values import ValuePage, list_values
 from apikin_core.catalog.drafts import DraftFile
 from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError, UnknownItemError
@@ -48,6 +49,7 @@ from apikin_core.search.ids import locate
 from apikin_core.store.layout import Collection, Index
 from apikin_core.store.reader import open_index
 from apikin_core.text.encoder import Encoder
+from apikin_core.topics.facets import Facets
 
 STREAM_PAGE = 200  # results
 DEFAULT_PATTERNS = 20
@@ -74,6 +76,7 @@ class Engine:
             for level, collection in index.collections.items()
         }
         self._lookups = {level: each.lookup for level, each in self._resources.items()}
+        self._facets = {level: Facets(index, each) for level, each in index.collections.items()}
         self.same_jobs = {level: each.same_job for level, each in self._resources.items()}
         self._rankers = {
             (level, name): strategy(resources)
@@ -158,23 +161,24 @@ class Engine:
             if (found := locate_tool(self.index, item_id)) is None:
                 raise
             collection, row = found
-        return item_details(self.index, collection, row)._replace(
+        return item_details(self.index, collection, self._facets[collection.level], row)._replace(
             definition=definition_of(collection, row),
             needs=needs_of(collection, row),
             supplies=supplied_by(collection, row),
         )
 
     def lattice(self, item_id: str) -> Sequence[Concept]:
-        return lattice_around(*self._locate(item_id))
+        collection, row = self._locate(item_id)
+        return lattice_around(collection, self._facets[collection.level], row)
 
     def values(
-        self, attribute: str, *, level: Level | None = None, search: str = "", size: int = 0
+        self, attribute: str = "", *, level: Level | None = None, search: str = "", size: int = 0
     ) -> ValuePage:
         if (lookup := self._lookups.get(level or "service")) is None:
             raise QueryError("this index has no operations: ask for the values of services")
-        return list_values(
-            self.index.taxonomy, lookup.attribute(attribute), search, page_size(size)
-        )
+        if facet := self._facets[level or "service"].named(attribute):
+            return list_groups(facet, attribute, search, page_size(size))
+        return lookup.values(attribute, search, page_size(size))
 
     def list(
         self,
@@ -198,19 +202,22 @@ class Engine:
             rows = index.operations_of[row]
         if collection is None:
             return ItemPage([], "", 0, self.generation)
+        facets = self._facets[collection.level]
         if filters:
             check_filter_count(filters)
             admitted = np.full(collection.size, not service)
             if service:
                 admitted[rows] = True
-            apply_filters(self._lookups[collection.level], filters, admitted)
+            apply_filters(self._lookups[collection.level], facets, filters, admitted)
             rows = admitted.nonzero()[0]
-        return item_page(index, collection, rows, after, size)
+        return item_page(index, collection, facets, rows, after, size)
 
     def info(self, pattern_limit: int = DEFAULT_PATTERNS) -> IndexInfo:
         if not 0 <= pattern_limit <= MAX_PATTERNS:
             raise QueryError(f"pattern_limit is {pattern_limit}: use 0 to {MAX_PATTERNS:,}")
-        return index_info(self.index, self._size_bytes, self.strategies, pattern_limit)
+        return index_info(
+            self.index, self._facets, self._size_bytes, self.strategies, pattern_limit
+        )
 
     def _locate(self, item_id: str) -> tuple[Collection, int]:
         if not item_id:
@@ -222,8 +229,9 @@ class Engine:
         strategy = _strategy_for(query)
         request = resolve(self.index, query, limit)
         if query.filters:
+            level = request.collection.level
             apply_filters(
-                self._lookups[request.collection.level], query.filters, request.restriction()
+                self._lookups[level], self._facets[level], query.filters, request.restriction()
             )
         return request, self._rankers[request.collection.level, strategy].rank(request)
 

@@ -120,6 +120,19 @@ def test_values_and_lattice(recommender):
     assert {topic.id for topic in deepest.topics} <= set(recommender.get(SEED).topics)
 
 
+def test_topics_and_patterns_are_facets_and_filters(recommender):
+    item = recommender.get("refunds")
+    for name, group, label in [
+        ("topic", item.topics[0], item.topic_labels[0]),
+        ("pattern", item.patterns[0].id, item.patterns[0].label),
+    ]:
+        value = next(v for v in recommender.values(name).values if v.value == str(group))
+        members = ids(recommender.list(filter={name: group}))
+        assert (value.label, value.item_count) == (label, len(members)) and item.id in members
+        found = ids(recommender.recommend(text="refund", filter={name: label}).results)
+        assert item.id in found and set(found) <= set(members)
+
+
 def test_list_walks_every_page(recommender):
     listed = ids(recommender.list(page_size=7))
     assert listed == sorted(set(listed))

@@ -66,19 +66,21 @@ def test_concepts_form_a_tree_with_parents_first(engine):
 
 @pytest.mark.parametrize("level", ["service", "operation"])
 def test_the_lattice_is_every_concept_that_holds_the_item(engine, level):
-    extents = engine.index.collections[level].patterns.lattice.extents
+    lattice = engine.index.collections[level].patterns.lattice
     items = engine.list(level, size=1_000)[0]
     topics = {item.id: set(item.topics) for item in items}
     for row, item in enumerate(items):
         concepts = engine.lattice(item.id)
-        holding = {n for n in range(len(extents)) if row in extents[n]}
-        assert {concept.id for concept in concepts} == holding
+        holding = [n for n in range(len(lattice.extents)) if row in lattice.extents[n]]
+        intents = {frozenset(topics[item.id].intersection(lattice.intents[n])) for n in holding}
+        assert {frozenset(t.id for t in concept.topics) for concept in concepts} == intents
         assert concepts == sorted(concepts, key=lambda concept: len(concept.topics))
         for concept in concepts:
             intent = {topic.id for topic in concept.topics}
             members = {name for name, held in topics.items() if intent <= held}
             assert concept.item_count == len(members)
-            assert set(concept.parents) <= holding
+            assert set(concept.parents) <= {each.id for each in concepts}
+            assert bool(concept.label) == bool(intent)
             examples = {example.id for example in concept.examples}
             assert examples <= members - {item.id}
             assert len(examples) == min(5, len(members) - 1)

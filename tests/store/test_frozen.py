@@ -75,6 +75,14 @@ def test_it_answers(frozen, query, first):
     assert answer.ids[0] == first and answer.explanations[0].signals
 
 
+def test_topics_and_patterns_can_be_browsed(frozen):
+    for name in "topic", "pattern":
+        items = frozen.list(filters=[Filter(name, ["payments"])]).items
+        assert "refunds" in {item.id for item in items}
+        assert not any("isbn" in label for item in items for label in item.topic_labels[:1])
+        assert frozen.values(name, search="payments").values[0].item_count == len(items)
+
+
 def test_every_part_is_read(frozen):
     assert "meaning" in ask(frozen, text="automobile", explain=True).explanations[0].signals
     assert "usage" in ask(frozen, text="van is near", explain=True).explanations[0].signals

@@ -64,9 +64,9 @@ def _print_collection(console: Console, collection: pb.Collection) -> None:
     console.print(f"\n{counted(collection.item_count, noun)}", style="bold cyan")
     console.print(
         f"{counted(collection.term_count, 'term')}, "
-        f"{counted(len(collection.topics), 'topic')} ({collection.assign} to an item), "
+        f"{counted(len(collection.topics), 'topic')} (up to {collection.assign} to an item), "
         f"{counted(collection.concept_count, 'concept')}, "
-        f"{counted(collection.pattern_count, 'pattern')} (minsup {collection.minsup}), "
+        f"{counted(collection.pattern_count, 'pattern')} mined (minsup {collection.minsup}), "
         f"{counted(collection.cluster_count, 'cluster')}"
     )
     for table in _topics(collection), _patterns(collection), _attributes(collection):
@@ -76,19 +76,18 @@ def _print_collection(console: Console, collection: pb.Collection) -> None:
 
 
 def _topics(collection: pb.Collection) -> Table:
-    table = new_table("Topic", "Share", "Words", numeric=("Topic", "Share"))
+    table = new_table("Topic", "Items", "About", "Words", numeric=("Topic", "Items"))
     for topic in collection.topics:
         words = printable(", ".join(topic.words[:_TOPIC_WORDS_SHOWN]))
-        table.add_row(str(topic.id), f"{topic.share:.1%}", words)
+        table.add_row(str(topic.id), f"{topic.item_count:,}", printable(topic.label), words)
     return table
 
 
 def _patterns(collection: pb.Collection) -> Table:
-    labels = {topic.id: "/".join(topic.words[:2]) for topic in collection.topics}
-    table = new_table("Items", "Pattern of topics", numeric=("Items",))
+    table = new_table("Pattern", "Items", "About", "Topics", numeric=("Pattern", "Items"))
     for pattern in collection.patterns:
-        topics = " + ".join(f"{topic} {labels[topic]}" for topic in pattern.topics)
-        table.add_row(f"{pattern.item_count:,}", printable(topics))
+        topics = " + ".join(map(str, pattern.topics))
+        table.add_row(str(pattern.id), f"{pattern.item_count:,}", printable(pattern.label), topics)
     return table
 
 

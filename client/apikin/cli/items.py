@@ -20,13 +20,14 @@ from apikin.cli.output import (
     printable,
 )
 from apikin.errors import InvalidArgument
-from apikin.query import Condition, Level
+from apikin.query import Condition, Level, NoneOf
 from apikin.requests import LEVELS
 from apikin.tools import VENDORS, Vendor, as_tool
 from apikin.v1 import recommender_pb2 as pb
 
 _PAGE_SIZE = 1_000
 _FIELDS_SHOWN = 8
+_FACETS = {"topic", "pattern", "learned_topic", "learned_pattern"}
 
 
 @click.command(short_help="Show one service or operation.")
@@ -57,6 +58,8 @@ def get(client: Recommender, item_id: str, vendor: Vendor | None, as_json: bool)
         "Summary": "" if item.description.startswith(item.summary.rstrip("…")) else item.summary,
         "Description": item.description,
         "Tags": ", ".join(item.tags),
+        "Topics": _numbered(zip(item.topics, item.topic_labels, strict=False)),
+        "Patterns": _numbered((pattern.id, pattern.label) for pattern in item.patterns),
         "Call": f"{item.definition.method} {item.definition.url}" if item.definition.url else "",
         "Security": " or ".join(map(_schemes, item.definition.security)),
         "Tool name": item.definition.tool_name,
@@ -78,7 +81,8 @@ def get(client: Recommender, item_id: str, vendor: Vendor | None, as_json: bool)
 @click.option(
     "--level",
     type=click.Choice(list(LEVELS)),
-    help="What to list.  [default: with a filter, both; else service]",
+    help="What to list.  [default: with a filter, both; else, or for a topic's or pattern's "
+    "number, service]",
 )
 @click.option("--service", metavar="ID", help="List this service's operations.")
 @click.option("--limit", type=click.IntRange(1), help="The most items.  [default: all]")
@@ -96,6 +100,7 @@ def list_items(
 
     \b
     apikin list --filter deprecated=true
+    apikin list --filter topic=payments
     apikin list --service payments.yaml
     """
     conditions = options.by_attribute(clauses)
@@ -123,7 +128,10 @@ def _levels_with(client: Recommender, conditions: Mapping[str, Condition]) -> li
     """The levels that know the attributes and values named: only operations have a `method`."""
     levels: list[Level] = []
     errors = []
-    for collection in client.info(pattern_limit=0).collections:
+    collections = client.info(pattern_limit=0).collections
+    if _has_group_number(conditions, collections):  # each level numbers its own
+        return ["service"]
+    for collection in collections:
         level: Level = "operation" if collection.level == pb.LEVEL_OPERATION else "service"
         try:
             next(client.list(level, filter=conditions, page_size=1), None)
@@ -133,6 +141,24 @@ def _levels_with(client: Recommender, conditions: Mapping[str, Condition]) -> li
     if not levels:
         raise errors[-1]  # operations inherit their service's attributes, so they know the most
     return levels
+
+
+def _has_group_number(
+    conditions: Mapping[str, Condition], collections: Iterable[pb.Collection]
+) -> bool:
+    """Whether a condition gives a topic or a pattern by its number."""
+    own = {each.name.casefold() for collection in collections for each in collection.attributes}
+    return any(
+        str(value).isdecimal()
+        for name, parts in conditions.items()
+        if name.casefold() in _FACETS - own and isinstance(parts, list)
+        for part in parts
+        for value in (part.values if isinstance(part, NoneOf) else [part])
+    )
+
+
+def _numbered(labels: Iterable[tuple[int, str]]) -> str:
+    return "; ".join(f"{label} ({number})" for number, label in labels)
 
 
 def _parameter_table(title: str, parameters: Iterable[pb.Item.Parameter]) -> Table:

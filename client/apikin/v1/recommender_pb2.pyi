@@ -147,7 +147,9 @@ class RecommendRequest(_message.Message):
 
     @_builtins.property
     def profile(self) -> _containers.MessageMap[_builtins.str, Global___Values]:
-        """Wishes, by attribute name. A near value counts for part of a wish."""
+        """Wishes, by attribute name. A near value counts for part of a wish.
+        A numeric wish may be `>=N` or `<=N`.
+        """
 
     @_builtins.property
     def weights(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
@@ -263,7 +265,11 @@ Global___Values: _TypeAlias = Values  # noqa: Y015
 
 @_typing.final
 class Filter(_message.Message):
-    """A hard condition on one attribute. Every part that is set must hold."""
+    """A hard condition on one attribute. Every part that is set must hold.
+
+    `topic` and `pattern` take a number, a label or words of one. If the catalogue has an attribute
+    of that name, the name means the attribute, and these are `learned_topic` and `learned_pattern`.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -273,14 +279,14 @@ class Filter(_message.Message):
     MINIMUM_FIELD_NUMBER: _builtins.int
     MAXIMUM_FIELD_NUMBER: _builtins.int
     attribute: _builtins.str
-    """The attribute's name."""
+    """The attribute's name, or `topic` or `pattern`."""
     minimum: _builtins.float
     """The item's number is at least this."""
     maximum: _builtins.float
     """The item's number is at most this."""
     @_builtins.property
     def any_of(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The item has at least one of these values."""
+        """The item has at least one of these values. A concept stands for all below it too."""
 
     @_builtins.property
     def none_of(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -1502,9 +1508,13 @@ class ListValuesRequest(_message.Message):
     level: Global___Level.ValueType
     """The collection whose attribute is meant."""
     attribute: _builtins.str
-    """The attribute's name."""
+    """The attribute's name, or `topic` or `pattern` as in `Filter`. Their values are ids.
+    If empty, all attributes are searched.
+    """
     search: _builtins.str
-    """If set, only values whose name contains this text, whatever its case."""
+    """If set, only values whose name contains this text, whatever its case, accents and spacing.
+    Exact names come first.
+    """
     page_size: _builtins.int
     """The most values to return. The default is 100; more than 1,000 means 1,000."""
     def __init__(
@@ -1539,6 +1549,7 @@ class ListValuesResponse(_message.Message):
         LABEL_FIELD_NUMBER: _builtins.int
         ITEM_COUNT_FIELD_NUMBER: _builtins.int
         PARENT_FIELD_NUMBER: _builtins.int
+        ATTRIBUTE_FIELD_NUMBER: _builtins.int
         value: _builtins.str
         """What to put in a profile or a filter."""
         label: _builtins.str
@@ -1547,6 +1558,8 @@ class ListValuesResponse(_message.Message):
         """The number of items that hold it, or a value below it."""
         parent: _builtins.str
         """The `value` of the nearest concept above it. Empty for a root, and without a taxonomy."""
+        attribute: _builtins.str
+        """The attribute that it is a value of."""
         def __init__(
             self,
             *,
@@ -1554,10 +1567,11 @@ class ListValuesResponse(_message.Message):
             label: _builtins.str = ...,
             item_count: _builtins.int = ...,
             parent: _builtins.str = ...,
+            attribute: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["item_count", b"item_count", "label", b"label", "parent", b"parent", "value", b"value"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "item_count", b"item_count", "label", b"label", "parent", b"parent", "value", b"value"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1607,7 +1621,9 @@ Global___GetLatticeRequest: _TypeAlias = GetLatticeRequest  # noqa: Y015
 
 @_typing.final
 class Lattice(_message.Message):
-    """The frequent concepts whose extent holds one item, from the top of the lattice down."""
+    """The frequent concepts whose extent holds one item, from the top of the lattice down.
+    Each is cut down to the topics that the item really has.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1623,15 +1639,21 @@ class Lattice(_message.Message):
         PARENTS_FIELD_NUMBER: _builtins.int
         PATTERN_FIELD_NUMBER: _builtins.int
         EXAMPLES_FIELD_NUMBER: _builtins.int
+        LABEL_FIELD_NUMBER: _builtins.int
+        PATTERN_ID_FIELD_NUMBER: _builtins.int
         id: _builtins.int
         """The concept's number within its collection."""
         item_count: _builtins.int
         """The number of items that have them all."""
         pattern: _builtins.bool
-        """Whether it is a semantic pattern: maximal among frequent concepts."""
+        """Whether it is one of the item's patterns."""
+        label: _builtins.str
+        """What its items are about. Empty if it has no topics."""
+        pattern_id: _builtins.int
+        """If it is a pattern, that pattern's id."""
         @_builtins.property
         def topics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Topic]:
-            """Its topics. Only ids and words are set."""
+            """Its topics. Only ids, words and labels are set."""
 
         @_builtins.property
         def parents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -1650,12 +1672,16 @@ class Lattice(_message.Message):
             parents: _abc.Iterable[_builtins.int] | None = ...,
             pattern: _builtins.bool = ...,
             examples: _abc.Iterable[Global___Result] | None = ...,
+            label: _builtins.str = ...,
+            pattern_id: _builtins.int | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_pattern_id", b"_pattern_id", "pattern_id", b"pattern_id"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["examples", b"examples", "id", b"id", "item_count", b"item_count", "parents", b"parents", "pattern", b"pattern", "topics", b"topics"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_pattern_id", b"_pattern_id", "examples", b"examples", "id", b"id", "item_count", b"item_count", "label", b"label", "parents", b"parents", "pattern", b"pattern", "pattern_id", b"pattern_id", "topics", b"topics"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__pattern_id: _TypeAlias = _typing.Literal["pattern_id"]  # noqa: Y015
+        _WhichOneofArgType__pattern_id: _TypeAlias = _typing.Literal["_pattern_id", b"_pattern_id"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__pattern_id) -> _WhichOneofReturnType__pattern_id | None: ...
 
     CONCEPTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
@@ -1779,6 +1805,8 @@ class Item(_message.Message):
     DEFINITION_FIELD_NUMBER: _builtins.int
     NEEDS_FIELD_NUMBER: _builtins.int
     SUPPLIES_FIELD_NUMBER: _builtins.int
+    TOPIC_LABELS_FIELD_NUMBER: _builtins.int
+    PATTERNS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The item's id."""
     name: _builtins.str
@@ -1811,7 +1839,7 @@ class Item(_message.Message):
 
     @_builtins.property
     def topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The ids of the topics assigned to it, the strongest first."""
+        """The ids of the topics that it really has, the strongest first."""
 
     @_builtins.property
     def definition(self) -> Global___Definition:
@@ -1824,6 +1852,14 @@ class Item(_message.Message):
     @_builtins.property
     def supplies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Link]:
         """The items whose inputs it supplies: at most 100."""
+
+    @_builtins.property
+    def topic_labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The label of each of `topics`."""
+
+    @_builtins.property
+    def patterns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pattern]:
+        """The patterns that it is a member of, by id."""
 
     def __init__(
         self,
@@ -1843,10 +1879,12 @@ class Item(_message.Message):
         definition: Global___Definition | None = ...,
         needs: _abc.Iterable[Global___Link] | None = ...,
         supplies: _abc.Iterable[Global___Link] | None = ...,
+        topic_labels: _abc.Iterable[_builtins.str] | None = ...,
+        patterns: _abc.Iterable[Global___Pattern] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["definition", b"definition"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "definition", b"definition", "description", b"description", "id", b"id", "inputs", b"inputs", "level", b"level", "name", b"name", "needs", b"needs", "operation_count", b"operation_count", "outputs", b"outputs", "service", b"service", "summary", b"summary", "supplies", b"supplies", "tags", b"tags", "topics", b"topics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "definition", b"definition", "description", b"description", "id", b"id", "inputs", b"inputs", "level", b"level", "name", b"name", "needs", b"needs", "operation_count", b"operation_count", "outputs", b"outputs", "patterns", b"patterns", "service", b"service", "summary", b"summary", "supplies", b"supplies", "tags", b"tags", "topic_labels", b"topic_labels", "topics", b"topics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -2108,13 +2146,13 @@ class Collection(_message.Message):
     term_count: _builtins.int
     """The number of distinct terms."""
     assign: _builtins.int
-    """How many topics each item is assigned."""
+    """How many topics each item is assigned for mining, and the most that it shows."""
     minsup: _builtins.int
-    """The least number of items in a pattern."""
+    """The least number of items in a mined pattern."""
     concept_count: _builtins.int
     """The number of concepts in the frequent lattice."""
     pattern_count: _builtins.int
-    """The number of semantic patterns."""
+    """The number of semantic patterns mined. `patterns` merges those that differ in weak topics."""
     cluster_count: _builtins.int
     """The number of clusters built for `damask`."""
     @_builtins.property
@@ -2123,7 +2161,7 @@ class Collection(_message.Message):
 
     @_builtins.property
     def patterns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pattern]:
-        """The largest patterns."""
+        """The first patterns by id: the largest, and those of several topics before those of one."""
 
     @_builtins.property
     def attributes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attribute]:
@@ -2162,10 +2200,16 @@ class Topic(_message.Message):
     WORDS_FIELD_NUMBER: _builtins.int
     SHARE_FIELD_NUMBER: _builtins.int
     CORRELATIONS_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    ITEM_COUNT_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The topic's number within its collection."""
     share: _builtins.float
     """Its mean share of an item, from 0 to 1."""
+    label: _builtins.str
+    """A few words on what its items are about, such as "payment, card, refund"."""
+    item_count: _builtins.int
+    """The number of items that have it."""
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its most probable words."""
@@ -2181,10 +2225,12 @@ class Topic(_message.Message):
         words: _abc.Iterable[_builtins.str] | None = ...,
         share: _builtins.float = ...,
         correlations: _abc.Iterable[_builtins.float] | None = ...,
+        label: _builtins.str = ...,
+        item_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["correlations", b"correlations", "id", b"id", "share", b"share", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["correlations", b"correlations", "id", b"id", "item_count", b"item_count", "label", b"label", "share", b"share", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -2192,14 +2238,20 @@ Global___Topic: _TypeAlias = Topic  # noqa: Y015
 
 @_typing.final
 class Pattern(_message.Message):
-    """A semantic pattern: a maximal set of topics that enough items share."""
+    """A semantic pattern: topics that the items on a path of the MFI-tree really share."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TOPICS_FIELD_NUMBER: _builtins.int
     ITEM_COUNT_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     item_count: _builtins.int
-    """The number of items that have them all."""
+    """The number of its members, each of which has them all."""
+    id: _builtins.int
+    """The pattern's number within its collection. It holds for one build."""
+    label: _builtins.str
+    """What its members are about, such as "payment and invoice"."""
     @_builtins.property
     def topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The ids of its topics."""
@@ -2209,10 +2261,12 @@ class Pattern(_message.Message):
         *,
         topics: _abc.Iterable[_builtins.int] | None = ...,
         item_count: _builtins.int = ...,
+        id: _builtins.int = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["item_count", b"item_count", "topics", b"topics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "item_count", b"item_count", "label", b"label", "topics", b"topics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,6 +9,7 @@ from apikin_core.arrays import best_first
 from apikin_core.catalog.model import Level
 from apikin_core.catalog.reading import Problem
 from apikin_core.store.layout import FORMAT_VERSION, Attribute, Collection, Index, Kind
+from apikin_core.topics.facets import Facets, Group
 
 EXAMPLE_VALUES = 8
 _OUTDATED = "the index has an older format, which opens slowly and lacks features: build it again"
@@ -19,11 +20,15 @@ class TopicInfo(NamedTuple):
     words: Sequence[str]
     share: float
     correlations: Sequence[float]
+    label: str
+    item_count: int
 
 
 class PatternInfo(NamedTuple):
     topics: Sequence[int]
     item_count: int
+    id: int
+    label: str
 
 
 class AttributeInfo(NamedTuple):
@@ -64,7 +69,11 @@ class IndexInfo(NamedTuple):
 
 
 def index_info(
-    index: Index, size_bytes: int, strategies: Sequence[str], pattern_limit: int
+    index: Index,
+    facets: Mapping[Level, Facets],
+    size_bytes: int,
+    strategies: Sequence[str],
+    pattern_limit: int,
 ) -> IndexInfo:
     omissions = index.omissions
     outdated = [Problem("", None, _OUTDATED)] * (index.format_version < FORMAT_VERSION)
@@ -75,7 +84,10 @@ def index_info(
         size_bytes=size_bytes,
         settings=index.settings,
         strategies=strategies,
-        collections=[_collection_info(each, pattern_limit) for each in index.collections.values()],
+        collections=[
+            _collection_info(each, facets[level], pattern_limit)
+            for level, each in index.collections.items()
+        ],
         left_out=[Problem(**problem) for problem in omissions["left_out"]],
         left_out_count=omissions["left_out_count"],
         warnings=outdated + [Problem(**problem) for problem in omissions["warnings"]],
@@ -86,11 +98,13 @@ def index_info(
     )
 
 
-def _collection_info(collection: Collection, pattern_limit: int) -> CollectionInfo:
+def pattern_info(pattern: Group) -> PatternInfo:
+    return PatternInfo(list(pattern.topics), len(pattern.members), pattern.id, pattern.label)
+
+
+def _collection_info(collection: Collection, facets: Facets, pattern_limit: int) -> CollectionInfo:
     patterns, summary = collection.patterns, collection.topic_summary
-    lattice, sizes = patterns.lattice, patterns.lattice.extents.sizes()
-    border = np.flatnonzero(lattice.maximal)
-    largest = border[np.argsort(-sizes[border], kind="stable")[:pattern_limit]]
+    largest = facets.patterns.groups[:pattern_limit] if pattern_limit else []
     topics = zip(summary.words, summary.shares.tolist(), summary.correlations.tolist(), strict=True)
     return CollectionInfo(
         level=collection.level,
@@ -98,11 +112,14 @@ def _collection_info(collection: Collection, pattern_limit: int) -> CollectionIn
         term_count=len(collection.vocabulary.words),
         assign=patterns.assign,
         minsup=patterns.minsup,
-        concept_count=len(lattice.intents),
-        pattern_count=len(border),
+        concept_count=len(patterns.lattice.intents),
+        pattern_count=patterns.count,
         cluster_count=len(collection.clusters.members),
-        topics=[TopicInfo(number, *topic) for number, topic in enumerate(topics)],
-        patterns=[PatternInfo(lattice.intents[c].tolist(), int(sizes[c])) for c in largest],
+        topics=[
+            TopicInfo(group.id, *topic, group.label, len(group.members))
+            for group, topic in zip(facets.topics.groups, topics, strict=True)
+        ],
+        patterns=list(map(pattern_info, largest)),
         attributes=list(map(_attribute_info, collection.attributes.values())),
     )
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from apikin_core.answer import Link
 from apikin_core.arrays import Ints
+from apikin_core.browse.info import PatternInfo, pattern_info
 from apikin_core.catalog.model import Level, Operation, Parameter, Service
 from apikin_core.definitions.model import Definition
 from apikin_core.store.layout import Collection, Index
 from apikin_core.store.records import unpack_record
-from apikin_core.topics.vectors import topics_of
+from apikin_core.topics.facets import Facets
 
 
 class ItemDetails(NamedTuple):
@@ -26,6 +27,8 @@ class ItemDetails(NamedTuple):
     service: str
     operation_count: int
     topics: Sequence[int]
+    topic_labels: Sequence[str]
+    patterns: Sequence[PatternInfo]
     needs: Sequence[Link] = ()  # a listing leaves out the links
     supplies: Sequence[Link] = ()
     definition: Definition | None = None  # and this
@@ -38,10 +41,10 @@ class ItemPage(NamedTuple):
     generation: str
 
 
-def item_details(index: Index, collection: Collection, row: int) -> ItemDetails:
+def item_details(index: Index, collection: Collection, facets: Facets, row: int) -> ItemDetails:
     is_service = collection.level == "service"
     item = unpack_record(collection.records[row], Service if is_service else Operation)
-    card = collection.card(row)
+    card, topics = collection.card(row), facets.topics_of(row)
     return ItemDetails(
         id=item.id,
         name=item.name,
@@ -54,15 +57,19 @@ def item_details(index: Index, collection: Collection, row: int) -> ItemDetails:
         attributes=item.attributes,
         service=card.service,
         operation_count=len(index.operations_of[row]) if is_service else 0,
-        topics=topics_of(collection, row).tolist(),
+        topics=[topic.id for topic in topics],
+        topic_labels=[topic.label for topic in topics],
+        patterns=list(map(pattern_info, facets.patterns_of(row))),
     )
 
 
 def item_page(
-    index: Index, collection: Collection, rows: Ints | range, after: str, size: int
+    index: Index, collection: Collection, facets: Facets, rows: Ints | range, after: str, size: int
 ) -> ItemPage:
     """The first `size` of the ascending `rows` whose ids follow `after`."""
     start = bisect_right(rows, after, key=lambda row: collection.card(row).id)
-    items = [item_details(index, collection, int(row)) for row in rows[start : start + size]]
+    items = [
+        item_details(index, collection, facets, int(row)) for row in rows[start : start + size]
+    ]
     token = items[-1].id if start + size < len(rows) else ""
     return ItemPage(items, token, len(rows), index.generation)

@@ -5,49 +5,72 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.answer import PatternTopic
-from apikin_core.arrays import best_first, distinct
-from apikin_core.store.layout import Collection
+from apikin_core.arrays import Ints, best_first, distinct
+from apikin_core.store.layout import Collection, Lattice
 from apikin_core.store.records import Card
-from apikin_core.topics.mfi import concepts_within
-from apikin_core.topics.vectors import topics_of
+from apikin_core.topics.facets import Facets
 
 EXAMPLE_ITEMS = 5
 
 
+class ConceptTopic(NamedTuple):
+    id: int
+    words: Sequence[str]
+    label: str
+
+
 class Concept(NamedTuple):
     id: int
-    topics: Sequence[PatternTopic]
+    topics: Sequence[ConceptTopic]
     item_count: int
     parents: Sequence[int]
     pattern: bool
     examples: Sequence[Card]
     example_scores: Sequence[float]
+    label: str
+    pattern_id: int | None
 
 
-def lattice_around(collection: Collection, row: int) -> list[Concept]:
+def lattice_around(collection: Collection, facets: Facets, row: int) -> list[Concept]:
     """The frequent concepts that hold an item, those with the fewest topics first."""
-    lattice, vectors = collection.patterns.lattice, collection.topic_vectors
-    words = collection.topic_summary.words
-    concepts = distinct(np.append(concepts_within(lattice, topics_of(collection, row)), 0))
-    concepts = concepts[concepts < len(lattice.intents)]
-    cosines = (vectors @ vectors[row]).clip(0, 1)
+    vectors, words = collection.topic_vectors, collection.topic_summary.words
+    labels = {topic.id: topic.label for topic in facets.topics_of(row)}
+    if not labels:  # an item with no modelled term is in no concept
+        return []
+    ids = _concepts_holding(collection.patterns.lattice, row, frozenset(labels))
+    patterns = {frozenset(pattern.topics): pattern for pattern in facets.patterns_of(row)}
     found = []
-    for concept in sorted(concepts.tolist(), key=lambda concept: len(lattice.intents[concept])):
-        extent = lattice.extents[concept]
+    for intent in sorted(ids, key=len):
+        topics, pattern = sorted(intent), patterns.get(intent)
+        extent: Ints = facets.having(topics) if topics else np.arange(collection.size)
         others = extent[extent != row]
-        if len(others) == len(extent):  # an item with no modelled term is not even in the top
-            continue
-        rows, scores = best_first(others, cosines[others], EXAMPLE_ITEMS)
+        cosines = vectors[others] @ vectors[row] if topics else (vectors @ vectors[row])[others]
+        rows, scores = best_first(others, cosines.clip(0, 1), EXAMPLE_ITEMS)
+        above = [other for other in ids if other < intent]
         found.append(
             Concept(
-                id=concept,
-                topics=[PatternTopic(t, words[t]) for t in lattice.intents[concept].tolist()],
+                id=ids[intent],
+                topics=[ConceptTopic(t, words[t], labels[t]) for t in topics],
                 item_count=len(extent),
-                parents=lattice.parents[concept].tolist(),
-                pattern=bool(lattice.maximal[concept]),
+                parents=[ids[each] for each in above if not any(each < o for o in above)],
+                pattern=pattern is not None,
                 examples=collection.cards_at(rows.tolist()),
                 example_scores=scores.tolist(),
+                label=pattern.label if pattern else facets.label(topics, extent) if topics else "",
+                pattern_id=pattern.id if pattern else None,
             )
         )
     return found
+
+
+def _concepts_holding(
+    lattice: Lattice, row: int, held: frozenset[int]
+) -> dict[frozenset[int], int]:
+    """From each intent, cut down to the topics held, to the most general concept that gives it."""
+    concepts = distinct(np.append(lattice.concepts_with.take(np.array(list(held))).values, 0))
+    ids: dict[frozenset[int], int] = {}
+    for concept in sorted(concepts.tolist(), key=lambda concept: len(lattice.intents[concept])):
+        extent = lattice.extents[concept]
+        if extent.take(extent.searchsorted(row), mode="clip") == row:
+            ids.setdefault(held.intersection(lattice.intents[concept].tolist()), concept)
+    return ids

@@ -1,4 +1,4 @@
-"""Hard conditions on attributes, as one mask over the collection."""
+"""Hard conditions on attributes, topics and patterns, as one mask over the collection."""
 
 from collections.abc import Sequence
 
@@ -11,11 +11,17 @@ from apikin_core.errors import QueryError
 from apikin_core.names import name_key
 from apikin_core.query import Filter
 from apikin_core.store.layout import Attribute
+from apikin_core.topics.facets import Facet, Facets
 
 
-def apply_filters(lookup: AttributeLookup, filters: Sequence[Filter], mask: Mask) -> None:
+def apply_filters(
+    lookup: AttributeLookup, facets: Facets, filters: Sequence[Filter], mask: Mask
+) -> None:
     size = len(mask)
     for condition in filters:
+        if facet := facets.named(condition.attribute):
+            _apply_facet(facet, condition, mask)
+            continue
         attribute = lookup.attribute(condition.attribute)
         ranged = condition.minimum is not None or condition.maximum is not None
         if not (condition.any_of or condition.none_of or ranged):
@@ -30,9 +36,18 @@ def apply_filters(lookup: AttributeLookup, filters: Sequence[Filter], mask: Mask
             mask &= _marked(_within(attribute, condition.minimum, condition.maximum), size)
 
 
+def _apply_facet(facet: Facet, condition: Filter, mask: Mask) -> None:
+    ranged = condition.minimum is not None or condition.maximum is not None
+    if ranged or not (condition.any_of or condition.none_of):
+        raise QueryError(f"the filter on {facet.name} takes values: give numbers or label words")
+    if condition.any_of:
+        mask &= _marked(facet.rows(condition.any_of), len(mask))
+    mask[facet.rows(condition.none_of)] = False
+
+
 def _holding(lookup: AttributeLookup, attribute: Attribute, values: Sequence[str]) -> Ints:
     equal = [lookup.matching(attribute, value) for value in set(values)]
-    return np.concatenate([attribute.holders[v] for v in np.concatenate(equal)] or equal[:1])
+    return attribute.holders.take(np.concatenate(equal)).values
 
 
 def _within(attribute: Attribute, minimum: float | None, maximum: float | None) -> Ints:

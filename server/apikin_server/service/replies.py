@@ -9,10 +9,10 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.answer import Answer
+from apikin_core.attributes.listing import ValuePage
 from apikin_core.browse.info import IndexInfo
 from apikin_core.browse.items import ItemDetails, ItemPage
 from apikin_core.browse.lattice import Concept
-from apikin_core.browse.values import ValuePage
 from apikin_core.catalog.reading import Problem
 from apikin_core.definitions.model import Definition
 from apikin_core.overlap.result import Overlap

@@ -1,0 +1,33 @@
+"""The topics that an item really has: those of its assigned topics that carry weight."""
+
+import numpy as np
+
+from apikin_core.answer import PatternTopic
+from apikin_core.arrays import Floats, IntLists, Ints, Ragged, offsets, strongest_first
+from apikin_core.store.layout import Collection
+from apikin_core.topics.inference import topic_shares
+
+LEAST_SHARE = 0.17  # of an item's words
+_ROWS_AT_ONCE = 2_048  # bounds the memory that their shares take
+
+
+def held_topics(collection: Collection, vectors: Floats) -> IntLists:
+    """For each vector, its strongest topic and then the others that have a fair share."""
+    cells = []
+    for start in range(0, len(vectors), _ROWS_AT_ONCE):
+        shares = topic_shares(collection.topics, vectors[start : start + _ROWS_AT_ONCE])
+        least = shares.max(axis=1, keepdims=True).clip(1e-9, LEAST_SHARE)
+        cells.append(np.flatnonzero(shares >= least) + start * vectors.shape[1])
+    rows, topics = np.divmod(np.concatenate(cells), vectors.shape[1])
+    found = Ragged(offsets(np.bincount(rows, minlength=len(vectors))), topics.astype(np.int32))
+    places, owners, _ = strongest_first(found, vectors[rows, topics], collection.patterns.assign)
+    return Ragged(offsets(np.bincount(owners, minlength=len(vectors))), found.values.take(places))
+
+
+def shared_patterns(collection: Collection, vector: Floats, rows: Ints) -> list[list[PatternTopic]]:
+    """For each row, the topics that it has in common with `vector`, the strongest first."""
+    words = collection.topic_summary.words
+    vectors = np.vstack([vector, collection.topic_vectors.take(rows, axis=0)])
+    held = held_topics(collection, vectors)
+    wanted, *others = (held[n].tolist() for n in range(len(held)))
+    return [[PatternTopic(t, words[t]) for t in wanted if t in topics] for topics in others]
