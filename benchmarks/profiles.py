@@ -102,7 +102,10 @@ class Scan:
 
     def _distances(self, concept: str) -> dict[str, float]:
         a = self._lineage[concept]
-        return {c: math.log2(1 + len(a ^ b) / len(a | b)) for c, b in self._lineage.items()}
+        return {
+            c: 0 if concept in b else math.log2(1 + len(a ^ b) / len(a | b))
+            for c, b in self._lineage.items()
+        }
 
 
 def write_catalogue(folder: Path, items: Sequence[Values], parents: dict[str, str]) -> None:

@@ -115,7 +115,7 @@ def test_an_absent_daemon_is_one_line(cli, absent, command):
 
 @pytest.mark.parametrize(
     "option",
-    ["--json", "--want=a", "--want=a>=1", "--weight=a=b", "--filter=a>1", "--filter=a>=nan"],
+    ["--json", "--want=a", "--want=a>1", "--weight=a=b", "--filter=a>1", "--filter=a>=nan"],
 )
 def test_a_usage_error_exits_with_2(cli, option):
     result = cli("recommend", option)

@@ -78,3 +78,49 @@ def test_a_webhook_comes_first_only_if_events_are_asked_for(shop):
 
 def test_a_toolset_never_has_a_webhook(shop):
     assert "orderShipped" not in passing(shop, strategy="toolset")
+
+
+@pytest.fixture(scope="module")
+def resorts(tmp_path_factory):
+    records = [
+        {"id": "a", "has": ["golf_course", "miniGolfCourse"], "asks": "phoneNumber", "zone": "1-2"},
+        {"id": "b", "has": ["Golf-Course", "miniGolfCourse"], "asks": "Café", "zone": "x"},
+        {"id": "c", "has": ["miniGolfCourse"], "near": "golf course"},
+    ]
+    return engine_of(tmp_path_factory.mktemp("resorts"), records, kinds=(("near", "semantic"),))
+
+
+@pytest.mark.parametrize(
+    ("attribute", "typed", "expected"),
+    [
+        ("has", "golf course", ["a", "b"]),
+        ("has", "golf_course", ["a"]),
+        ("asks", "phone number", ["a"]),
+        ("asks", "cafe", ["b"]),
+        ("near", "GolfCourse", ["c"]),
+    ],
+)
+def test_a_value_is_found_as_it_is_typed(resorts, attribute, typed, expected):
+    assert sorted(ask(resorts, profile={attribute: [typed]}).ids) == expected
+    filters = [Filter(attribute, any_of=[typed])]
+    assert (
+        sorted(ask(resorts, profile={"has": ["miniGolfCourse"]}, filters=filters).ids) == expected
+    )
+
+
+def test_a_hyphen_between_digits_is_not_spacing(resorts):
+    with pytest.raises(QueryError, match="not a known value"):
+        ask(resorts, profile={"zone": ["12"]})
+
+
+def test_values_are_searched_in_all_attributes_with_whole_names_first(resorts):
+    page = resorts.values("", search="golf course")
+    found = [(each.attribute, each.value, each.item_count) for each in page.values]
+    assert set(found[:3]) == {
+        ("has", "golf_course", 1),
+        ("has", "Golf-Course", 1),
+        ("near", "golf course", 1),
+    }
+    assert found[3:] == [("has", "miniGolfCourse", 3)]
+    assert resorts.values("", search="golf course", size=2) == (page.values[:2], 4)
+    assert resorts.values("has", search="golf course").total_size == 3

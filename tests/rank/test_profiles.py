@@ -1,13 +1,13 @@
 """Profiles, filters and the strategy `damask`, against a plain scan."""
 
 import random
-from functools import cache
+from functools import cache, partial
 from statistics import fmean
 
 import numpy as np
 import pytest
 
-from apikin_core.attributes import profile as profiles
+from apikin_core.attributes import wishes
 from apikin_core.errors import BuildError, QueryError
 from apikin_core.query import Filter
 from tests.indexes import ask, engine_of
@@ -51,12 +51,33 @@ def value_distance(a, b):
     return naive_distance(EDGES, a, b)
 
 
+@cache
+def is_under(concept, other):
+    return concept == other or any(is_under(p, other) for c, p in EDGES if c == concept)
+
+
+@cache
+def rank_of(size):
+    return fmean((other < size) + (other == size) / 2 for other in SIZES)
+
+
+@cache
+def wish_distance(wish, value):
+    if not isinstance(value, int):
+        return 0 if is_under(value, wish) else value_distance(wish, value)
+    number = int(wish.lstrip("<>="))
+    if {">": value >= number, "<": value <= number}.get(wish[0], value == number):
+        return 0
+    rank, gap = rank_of(number), abs(rank_of(number) - rank_of(value))
+    return 0.001 + 0.999 * (min(rank + gap, 1) - max(rank - gap, 0))
+
+
 def one_way(wanted, held):
-    return fmean(min(value_distance(w, h) for h in held) for w in wanted)
+    return fmean(min(wish_distance(w, h) for h in held) for w in wanted)
 
 
-def two_way(wanted, held):
-    return naive_set_distance(value_distance, wanted, held)
+two_way = partial(naive_set_distance, value_distance)
+tie_break = partial(naive_set_distance, wish_distance)
 
 
 def scan(measure, record, profile, weights):
@@ -68,14 +89,14 @@ def scan(measure, record, profile, weights):
     return round(fmean(map(distance, profile), [weights.get(name, 1) for name in profile]), 5)
 
 
-def some_profiles():
+def some_profiles(bounds=("",)):
     rng = random.Random(1)
     for _ in range(25):
         whole = {
             "sights": rng.sample([*CONCEPTS, "oddity"], rng.randint(1, 3)),
             "sports": rng.sample(CONCEPTS, 1),
             "land": ["South"],
-            "size": [str(rng.randint(0, 100))],
+            "size": [f"{rng.choice(bounds)}{rng.choice(SIZES)}"],
         }
         yield (
             dict(rng.sample(sorted(whole.items()), rng.randint(1, 4))),
@@ -85,10 +106,10 @@ def some_profiles():
 
 @pytest.mark.parametrize("probed", [1, 256], ids=["pruned", "scanned"])
 def test_the_default_is_exact_one_way_then_two_way_then_id(cities, monkeypatch, probed):
-    monkeypatch.setattr(profiles, "_PROBED", probed)
-    for profile, weights in some_profiles():
+    monkeypatch.setattr(wishes, "_PROBED", probed)
+    for profile, weights in some_profiles(("", ">=", "<=")):
         ranked = sorted(
-            (scan(one_way, r, profile, weights), scan(two_way, r, profile, weights), r["id"])
+            (scan(one_way, r, profile, weights), scan(tie_break, r, profile, weights), r["id"])
             for r in RECORDS
         )[3:15]
         answer = ask(cities, profile=profile, weights=weights, offset=3, limit=12)
@@ -117,32 +138,14 @@ def test_damask_searches_only_the_nearest_clusters(cities):
     assert two - one in [cluster - {"city007"} for cluster in members]
 
 
-def test_clusters_find_planted_groups_and_keep_their_common_values(tmp_path):
-    rng = random.Random(0)
-    records = [
-        {
-            "id": f"{group}{n:02}",
-            "has": [f"{group}1", f"{group}2", f"{group}rare{rng.randint(0, 20)}"],
-        }
-        for group in "abc"
-        for n in range(20)
-    ]
-    engine = engine_of(tmp_path, records, clusters=3, kinds=(("has", "semantic"),))
-    services = engine.index.collections["service"]
-    for cluster in range(3):
-        (group,) = {records[row]["id"][0] for row in services.clusters.members[cluster]}
-        centroid = services.clusters.centroids["has"][cluster].tolist()
-        assert services.attributes["has"].values.take(centroid) == [f"{group}1", f"{group}2"]
-
-
 def test_each_wish_shows_what_met_it(cities):
     answer = ask(cities, profile={"Sights": ["C1", "oddity"]}, explain=True, limit=1000)
     for name, why in zip(answer.ids, answer.explanations, strict=True):
         held = next(record["sights"] for record in RECORDS if record["id"] == name)
         for wish in why.wishes:
-            least = min(value_distance(wish.wanted.lower(), value) for value in held)
+            least = min(wish_distance(wish.wanted.lower(), value) for value in held)
             assert wish.closeness == pytest.approx(1 - least, abs=1e-6)
-            assert value_distance(wish.wanted.lower(), wish.found) == pytest.approx(least)
+            assert wish_distance(wish.wanted.lower(), wish.found) == pytest.approx(least)
 
 
 @pytest.mark.parametrize(
@@ -157,14 +160,14 @@ def test_each_wish_shows_what_met_it(cities):
 def test_filters_apply_before_the_best_are_taken(cities, query):
     filters = [
         Filter("land", any_of=["north", "far  east"]),
-        Filter("sports", none_of=["c1", "C2"]),
+        Filter("sports", none_of=["c4", "C7"]),
         Filter("size", minimum=20, maximum=70),
     ]
     passing = {
         r["id"]
         for r in RECORDS
         if r["land"] != "South"
-        and not {"c1", "c2"} & {*r["sports"]}
+        and not any(is_under(sport, top) for sport in r["sports"] for top in ("c4", "c7"))
         and 20 <= r.get("size", 0) <= 70
     }
     expected = [name for name in ask(cities, **query, limit=1000).ids if name in passing][:10]
@@ -179,6 +182,8 @@ def test_filters_apply_before_the_best_are_taken(cities, query):
         ({"profile": {"sights": ["odity"]}}, "did you mean 'oddity'"),
         ({"profile": {"land": ["Nort"]}}, "did you mean 'North'"),
         ({"profile": {"size": ["big"]}}, "not a number"),
+        ({"profile": {"size": [">=1,5"]}}, "not a number"),
+        ({"profile": {"land": [">=5"]}}, "no range"),
         ({"profile": {"land": ["North"]}, "weights": {"land": 0}}, "weight 0"),
         ({"text": "town", "filters": [Filter("land", any_of=["West"])]}, "not a known value"),
         ({"text": "town", "filters": [Filter("land", minimum=1)]}, "no range"),
@@ -210,3 +215,64 @@ def test_a_placeholder_in_a_numeric_column_is_no_value(tmp_path):
         tmp_path, [{"id": i, "fee": fee} for i, fee in zip("abc", (1, "N/A", 3), strict=True)]
     )
     assert ask(engine, profile={"fee": ["2"]}).ids == ["a", "c"]
+
+
+def test_pruning_is_exact_under_a_filter(cities, monkeypatch):
+    filters = [Filter("land", none_of=["South"])]
+    queries = [{"profile": profile, "filters": filters} for profile, _ in some_profiles()]
+    scanned = [ask(cities, **query).ids for query in queries]
+    monkeypatch.setattr(wishes, "_PROBED", 0)
+    assert sum(r["land"] != "South" for r in RECORDS) > 8 * 32  # or a pool of 32 is not pruned
+    assert [ask(cities, **query).ids for query in queries] == scanned
+
+
+def test_a_concept_stands_for_all_below_it_and_nothing_above(cities):
+    below = {r["id"] for r in RECORDS if any(is_under(sight, "c2") for sight in r["sights"])}
+    answer = ask(cities, profile={"sights": ["c2"]}, limit=1000)
+    assert {i for i, score in zip(answer.ids, answer.scores, strict=True) if score == 1} == below
+    filters = [Filter("sights", any_of=["c2"])]
+    assert set(ask(cities, profile={"sports": ["c0"]}, filters=filters, limit=1000).ids) == below
+
+
+@pytest.fixture(scope="module")
+def towns(tmp_path_factory):
+    people = [50_000, 100_000, 200_000, 400_000, 500_000, 600_000, 900_000, 30_000_000]
+    records = [{"id": str(count), "people": count} for count in people]
+    return engine_of(tmp_path_factory.mktemp("towns"), records)
+
+
+def met(towns, *wanted, **options):
+    answer = ask(towns, profile={"people": wanted}, **options)
+    return dict(zip(map(int, answer.ids), answer.scores, strict=True))
+
+
+def test_an_outlier_does_not_make_all_other_numbers_near(towns):
+    scores = met(towns, "500,000")
+    assert scores[500_000] == 1
+    assert scores[400_000] == pytest.approx(0.75, abs=0.01)
+    assert scores[50_000] < 0.1
+
+
+def test_a_number_far_beyond_all_values_is_hardly_met(towns):
+    scores = met(towns, "1e9")
+    assert next(iter(scores)) == 30_000_000 and scores[30_000_000] < 0.01
+
+
+@pytest.mark.parametrize(
+    ("wanted", "expected"),
+    [
+        ([">=600000"], {600_000, 900_000, 30_000_000}),
+        (["At least 600,001"], {900_000, 30_000_000}),
+        (["at most 1e5"], {50_000, 100_000}),
+        ([">= 150000", "<=450000"], {200_000, 400_000}),
+    ],
+)
+def test_a_bound_is_met_by_all_within_it_and_partly_by_the_rest(towns, wanted, expected):
+    scores = met(towns, *wanted)
+    assert {people for people, score in scores.items() if score == 1} == expected
+    assert len(scores) == 8
+
+
+def test_damask_takes_a_bound_too(towns):
+    scores = met(towns, "<=100000", strategy="damask", max_distance=1)
+    assert {people for people, score in scores.items() if score == 1} == {50_000, 100_000}

@@ -64,8 +64,8 @@ def _number(text: str) -> float:
 
 
 def _wish(text: str) -> tuple[str, list[str]]:
-    attribute, _, values = _split(text, "=")
-    return attribute, _values(values)
+    attribute, operator, operand = _split(text, "=", ">=", "<=")
+    return attribute, _values(operand) if operator == "=" else [operator + operand.strip()]
 
 
 def _weight(text: str) -> tuple[str, float]:
@@ -93,7 +93,7 @@ def _amount(text: str) -> float:
 
 
 ID = Syntax("id", str, "an id")
-WISH = Syntax("attr=value", _wish, "ATTR=VALUE")
+WISH = Syntax("wish", _wish, "ATTR=A|B, ATTR>=NUMBER or ATTR<=NUMBER")
 WEIGHT = Syntax("attr=number", _weight, "ATTR=NUMBER")
 CLAUSE = Syntax("condition", _clause, "ATTR=A|B, ATTR!=A|B, ATTR>=NUMBER or ATTR<=NUMBER")
 AMOUNT = Syntax("number", _amount, "a number of 0 or more")

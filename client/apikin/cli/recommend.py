@@ -27,7 +27,10 @@ from apikin.cli.results import print_results
     help="A description to find the like of. It need not be in the index.",
 )
 @click.option(
-    "--want", type=options.WISH, multiple=True, help="A wish; near values count too. Repeatable."
+    "--want",
+    type=options.WISH,
+    multiple=True,
+    help="'ATTR=A|B', 'ATTR>=N' or 'ATTR<=N'. Near values count too. Repeatable.",
 )
 @click.option(
     "--weight", type=options.WEIGHT, multiple=True, help="How much a wish counts.  [default: 1]"
@@ -70,6 +73,7 @@ def recommend(
     \b
     apikin recommend --text "track a parcel" --level operation
     apikin recommend --file draft.yaml --filter 'price<=20'
+    apikin recommend --want 'inputs=phone number' --want 'latency_ms<=200'
     """
     if not (query["ids"] or query["text"] or query["file"] or want):
         raise click.UsageError("say what to look for, with --id, --text, --file or --want")

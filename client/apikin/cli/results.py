@@ -117,7 +117,8 @@ def _reasons(why: pb.Explanation, wished: bool) -> Iterator[tuple[str, str]]:
     yield "operations", ", ".join(operation.name for operation in why.operations)
     if wished:
         for wish in why.wishes:
-            yield "wish", f"{wish.attribute}={wish.wanted} {_fulfilment(wish)}"
+            equals = "" if wish.wanted.startswith((">=", "<=")) else "="
+            yield "wish", f"{wish.attribute}{equals}{wish.wanted} {_fulfilment(wish)}"
     else:
         yield from _shared_values(why.wishes)
     if len(why.signals) > 1:
@@ -137,5 +138,5 @@ def _shared_values(wishes: Iterable[pb.Explanation.WishMatch]) -> Iterator[tuple
 
 def _fulfilment(wish: pb.Explanation.WishMatch) -> str:
     if wish.closeness == 1:
-        return "met"
-    return f"{wish.closeness:.0%} met by {wish.found}" if wish.found else "not met"
+        return "met" if wish.found.casefold() == wish.wanted.casefold() else f"met by {wish.found}"
+    return f"{min(wish.closeness, 0.99):.0%} met by {wish.found}" if wish.found else "not met"

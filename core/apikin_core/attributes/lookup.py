@@ -1,17 +1,19 @@
 """From the names in a query to attributes and values, with the nearest names for a wrong one."""
 
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, greatest_places, int_lists
+from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, greatest_places, int_lists
 from apikin_core.attributes.distance import meaning_distances, number_distances
+from apikin_core.attributes.listing import Listing, ValuePage, listing_of, search_values
+from apikin_core.attributes.numbers import as_target, rank_distances
 from apikin_core.attributes.suggestions import EXAMPLES, shortlist, suggestion
 from apikin_core.attributes.values import (
     SAFETY,
     SERVICE,
     UNKNOWN,
-    as_number,
     category_key,
     concepts_named,
     find_value,
@@ -38,9 +40,13 @@ class AttributeLookup:
         self._as_written = collection.attributes
         self._attributes = {name_key(name): a for name, a in collection.attributes.items()}
         self._names = Packed.of(collection.attributes)
+        self._listings = {
+            name: cache(partial(listing_of, taxonomy, attribute))
+            for name, attribute in collection.attributes.items()
+        }
         self._distances = {
             name: lru_cache(min(_CACHED_DISTANCES // len(attribute.values), _CACHED_VALUES))(
-                partial(_distances, taxonomy, attribute)
+                partial(_distances, taxonomy, attribute, self._listings[name])
             )
             for name, attribute in collection.attributes.items()
         }
@@ -54,17 +60,38 @@ class AttributeLookup:
             raise QueryError(f"no item has the attribute {name[:80]!r}{hint}")
         return attribute
 
+    def values(self, name: str, search: str, size: int) -> ValuePage:
+        """Searches one attribute's values, or those of all if `name` is empty."""
+        names = [self.attribute(name).name] if name else self._listings
+        listings = [self._listings[each]() for each in names]
+        return search_values(listings, search[:_LONGEST_VALUE], size)
+
     def matching(self, attribute: Attribute, value: str) -> Ints:
-        """The attribute's values that a filter on a written value admits."""
-        return (self.distances(attribute, value) == 0).nonzero()[0]
+        """The attribute's values that a filter on a written value admits: those that meet it."""
+        return (self.wish_distances(attribute, value) == 0).nonzero()[0]
 
     def distances(self, attribute: Attribute, value: str) -> Floats:
-        """From a written value to each of the attribute's values. Callers may not change it."""
-        distances = self._distances[attribute.name](value[:_LONGEST_VALUE])
+        """DAMASK's, from a written value to each of the attribute's. Callers may not change it."""
+        return self._known(attribute, value, as_wish=False)
+
+    def wish_distances(self, attribute: Attribute, value: str) -> Floats:
+        """The same, but a concept is met by all below it, and numbers are compared by rank."""
+        return self._known(attribute, value, as_wish=True)
+
+    def _known(self, attribute: Attribute, value: str, *, as_wish: bool) -> Floats:
+        distances = self._distances[attribute.name](value[:_LONGEST_VALUE], as_wish)
         if distances is not None:
             return distances
         if attribute.kind == "numeric":
-            raise QueryError(f"{attribute.name} is numeric, and {value[:80]!r} is not a number")
+            raise QueryError(
+                f"{attribute.name} is numeric, and {value[:80]!r} is not a number: "
+                "write one as 20, >=20 or <=20"
+            )
+        if (target := as_target(value[:_LONGEST_VALUE])) and target.is_bound:
+            raise QueryError(
+                f"{attribute.name} is {attribute.kind}, so it has no range: "
+                f"name its values, or build with --kind {attribute.name}=numeric"
+            )
         wrong, sizes = short_name(value), attribute.holders.sizes()[1:]
         commonest = greatest_places(sizes.astype(np.float32), EXAMPLES)
         commonest = commonest[(-sizes[commonest]).argsort(kind="stable")] + 1
@@ -76,23 +103,51 @@ class AttributeLookup:
         raise QueryError(f"{value[:80]!r} is not a known value of {attribute.name}{hint}")
 
 
-def _distances(taxonomy: Taxonomy, attribute: Attribute, value: str) -> Floats | None:
+def _distances(
+    taxonomy: Taxonomy,
+    attribute: Attribute,
+    listing: Callable[[], Listing],
+    value: str,
+    as_wish: bool,
+) -> Floats | None:
     """From a written value to each of the attribute's values, or None if it is unknown."""
     if attribute.kind == "numeric":
-        if (number := as_number(value)) is None:
+        if (target := as_target(value)) is None:
             return None
-        return number_distances(attribute, np.array([number]), attribute.numbers).ravel()
-    if attribute.kind == "semantic":
+        if as_wish:
+            distances = rank_distances(attribute, target.number)
+        else:
+            distances = number_distances(attribute, np.array([target.number]), attribute.numbers)[0]
+        distances[target.met_by(attribute.numbers)] = 0
+    elif attribute.kind == "semantic":
         if not len(concepts := concepts_named(taxonomy, value)):
             return None
         wanted = int_lists([concepts.tolist()])
-        return meaning_distances(taxonomy, wanted, attribute.concepts).ravel()
-    distances = np.ones(len(attribute.values), np.float32)
-    if found := find_value(attribute, value):
+        distances = meaning_distances(taxonomy, wanted, attribute.concepts)[0]
+        if as_wish:
+            distances[_at_or_below(taxonomy, concepts, attribute)] = 0
+    else:
+        found = _categories(attribute, listing, value)
+        if not (len(found) or _is_standard_value(attribute, value)):
+            return None
+        distances = np.ones(len(attribute.values), np.float32)
         distances[found] = 0
-    elif not _is_standard_value(attribute, value):
-        return None
     return distances
+
+
+def _at_or_below(taxonomy: Taxonomy, concepts: Ints, attribute: Attribute) -> Mask:
+    """For each of the attribute's values, whether it names one of the concepts or a descendant."""
+    above = taxonomy.ancestors.take(attribute.concepts.values)
+    firsts = above.starts.take(attribute.concepts.starts[:-1])
+    return np.logical_or.reduceat(np.isin(above.values, concepts), firsts)
+
+
+def _categories(attribute: Attribute, listing: Callable[[], Listing], value: str) -> Ints:
+    """The value so written or, failing that, all that differ from it only in spacing."""
+    if found := find_value(attribute, value):
+        return np.array([found])
+    is_name = any(map(str.isalpha, value))  # -1 is not 1, nor is 1-2 12
+    return listing().named(value) + 1 if is_name else NO_ROWS
 
 
 def _is_standard_value(attribute: Attribute, value: str) -> bool:

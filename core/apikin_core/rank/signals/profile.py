@@ -6,13 +6,13 @@ import numpy as np
 
 from apikin_core.answer import Explanation
 from apikin_core.arrays import Floats, Ints, Mask
-from apikin_core.attributes.profile import Profile
+from apikin_core.attributes.wishes import WishProfile
 from apikin_core.rank.request import Request
 from apikin_core.rank.signals import Signal
 
 
 class Wishes(Signal):
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: WishProfile) -> None:
         self._profile = profile
 
     def candidates(self, count: int, admitted: Mask | None) -> Ints:

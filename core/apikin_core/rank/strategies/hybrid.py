@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, best_first
-from apikin_core.attributes.profile import Profile
+from apikin_core.attributes.wishes import WishProfile
 from apikin_core.query import DEFAULT_STRATEGY
 from apikin_core.rank import weights
 from apikin_core.rank.candidates import candidates
@@ -62,7 +62,7 @@ class Hybrid(Strategy):
             evidence += [Evidence("same job", weights.SAME_JOB, same_job)] if same_job else []
         pool: Callable[[int], Pool] | None = None
         if any(query.profile.values()):
-            profile = Profile(self._lookup, query.profile, query.weights)
+            profile = WishProfile(self._lookup, query.profile, query.weights)
             evidence.append(Evidence("profile", weights.PROFILE, Wishes(profile)))
             if not (text or has_items or request.unlike):
                 pool = partial(_exact_pool, profile, request)
@@ -115,7 +115,7 @@ def _stored_pool(page: tuple[Ints, Floats], live: Callable[[int], Pool], size: i
     return Pool(*page, complete=False) if size == FIRST_POOL else live(size)
 
 
-def _exact_pool(profile: Profile, request: Request, size: int) -> Pool:
+def _exact_pool(profile: WishProfile, request: Request, size: int) -> Pool:
     """A profile alone: one way from wishes to item, with the two-way distance breaking ties.
 
     DAMASK's two-way distance punishes an item for what nobody asked about, and its clusters lose
