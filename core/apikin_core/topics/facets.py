@@ -21,7 +21,7 @@ from apikin_core.topics.mfi import paths
 
 _COMMON_ON_PATH = 0.3  # of a stored pattern's members, that must have a topic for it to stay
 _LEAST_MEMBERS = 2
-_LEAST_SUPPORT = 0.5  # times minsup, which counts weak topics too
+_LEAST_SUPPORT = 1 / 8  # times the root of the number of items
 _LONGEST_VALUE = 200  # characters
 _EXAMPLES = 3
 _KINDS = {
@@ -135,7 +135,7 @@ class Facets:
     @cached_property
     def patterns(self) -> Facet:
         """The largest first. Last come the topics that are joined with no other, each by itself."""
-        least = max(_LEAST_MEMBERS, self._collection.patterns.minsup * _LEAST_SUPPORT)
+        least = max(_LEAST_MEMBERS, self._collection.size**0.5 * _LEAST_SUPPORT)
         found = self._with_members(self._joint_topics(), least)
         alone = set(range(len(self._holders))).difference(*found)
         found |= self._with_members({(topic,) for topic in alone}, least)
@@ -177,11 +177,12 @@ class Facets:
         return found
 
     def _joint_topics(self) -> set[_TopicSet]:
-        """For each path of the tree, the topics that are common on it, if there are several."""
+        """For each path of the tree, its two commonest topics, and all that are common on it."""
         found = set()
         for rows in paths(self._collection.patterns.tree):
             counts = np.bincount(self._held.take(rows).values)
             found.add(tuple(np.flatnonzero(counts >= _COMMON_ON_PATH * len(rows)).tolist()))
+            found.add(tuple(sorted(np.argsort(-counts, kind="stable")[:2].tolist())))
         return {topics for topics in found if len(topics) > 1}
 
     @cached_property

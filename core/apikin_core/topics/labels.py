@@ -20,8 +20,8 @@ _PLUMBING = frozenset(
         stem,
         """
         add amz api arn com count create data default delete desc description empty entity etag
-        fetch field get guid http https id ids info io item json key kind list ltd maxresults meta
-        method name new next nextlink nexttoken number object odata operation page pagesize
+        expand fetch field get guid http https id ids info io item json key kind list ltd maxresults
+        meta method name new next nextlink nexttoken number object odata operation page pagesize
         parameter patch post properties put readonly ref remove request resource response result
         return sid set size skip slug string total type uid update uri url uuid value www xml
         """.split(),  # noqa: SIM905

@@ -7,16 +7,20 @@ from apikin_core.arrays import Floats, IntLists, Ints, Ragged, offsets, stronges
 from apikin_core.store.layout import Collection
 from apikin_core.topics.inference import topic_shares
 
-LEAST_SHARE = 0.17  # of an item's words
+_LEAST_OF_STRONGEST = 1 / 3
+# A topic must also have one of these shares, so that a vague item has only its strongest.
+_AMPLE_SHARE = 0.17
+_AMPLE_OF_EVEN = 2.5  # times the share that it would have if all were equal
 _ROWS_AT_ONCE = 2_048  # bounds the memory that their shares take
 
 
 def held_topics(collection: Collection, vectors: Floats) -> IntLists:
     """For each vector, its strongest topic and then the others that have a fair share."""
-    cells = []
+    cells, floor = [], min(_AMPLE_SHARE, _AMPLE_OF_EVEN / vectors.shape[1])
     for start in range(0, len(vectors), _ROWS_AT_ONCE):
         shares = topic_shares(collection.topics, vectors[start : start + _ROWS_AT_ONCE])
-        least = shares.max(axis=1, keepdims=True).clip(1e-9, LEAST_SHARE)
+        strongest = shares.max(axis=1, keepdims=True).clip(1e-9)
+        least = np.minimum(np.maximum(strongest * _LEAST_OF_STRONGEST, floor), strongest)
         cells.append(np.flatnonzero(shares >= least) + start * vectors.shape[1])
     rows, topics = np.divmod(np.concatenate(cells), vectors.shape[1])
     found = Ragged(offsets(np.bincount(rows, minlength=len(vectors))), topics.astype(np.int32))
