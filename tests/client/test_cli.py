@@ -123,13 +123,21 @@ def test_a_usage_error_exits_with_2(cli, option):
     assert "ATTR" in result.stderr or "say what to look for" in result.stderr
 
 
+def test_a_topics_number_lists_one_level_and_its_word_both(cli):
+    topic = json.loads(cli("get", "refunds", "--json").stdout)["topics"][0]
+    by_number = cli("list", "--filter", f"topic={topic}").stdout
+    assert "refunds\t" in by_number and "#" not in by_number
+    assert "#POST /payments" in cli("list", "--filter", "topic=payments").stdout
+    assert "isbn" not in cli("get", "refunds").stdout
+
+
 def test_info_shows_topics_and_patterns(cli):
     index = Parse(cli("info", "--json").stdout, pb.Index())
     services, shown = index.collections[0], cli("info").stdout
     assert index.generation in shown
     assert f"{services.item_count} services" in shown
     assert all(", ".join(topic.words[:3]) in shown for topic in services.topics)
-    assert "Pattern of topics" in shown
+    assert services.patterns[0].label in shown.partition("\nPattern")[2]
 
 
 def test_info_shows_attributes(cli, monkeypatch):

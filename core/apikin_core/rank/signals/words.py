@@ -11,7 +11,7 @@ from apikin_core.rank.signals import FIRST_POOL, Features, Signal
 from apikin_core.search.postings import TermSearch
 from apikin_core.search.terms import Term
 from apikin_core.store.layout import Index, Postings
-from apikin_core.topics.vectors import shared_patterns
+from apikin_core.topics.membership import shared_patterns
 
 _CLAUSE_LEVELLING = 0.7  # 1 would make every clause's best item score the same
 _LEAST_CLAUSE_SHARE = 0.15  # a clause that matches next to nothing is raised no further
