@@ -34,10 +34,11 @@ class Settings:
         return None if self.encoder in (None, MINILM, NO_ENCODER) else Path(str(self.encoder))
 
     def topic_count(self, items: int) -> int:
-        return self.topics or max(2, min(96, round(0.75 * math.sqrt(items))))
+        """A short text needs 32 topics to tell items apart, if there are six items for each."""
+        return self.topics or max(2, min(32, items // 6), min(96, round(0.75 * math.sqrt(items))))
 
     def min_support(self, items: int) -> int:
-        return self.minsup or max(1, math.isqrt(items) // 4)
+        return self.minsup or max(1, min(100, math.isqrt(2 * items)))
 
     def cluster_count(self, items: int) -> int:
         return self.clusters or min(400, round(math.sqrt(items)))

@@ -6,7 +6,18 @@ import pytest
 from apikin_core.topics.vectors import infer_vector
 from tests.indexes import engine_of
 
-STEMS = ["ka", "lo", "mi", "nu", "po", "ru"]  # each topic's words start with its stem
+STEMS = [
+    "ka",
+    "lo",
+    "mi",
+    "nu",
+    "po",
+    "ru",
+    "sa",
+    "te",
+    "vi",
+    "zo",
+]  # each topic's words start with its stem
 TOGETHER, APART = (0, 1), (2, 3)
 
 
@@ -14,13 +25,13 @@ TOGETHER, APART = (0, 1), (2, 3)
 def records():
     random = np.random.default_rng(1)
     covariance = np.eye(len(STEMS))
-    covariance[TOGETHER] = covariance[TOGETHER[::-1]] = 0.85
-    covariance[APART] = covariance[APART[::-1]] = -0.85
-    shares = np.exp(random.multivariate_normal(np.zeros(len(STEMS)), 3 * covariance, 600))
+    covariance[TOGETHER] = covariance[TOGETHER[::-1]] = 0.6
+    covariance[APART] = covariance[APART[::-1]] = -0.6
+    shares = np.exp(random.multivariate_normal(np.zeros(len(STEMS)), 2 * covariance, 1_000))
     endings = [a + b for a in "bdfgk" for b in ("ax", "ox", "ux", "ap", "op", "up")]
     return [
         {
-            "id": f"{row:03}",
+            "id": f"{row:04}",
             "name": "service",
             "description": " ".join(
                 STEMS[topic] + random.choice(endings)
@@ -37,20 +48,19 @@ def planted(collection):
 
 
 def test_ctm_recovers_planted_topics_and_correlations(records, tmp_path):
-    collection = engine_of(tmp_path, records, topics=6).index.collections["service"]
+    collection = engine_of(tmp_path, records, topics=10).index.collections["service"]
     found = planted(collection)
-    assert sorted(map(sorted, found)) == [[0], [1], [2], [3], [4], [5]]
-    order = [found.index({topic}) for topic in range(6)]
-    for matrix in np.linalg.inv(collection.topics.precision), collection.topic_summary.correlations:
-        relations = matrix[np.ix_(order, order)]
-        between = relations[np.triu_indices(6, 1)]
-        assert relations[TOGETHER] == between.max() > 0
-        assert relations[APART] == between.min() < 0
+    assert sorted(map(sorted, found)) == [[topic] for topic in range(10)]
+    order = [found.index({topic}) for topic in range(10)]
+    truth = np.eye(10)
+    truth[TOGETHER], truth[APART] = 0.6, -0.6
+    shown = collection.topic_summary.correlations[np.ix_(order, order)]
+    np.testing.assert_allclose(np.triu(shown), truth, atol=0.15)
 
 
 @pytest.mark.parametrize("model", ["ctm", "lda"])
 def test_inference_gives_the_stored_vector(records, tmp_path, model):
-    engine = engine_of(tmp_path, records[:150], topics=6, topic_model=model)
+    engine = engine_of(tmp_path, records[:150], topics=10, topic_model=model)
     collection = engine.index.collections["service"]
     assert sum(len(topics) == 1 for topics in planted(collection)) >= 3
     for row in range(0, 150, 10):

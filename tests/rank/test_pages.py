@@ -111,7 +111,7 @@ def test_explaining_changes_no_result_and_shares_add_up_to_one(large, query):
 
 def test_a_seed_shares_a_pattern_named_by_its_own_theme(large):
     why = ask(large, ids=["item0203"], explain=True).explanations[0]
-    assert {"words", "topics"} <= set(why.signals)
+    assert "words" in why.signals
     assert {word for topic in why.pattern for word in topic.words} & set(THEMES[3])
 
 

@@ -9,10 +9,9 @@ from apikin_core.arrays import unit_length
 from apikin_core.attributes.values import SIGNATURE, attributes_of
 from apikin_core.names import name_key
 from apikin_core.rank import weights
-from apikin_core.rank.request import Drafts, draft_text
+from apikin_core.rank.request import Drafts
 from apikin_core.rank.signals import Evidence, Signal, meaning
 from apikin_core.rank.signals.signature import Side, Signature
-from apikin_core.rank.signals.topics import SharedTopics
 from apikin_core.rank.signals.words import Words
 from apikin_core.search.terms import Term, Terms, merged
 from apikin_core.search.vectors import stored_vector
@@ -22,7 +21,6 @@ from apikin_core.text.encoder import Encoder
 from apikin_core.text.fields import fields_of
 from apikin_core.text.passages import passage_of
 from apikin_core.text.weighting import KEYWORDS
-from apikin_core.topics.vectors import combined, infer_vector
 
 _DRAFTS_ENCODED = 16  # of a file's operations
 _KEYWORD_BUDGET = 2  # several items together get this many times one item's keywords
@@ -42,18 +40,15 @@ class Likeness:
         self._taxonomy = taxonomy
         self._named = [a for a in collection.attributes.values() if len(a.name_words)]
         self._semantic = [attribute for attribute in self._named if attribute.kind == "semantic"]
-        sizes = weights.TOPIC_RAMP_ITEMS
-        self._topic_share = min(max(collection.size - sizes.start, 0) / len(sizes), 1)
 
     def gather(self, seeds: Sequence[int], drafts: Drafts = ()) -> list[Evidence]:
         """Likeness to all of them, taken together."""
         signals = {
             "words": self._keywords(seeds, drafts),
             "signature": self._signature(seeds, drafts),
-            "topics": self._topic_share and self._topics(seeds, drafts),
             "meaning": self._meaning(seeds, drafts),
         }
-        weight = {**weights.LIKENESS, "topics": weights.LIKENESS["topics"] * self._topic_share}
+        weight = weights.LIKENESS
         # Words count in the total even if the index has none of them, which lowers every score.
         total = sum(weight[name] for name, signal in signals.items() if signal or name == "words")
         return [
@@ -61,7 +56,7 @@ class Likeness:
                 name,
                 weight[name] * weights.LIKENESS_TOTAL / total,
                 signal,
-                fallback=name in ("topics", "meaning"),
+                fallback=name == "meaning",
             )
             for name, signal in signals.items()
             if signal and weight[name]
@@ -98,14 +93,6 @@ class Likeness:
                 sides.append(Side(self._taxonomy, attribute, wanted))
         signature = [side for side in sides if side.attribute.name in SIGNATURE]
         return Signature(signature or sides) if sides else None
-
-    def _topics(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
-        collection = self._collection
-        vectors = [collection.topic_vectors[seed] for seed in seeds]
-        if drafts:
-            vectors.append(infer_vector(collection, draft_text(drafts)))
-        vector = combined(vectors)
-        return SharedTopics(collection, vector, seeds) if vector.any() else None
 
     def _meaning(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
         stored = self._collection.sentence_vectors

@@ -12,9 +12,9 @@ from apikin_core.arrays import Floats, IntLists, Ints, strongest_first, unit_len
 from apikin_core.store.layout import Topics
 
 MAX_TERMS = 64  # a document is its weightiest terms
-DOCUMENT_MASS = 12.0  # words that each document counts as: less is smoother, more is peaked
-INFERENCE_STEPS = 5
-SMOOTHING = 1.0  # the weight of softmax(λ) in a topic vector, beside 1 for the words
+# For a topic vector: the words that a document counts as, and the steps of inference.
+TEMPERED = 1.0, 2
+UNTEMPERED = 12.0, 5
 
 
 class Documents(NamedTuple):
@@ -30,7 +30,10 @@ class Posterior(NamedTuple):
 
 
 def documents_of(slots: Ints, rarity: Floats, terms: IntLists, counts: Floats) -> Documents:
-    """Weight each document's ascending terms by tf · log(n / nⱼ), and keep the weightiest."""
+    """Weight each document's ascending terms by tf · log(n / nⱼ), and keep the weightiest.
+
+    The weights add up to the number of terms kept, since a repeated word is little new evidence.
+    """
     term_slots = slots.take(terms.values)
     weights = counts * rarity.take(terms.values) * (term_slots >= 0)
     order, *places = strongest_first(terms, weights, MAX_TERMS)
@@ -39,24 +42,37 @@ def documents_of(slots: Ints, rarity: Floats, terms: IntLists, counts: Floats) -
     padded_slots, padded_weights = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
     padded_slots[cells], padded_weights[cells] = term_slots.take(order), weights.take(order)
     totals = np.maximum(padded_weights.sum(axis=1, keepdims=True), 1e-12)
-    return Documents(padded_slots, padded_weights * (DOCUMENT_MASS / totals))
+    kept = (padded_weights > 0).sum(axis=1, keepdims=True, dtype=np.float32)
+    return Documents(padded_slots, padded_weights * (kept / totals))
 
 
 def topic_vectors(topics: Topics, documents: Documents) -> Floats:
-    """The share of each document's words that each topic explains, scaled to unit length.
+    """The root of the share of each document's words that each topic explains: unit vectors.
 
-    These shares separate near items better than softmax(λ), which the prior flattens. That is
-    mixed in, so that topics with no words of their own are ordered by correlation.
+    A document's full posterior is so peaked that near items cannot be told apart. Tempering its
+    likelihood keeps an ambiguous word in all of its topics, and roots let the lesser ones count.
     """
-    if topics.model == "lda":
-        shares = _dirichlet_shares(topics, documents)
-    else:
-        start = prior_posterior(topics, len(documents.slots))
-        shares = np.exp(update_posterior(topics, documents, start, INFERENCE_STEPS).mean)
+    mass, steps = TEMPERED if topics.tempered else UNTEMPERED
+    totals = np.maximum(documents.weights.sum(axis=1, keepdims=True), 1e-12)
+    weights = documents.weights * (mass / totals)
     words = topics.word_given_topic.take(documents.slots, axis=0)
-    counts = _topic_counts(words, documents.weights, shares)
-    smoothing = SMOOTHING * counts.sum(axis=1, keepdims=True) / shares.sum(axis=1, keepdims=True)
-    return unit_length(counts + smoothing * shares)
+    if topics.model == "lda":
+        shares = _dirichlet_shares(topics, words, weights, steps)
+    else:
+        start = prior_posterior(topics, len(weights))
+        shares = np.exp(update_posterior(topics, words, weights, start, steps).mean)
+    counts = _topic_counts(words, weights, shares)
+    if topics.tempered:
+        return unit_length(np.sqrt(counts))
+    scale = counts.sum(axis=1, keepdims=True) / shares.sum(axis=1, keepdims=True)
+    return unit_length(counts + scale * shares)
+
+
+def topic_shares(topics: Topics, vectors: Floats) -> Floats:
+    """Topic vectors as shares that add up to 1. Zero stays zero."""
+    parts = vectors * vectors if topics.tempered else vectors
+    shares: Floats = parts / np.maximum(parts.sum(axis=-1, keepdims=True), 1e-12)
+    return shares
 
 
 def assigned_topics(vectors: Floats, assign: int) -> Ints:
@@ -70,18 +86,21 @@ def prior_posterior(topics: Topics, count: int) -> Posterior:
 
 
 def update_posterior(
-    topics: Topics, documents: Documents, start: Posterior, steps: int
+    topics: Topics, words: Floats, weights: Floats, start: Posterior, steps: int
 ) -> Posterior:
-    """Coordinate ascent on the variational bound, for all documents at once."""
-    words = topics.word_given_topic.take(documents.slots, axis=0)
+    """Coordinate ascent on the variational bound, for all documents at once.
+
+    `words` is documents × terms × topics: each term's row of `word_given_topic`.
+    """
+    mass = weights.sum(axis=1, keepdims=True)
     own_precision = topics.precision.diagonal()
     # A diagonal that bounds the precision matrix from above keeps simultaneous steps stable.
     stiffness = np.abs(topics.precision).sum(axis=1) / 2 + own_precision / 2
     mean, variance = start
     for _ in range(steps):
-        observed = _topic_counts(words, documents.weights, np.exp(mean))
+        observed = _topic_counts(words, weights, np.exp(mean))
         expected = np.exp(mean + variance / 2)
-        expected *= DOCUMENT_MASS / expected.sum(axis=1, keepdims=True)
+        expected *= mass / expected.sum(axis=1, keepdims=True)
         gradient = observed - expected - (mean - topics.prior) @ topics.precision
         mean = mean + gradient / ((observed + expected) / 2 + stiffness)
         variance = 1 / (expected + own_precision)
@@ -95,10 +114,9 @@ def _topic_counts(words: Floats, weights: Floats, shares: Floats) -> Floats:
     return counts
 
 
-def _dirichlet_shares(topics: Topics, documents: Documents) -> Floats:
+def _dirichlet_shares(topics: Topics, words: Floats, weights: Floats, steps: int) -> Floats:
     """LDA's shares by EM from the prior. gensim's own inference starts at random."""
-    words = topics.word_given_topic.take(documents.slots, axis=0)
     shares: Floats = np.tile(topics.prior, (len(words), 1))
-    for _ in range(INFERENCE_STEPS):
-        shares = topics.prior + _topic_counts(words, documents.weights, shares)
+    for _ in range(steps):
+        shares = topics.prior + _topic_counts(words, weights, shares)
     return shares

@@ -1,5 +1,5 @@
-// Which topics go together. Correlations are judged against each other and not against zero:
-// shares compete, so with few topics all are negative, and with many all are small.
+// Which topics go together. A CTM's own correlations have a median of about 0. Those of LDA and of
+// older indexes are measured on shares, which compete, so each is judged against its topic's median.
 
 const LINKS_EACH = 2;
 

@@ -22,11 +22,11 @@ from apikin_core.topics.inference import Documents, Posterior, prior_posterior, 
 MAX_ROUNDS = 40
 TOLERANCE = 1e-3  # converged when a round gains less than this share of the log-likelihood
 STEPS_PER_ROUND = 3
+POLISH_STEPS = 10
 START_ITERATIONS = 30
 START_DOCUMENTS = 2_048
 WORD_SMOOTHING = 0.005  # pseudo-count of each word in each topic
-PRIOR_VARIANCE = 0.25
-SHRINKAGE = 0.8  # the weight of PRIOR_VARIANCE · I in Σ, which keeps topic mixtures smooth
+PRIOR_DOCUMENTS = 1  # for each topic: what the inverse-Wishart prior on Σ, the identity, counts as
 
 
 class _Expectation(NamedTuple):
@@ -41,7 +41,8 @@ def train_ctm(documents: Documents, slots: Ints, count: int, seed: int, stages: 
         slots=slots,
         word_given_topic=_normalised(_start(as_matrix(documents, slots.max() + 1), count, seed)),
         prior=np.zeros(count, np.float32),
-        precision=np.eye(count, dtype=np.float32) / PRIOR_VARIANCE,
+        precision=np.eye(count, dtype=np.float32),
+        tempered=True,
     )
     blocks = split(documents)
     posteriors = [prior_posterior(topics, len(block.slots)) for block in blocks]
@@ -58,6 +59,20 @@ def train_ctm(documents: Documents, slots: Ints, count: int, seed: int, stages: 
         previous = likelihood
     stages.progress("Training topics", MAX_ROUNDS, MAX_ROUNDS)
     return topics
+
+
+def topic_covariance(topics: Topics) -> Floats:
+    """The model's Σ, in the form in which each topic's median covariance with the others is 0.
+
+    Σᵢⱼ + aᵢ + aⱼ is the same model for any a, since shares add up to 1. Median polish picks a.
+    """
+    covariance: Floats = np.linalg.inv(topics.precision.astype(np.float64))
+    count = len(covariance)
+    others = ~np.eye(count, dtype=np.bool_)
+    for _ in range(POLISH_STEPS):
+        halves = np.median(covariance[others].reshape(count, -1), axis=1) / 2
+        covariance -= np.add.outer(halves, halves)
+    return covariance
 
 
 def _start(matrix: sparse.csr_array, count: int, seed: int) -> Floats:
@@ -85,10 +100,11 @@ def _start(matrix: sparse.csr_array, count: int, seed: int) -> Floats:
 
 def _expect(topics: Topics, task: tuple[Documents, Posterior]) -> _Expectation:
     documents, start = task
-    posterior = update_posterior(topics, documents, start, STEPS_PER_ROUND)
+    words = topics.word_given_topic.take(documents.slots, axis=0)
+    posterior = update_posterior(topics, words, documents.weights, start, STEPS_PER_ROUND)
     shares = np.exp(posterior.mean)
     shares /= shares.sum(axis=1, keepdims=True)
-    likelihoods = np.matvec(topics.word_given_topic.take(documents.slots, axis=0), shares)
+    likelihoods = np.matvec(words, shares)
     ratios = Documents(documents.slots, documents.weights / likelihoods)
     counts = as_matrix(ratios, len(topics.word_given_topic)).T @ shares * topics.word_given_topic
     return _Expectation(posterior, counts, float((documents.weights * np.log(likelihoods)).sum()))
@@ -97,15 +113,34 @@ def _expect(topics: Topics, task: tuple[Documents, Posterior]) -> _Expectation:
 def _maximise(topics: Topics, expectations: list[_Expectation]) -> Topics:
     means = np.concatenate([e.posterior.mean for e in expectations]).astype(np.float64)
     variances = np.concatenate([e.posterior.variance for e in expectations])
-    centred = means - means.mean(axis=0)
-    covariance = centred.T @ centred / len(means) + np.diag(variances.mean(axis=0))
-    covariance = (1 - SHRINKAGE) * covariance + SHRINKAGE * PRIOR_VARIANCE * np.eye(len(covariance))
     return replace(
         topics,
         word_given_topic=_normalised(np.sum([e.word_counts for e in expectations], axis=0)),
         prior=(means.mean(axis=0) - means.mean()).astype(np.float32),
-        precision=np.linalg.inv(covariance).astype(np.float32),
+        precision=np.linalg.inv(_covariance(topics.precision, means, variances)).astype(np.float32),
     )
+
+
+def _covariance(precision: Floats, means: Floats, variances: Floats) -> Floats:
+    """Σ from the documents' posteriors, under a prior whose weight fades as they grow in number.
+
+    Adding only diag ν² to the scatter of λ would wash out the correlations of the topics that a
+    document says little about. So the posteriors share one full covariance: the inverse of the
+    precision plus the softmax's curvature in a typical document, which ν² gives.
+    """
+    size, count = means.shape
+    typical = 1 / variances.mean(axis=0, dtype=np.float64) - precision.diagonal()
+    typical = np.maximum(typical, 1e-9)  # rounding may leave an unused topic's below 0
+    curvature = np.diag(typical) - np.outer(typical, typical) / typical.sum()
+    centred, contrasts = means - means.mean(axis=0), np.eye(count) - 1 / count
+    scatter = centred.T @ centred + size * np.linalg.inv(precision + curvature)
+    # Adding one number to all of η changes no share, so the variance in that direction would
+    # drift. It is set to the mean of the others'.
+    scatter = contrasts @ scatter @ contrasts
+    scatter += scatter.trace() / (count * (count - 1))
+    prior = PRIOR_DOCUMENTS * count
+    covariance: Floats = (scatter + prior * np.eye(count)) / (size + prior)
+    return covariance
 
 
 def _normalised(word_counts: Floats) -> Floats:

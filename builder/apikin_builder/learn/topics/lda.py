@@ -32,4 +32,5 @@ def train_lda(documents: Documents, slots: Ints, count: int, seed: int, stages: 
         word_given_topic=np.ascontiguousarray(model.get_topics().T, np.float32),
         prior=model.alpha.astype(np.float32),
         precision=np.empty((0, 0), np.float32),
+        tempered=True,
     )

@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from apikin_builder.learn.topics.ctm import train_ctm
+from apikin_builder.learn.topics.ctm import topic_covariance, train_ctm
 from apikin_builder.parallel.stages import Stages
 from apikin_builder.settings import Settings
 from apikin_core.arrays import Floats, Ints, Mask, Ragged
 from apikin_core.store.layout import Topics, TopicSummary
 from apikin_core.store.packed import Packed
-from apikin_core.topics.inference import Documents, documents_of, topic_vectors
+from apikin_core.topics.inference import Documents, documents_of, topic_shares, topic_vectors
 
 MAX_TRAINING_DOCUMENTS = 12_288  # a sample trains as good a model as the whole
 MAX_MODELLED_TERMS = 12_000
@@ -54,23 +54,25 @@ def summarise_topics(topics: Topics, vectors: Floats, words: Packed) -> TopicSum
     modelled = np.flatnonzero(topics.slots >= 0)
     probabilities = topics.word_given_topic[: len(modelled)]
     best = np.argsort(-probabilities, axis=0, kind="stable")[:TOP_WORDS].T
-    totals = vectors.T @ (1 / np.maximum(vectors.sum(axis=1), 1e-12))
-    # Measured on the items: the CTM's own Σ is shrunk towards the identity.
-    covariance = vectors.T @ vectors - np.outer(vectors.sum(axis=0), vectors.mean(axis=0))
+    shares = topic_shares(topics, vectors)
+    totals = shares.sum(axis=0)
+    if topics.model == "lda":  # which has no covariance of its own
+        covariance = shares.T @ shares - np.outer(totals, totals / len(shares))
+    else:
+        covariance = topic_covariance(topics)
     spread = np.sqrt(np.maximum(covariance.diagonal(), 1e-12))
     return TopicSummary(
         words=list(map(words.take, modelled[best].tolist())),
         shares=totals / max(totals.sum(), 1e-12),
-        correlations=(covariance / np.outer(spread, spread)).astype(np.float32),
+        correlations=(covariance / np.outer(spread, spread)).clip(-1, 1).astype(np.float32),
     )
 
 
 def _slots(sample: sparse.csr_array, eligible: Mask) -> Ints:
-    """Numbers the commonest eligible terms. A term of only one item relates no two items."""
+    """Numbers the commonest eligible terms. Even a term of one item leads a text to its topic."""
     holders = np.bincount(sample.indices, minlength=len(eligible)) * eligible
     commonest = np.argsort(-holders, kind="stable")[:MAX_MODELLED_TERMS]
-    least = 2 if sample.shape[0] > 100 else 1
-    modelled = np.sort(commonest[holders[commonest] >= least])
+    modelled = np.sort(commonest[holders[commonest] > 0])
     slots = np.full(len(eligible), -1, np.int32)
     slots[modelled] = np.arange(len(modelled))
     return slots

@@ -1,4 +1,4 @@
-"""Strategy `topic-mfi`: Naïm, Aznag, Durand and Quafafou's method, exactly.
+"""Strategy `topic-mfi`: Naïm, Aznag, Durand and Quafafou's method.
 
 Candidates are the items that share a semantic pattern with the query. They rank by the cosine of
 topic vectors. Several seeds, or seeds with a text or a file, intersect.
@@ -16,7 +16,8 @@ from apikin_core.store.layout import Patterns
 from apikin_core.text.analyzer import tokens
 from apikin_core.topics.inference import assigned_topics
 from apikin_core.topics.mfi import companions, patterns_within
-from apikin_core.topics.vectors import combined, shared_patterns
+from apikin_core.topics.membership import shared_patterns
+from apikin_core.topics.vectors import combined
 
 
 class TopicMfi(Strategy):

@@ -1,0 +1,1 @@
+"""Measures the topic model, and the strategy `topic-mfi`."""
