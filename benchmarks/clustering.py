@@ -39,9 +39,9 @@ def cost(run: Callable[[], object]) -> str:
 
 def clustering_cost(collection: Collection, taxonomy: Taxonomy) -> str:
     count = Settings().cluster_count(collection.size)
-    run = partial(build_clusters, collection.attributes, taxonomy, count, 0, lambda *_: None)
-    run()  # the compiler's memory is not clustering's
-    return cost(run)
+    run = partial(build_clusters, collection.attributes, taxonomy, seed=0, progress=lambda *_: None)
+    run(count=1)  # the compiler's memory is not clustering's
+    return cost(partial(run, count=count))
 
 
 def catalogues() -> Iterator[tuple[str, int, list[list[int]]]]:

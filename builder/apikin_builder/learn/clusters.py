@@ -16,6 +16,7 @@ CENTROID_SHARE = 0.4  # λ: a centroid has the values that this share of its mem
 MAX_CENTROID_VALUES = 16  # of one attribute: it bounds the work for each value held
 MAX_ITERATIONS = 12
 MAX_TRAINING_ITEMS = 3_072
+MAX_TRAINING_VALUES = 24_576  # held in any one attribute
 _WORK_FOR_STARTS = 4_000_000  # values held × clusters: small catalogues can afford more starts
 
 Centroids = list[IntLists]  # for each attribute, each cluster's values
@@ -61,7 +62,7 @@ def build_clusters(
     space = _Space(taxonomy, _clustered_on(attributes))
     random = np.random.default_rng(seed)
     distinct, combination_of = _distinct_items(space, random)
-    sample = np.sort(random.permutation(distinct)[: max(MAX_TRAINING_ITEMS, count)])
+    sample = _training_sample(space, random.permutation(distinct), count)
     count = min(count, len(sample))
     held = sum(len(items.values) for items in space.items(sample))
     starts = int(np.clip(_WORK_FOR_STARTS // (held * count), 2, 10))
@@ -97,6 +98,13 @@ def _distinct_items(space: _Space, random: np.random.Generator) -> tuple[Ints, I
     )
     _, first, combination_of = np.unique(fingerprints, return_index=True, return_inverse=True)
     return first, combination_of
+
+
+def _training_sample(space: _Space, shuffled: Ints, count: int) -> Ints:
+    """Fewer items where each holds many values, but at least one for each cluster."""
+    items = space.items(shuffled[:MAX_TRAINING_ITEMS])
+    size = min(int(held.starts[1:].searchsorted(MAX_TRAINING_VALUES, "right")) for held in items)
+    return np.sort(shuffled[: max(size, count)])
 
 
 def _k_means(space: _Space, rows: Ints, count: int, random: np.random.Generator) -> _Clustering:

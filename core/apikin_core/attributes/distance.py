@@ -7,7 +7,8 @@ values (columns). An item without the attribute holds the value 0, "nothing", wh
 
 import numpy as np
 
-from apikin_core.arrays import Floats, IntLists, Ints, Ragged, grouped, strongest_first
+from apikin_core.arrays import Floats, IntLists, Ints, grouped, strongest_first
+from apikin_core.compiled import kernel
 from apikin_core.store.layout import Attribute, Taxonomy
 
 CELLS_AT_ONCE = 1 << 21  # of a temporary table
@@ -21,22 +22,41 @@ def concept_distances(taxonomy: Taxonomy, wanted: Ints, held: Ints) -> Floats:
         blocks = np.array_split(wanted, len(wanted) // _CONCEPTS_AT_ONCE + 1)
         return np.concatenate([concept_distances(taxonomy, block, held) for block in blocks])
     above_wanted, above_held = taxonomy.ancestors.take(wanted), taxonomy.ancestors.take(held)
-    # Only the ancestors of wanted concepts get a column of their own.
+    # Only the ancestors of wanted concepts get a place of their own.
     column = np.zeros(len(taxonomy.ancestors), np.int32)
     column[above_wanted.values] = np.arange(1, len(above_wanted.values) + 1)
-    marks = np.zeros((len(wanted), len(above_wanted.values) + 1), np.int16)
-    marks[above_wanted.owners(), column.take(above_wanted.values)] = 1
-    shared = fold(np.add, marks, Ragged(above_held.starts, column.take(above_held.values)))
-    either = above_wanted.sizes()[:, None] + above_held.sizes() - shared
-    distances: Floats = np.log2(2 - shared / either).astype(np.float32)
+    marks = np.zeros((len(above_wanted.values) + 1, len(wanted)), np.float32)
+    marks[column.take(above_wanted.values), above_wanted.owners()] = 1
+    sizes = above_wanted.sizes().astype(np.float32)
+    ratios = _one_plus_r(marks, sizes, above_held.starts, column.take(above_held.values))
+    distances: Floats = np.log2(ratios, out=ratios).T
     return distances
+
+
+@kernel
+def _one_plus_r(marks: Floats, sizes: Floats, starts: Ints, ancestors: Ints) -> Floats:
+    """Held × wanted concepts. `marks` is ancestors × wanted concepts, and its row 0 is empty."""
+    ratios = np.zeros((len(starts) - 1, len(sizes)), np.float32)
+    for held in range(len(ratios)):
+        row, size = ratios[held], np.float32(starts[held + 1] - starts[held])
+        for ancestor in ancestors[starts[held] : starts[held + 1]]:
+            if ancestor > 0:
+                for wanted in range(len(sizes)):
+                    row[wanted] += marks[ancestor, wanted]
+        for wanted in range(len(sizes)):
+            shared = row[wanted]
+            row[wanted] = np.float32(2) - shared / (sizes[wanted] + size - shared)
+    return ratios
 
 
 def meaning_distances(taxonomy: Taxonomy, wanted: IntLists, held: IntLists) -> Floats:
     """Between values that may each name several concepts: the least distance counts."""
     table = concept_distances(taxonomy, wanted.values, held.values)
-    table = np.minimum.reduceat(table, held.starts[:-1], axis=1)
-    return np.minimum.reduceat(table, wanted.starts[:-1], axis=0)
+    if len(held.values) > len(held):
+        table = np.minimum.reduceat(table, held.starts[:-1], axis=1)
+    if len(wanted.values) > len(wanted):
+        table = np.minimum.reduceat(table, wanted.starts[:-1], axis=0)
+    return table
 
 
 def number_distances(attribute: Attribute, wanted: Floats, held: Floats) -> Floats:
