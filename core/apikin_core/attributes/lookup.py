@@ -139,7 +139,9 @@ def _at_or_below(taxonomy: Taxonomy, concepts: Ints, attribute: Attribute) -> Ma
     """For each of the attribute's values, whether it names one of the concepts or a descendant."""
     above = taxonomy.ancestors.take(attribute.concepts.values)
     firsts = above.starts.take(attribute.concepts.starts[:-1])
-    return np.logical_or.reduceat(np.isin(above.values, concepts), firsts)
+    wanted = np.zeros(len(taxonomy.ancestors), np.bool_)  # quicker than np.isin
+    wanted[concepts] = True
+    return np.logical_or.reduceat(wanted.take(above.values), firsts)
 
 
 def _categories(attribute: Attribute, listing: Callable[[], Listing], value: str) -> Ints:
