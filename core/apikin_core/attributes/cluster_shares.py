@@ -25,7 +25,8 @@ class ClusterShares:
         self._starts = offsets(np.bincount(cells >> 32, minlength=len(holders)))  # by value
         self._clusters = cells.astype(np.int32)
         self._shares = (counts / members.sizes()[self._clusters]).astype(np.float32)
-        self._held = np.bincount(self._clusters, self._shares)  # values a member, on average
+        # For each cluster, how many values a member holds on average.
+        self._held = np.bincount(self._clusters, self._shares).astype(np.float64)
 
     def moments(self, table: Floats) -> tuple[Floats, Floats]:
         """For each cluster, the estimated mean and variance of its members' set distances.

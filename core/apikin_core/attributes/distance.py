@@ -85,7 +85,7 @@ def least_distances(table: Floats, held: IntLists) -> Floats:
 def set_distances(table: Floats, held: IntLists) -> Floats:
     """1 × items: the mean of each value's least distance to the other set, both ways."""
     onward = np.add.reduce(least_distances(table, held))
-    back = fold(np.add, np.minimum.reduce(table, keepdims=True), held)
+    back = fold(np.add, table.min(axis=0, keepdims=True), held)
     distances: Floats = (onward + back) / (len(table) + held.sizes())
     return distances
 
