@@ -85,7 +85,8 @@ def least_distances(table: Floats, held: IntLists) -> Floats:
 def set_distances(table: Floats, held: IntLists) -> Floats:
     """1 × items: the mean of each value's least distance to the other set, both ways."""
     onward = np.add.reduce(least_distances(table, held))
-    back = fold(np.add, table.min(axis=0, keepdims=True), held)
+    nearest: Floats = table.min(axis=0, keepdims=True)
+    back = fold(np.add, nearest, held)
     distances: Floats = (onward + back) / (len(table) + held.sizes())
     return distances
 
