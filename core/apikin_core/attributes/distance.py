@@ -91,7 +91,7 @@ def set_distances(table: Floats, held: IntLists) -> Floats:
     return distances
 
 
-def fold(operation: np.ufunc, table: Floats | Ints, lists: IntLists) -> Floats:
+def fold(operation: np.ufunc, table: Floats, lists: IntLists) -> Floats:
     """Rows × lists: for each list, the operation over the columns that it names."""
     if len(table) * len(lists.values) > CELLS_AT_ONCE and len(table) > 1:
         return np.concatenate([fold(operation, half, lists) for half in np.array_split(table, 2)])
