@@ -38,7 +38,8 @@ class Settings:
         return self.topics or max(2, min(32, items // 6), min(96, round(0.75 * math.sqrt(items))))
 
     def min_support(self, items: int) -> int:
-        return self.minsup or max(1, min(100, math.isqrt(2 * items)))
+        """With less, maximal patterns are so narrow that many items are in none."""
+        return self.minsup or max(1, min(100, max(math.isqrt(items), items // 16)))
 
     def cluster_count(self, items: int) -> int:
         return self.clusters or min(400, round(math.sqrt(items)))

@@ -20,6 +20,7 @@ from apikin_core.store.layout import Topics
 from apikin_core.topics.inference import Documents, Posterior, prior_posterior, update_posterior
 
 MAX_ROUNDS = 40
+MAX_DOCUMENT_PASSES = 100_000  # rounds × documents: a large sample gets fewer rounds
 TOLERANCE = 1e-3  # converged when a round gains less than this share of the log-likelihood
 STEPS_PER_ROUND = 3
 POLISH_STEPS = 10
@@ -47,8 +48,9 @@ def train_ctm(documents: Documents, slots: Ints, count: int, seed: int, stages: 
     blocks = split(documents)
     posteriors = [prior_posterior(topics, len(block.slots)) for block in blocks]
     previous = -np.inf
-    for done in range(MAX_ROUNDS):
-        stages.progress("Training topics", done, MAX_ROUNDS)
+    rounds = min(MAX_ROUNDS, MAX_DOCUMENT_PASSES // len(documents.slots))
+    for done in range(rounds):
+        stages.progress("Training topics", done, rounds)
         tasks = list(zip(blocks, posteriors, strict=True))
         expectations = list(stages.run(partial(_expect, topics), tasks))
         posteriors = [expectation.posterior for expectation in expectations]
@@ -57,7 +59,7 @@ def train_ctm(documents: Documents, slots: Ints, count: int, seed: int, stages: 
         if likelihood - previous <= TOLERANCE * abs(likelihood):
             break
         previous = likelihood
-    stages.progress("Training topics", MAX_ROUNDS, MAX_ROUNDS)
+    stages.progress("Training topics", rounds, rounds)
     return topics
 
 
