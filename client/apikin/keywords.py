@@ -14,7 +14,8 @@ class Options(TypedDict, total=False):
     file: File | None
     """A description to find the like of. It need not be in the index."""
     profile: Mapping[str, Values] | None
-    """Wishes, by attribute name. A near value counts for part of a wish."""
+    """Wishes, by attribute name. A near value counts for part of a wish.
+    A numeric wish may be `>=N` or `<=N`."""
     weights: Mapping[str, float] | None
     """How much each attribute of the profile counts. The default is 1."""
     level: Level | None

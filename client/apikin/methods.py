@@ -143,7 +143,7 @@ def list_items(
 
 def values(
     self: Deadlines,
-    attribute: str,
+    attribute: str = "",
     *,
     level: Level | None = None,
     search: str | None = None,

@@ -240,7 +240,6 @@ class Attribute:
 class Clusters:
     attributes: list[str]  # those that were clustered on
     members: IntLists
-    centroids: dict[str, IntLists] | None = None  # only in older files, and not read
 
 
 @dataclass(frozen=True, slots=True)

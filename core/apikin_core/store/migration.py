@@ -18,6 +18,8 @@ def current_structure(name: str, fields: Fields) -> tuple[str, Fields]:
 def _current_fields(structure: str, fields: Fields) -> Fields:
     if structure == "Collection" and "twins" in fields:
         fields["versions"] = fields.pop("twins")
+    if structure == "Clusters":
+        fields.pop("centroids", None)
     if structure == "Postings" and "residuals" in fields:
         return _postings_of_format_1(**fields)
     if structure == "SentenceVectors" and "signs" not in fields:
