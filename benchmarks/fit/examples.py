@@ -9,13 +9,15 @@ import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask
 from apikin_core.rank.signals import FIRST_POOL
-from apikin_core.rank.text_evidence import TextEvidence
-from apikin_core.search.terms import Terms
+from apikin_core.rank.strategy import resources_of
+from apikin_core.rank.text_kernels import SIGNALS
+from apikin_core.rank.text_model import length_share
 from apikin_core.store.layout import Index
 from apikin_core.text.encoder import Encoder
 from benchmarks.requests.sets import Request
 
 Key = tuple[str, str]  # a signal, and one of its features
+KEYS = [(signal, name) for signal, names in SIGNALS.items() for name in names]
 
 
 class Example(NamedTuple):
@@ -35,23 +37,17 @@ def without_encoder(index: Index) -> Index:
 
 def examples_of(source: str, index: Index, requests: Iterable[Request]) -> Iterator[Example]:
     encoder = cache(partial(Encoder, index.encoder))
-    gatherers = {
-        level: TextEvidence(index, each, Terms(each.vocabulary, each.postings), encoder)
-        for level, each in index.collections.items()
-    }
+    resources = resources_of(index, encoder)
     for request in requests:
         collection = index.collections[request.level]
-        match = gatherers[request.level].gather(request.text)
+        match = resources[request.level].text.gather(request.text)
         rows = match.candidates(FIRST_POOL, None)
         if collection.size <= 2 * FIRST_POOL:
             rows = np.arange(collection.size)
         if not (match.intent.words and len(rows)):
             continue
-        by_signal = {**match.features_by_signal(rows), "context": match.context}
-        features = {
-            (signal, name): np.full(len(rows), values, np.float32)
-            for signal, each in by_signal.items()
-            for name, values in each.items()
-        }
+        table = zip(KEYS, match.features(rows), strict=True)
+        features = {key: values for key, values in table if key[1] != "webhook"}
         answers = [row for row in map(collection.ids.find, request.answers) if row is not None]
-        yield Example(source, request, rows, features, match.length, np.isin(rows, answers))
+        length = length_share(len(match.intent.words))
+        yield Example(source, request, rows, features, length, np.isin(rows, answers))

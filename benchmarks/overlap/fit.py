@@ -18,10 +18,13 @@ from apikin_core.arrays import Floats, Mask, greatest
 from apikin_core.catalog.model import Operation, Service
 from apikin_core.engine import Engine
 from apikin_core.rank import same_job
-from apikin_core.rank.same_job import FACTORS, FEATURES, SIGNALS, Job
+from apikin_core.rank.job_kernels import AGREEMENT, FEATURES, LIKENESS
+from apikin_core.rank.same_job import SIGNALS
+from apikin_core.search.job_arrays import Job
 from apikin_core.store.records import unpack_record
 from benchmarks.overlap import judged
 
+FACTORS = np.array([np.isin(FEATURES, AGREEMENT), np.isin(FEATURES, LIKENESS)])
 RIDGE = 0.05
 SIBLINGS = 4
 SIBLING_WEIGHT = 0.3

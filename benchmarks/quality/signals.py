@@ -1,31 +1,28 @@
 """Takes a signal out of the live ranker, by setting its weights to 0."""
 
-import csv
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
-from importlib.resources import files
 from unittest.mock import patch
 
+import numpy as np
+
 from apikin_core.rank import text_model, weights
+from apikin_core.rank.text_kernels import FEATURES, SIGNALS
 from apikin_core.store.layout import Index
 
 _CALIBRATION = "context"  # changes scores, but not their order
-_NO_WEIGHT = text_model.Weight(*[0.0] * len(text_model.Weight._fields))
 
 Removals = dict[str, Callable[[], AbstractContextManager[object]]]  # by signal
 
 
 def of_texts(index: Index) -> Removals:
     """A signal that is taken out still proposes candidates."""
-    table = files(text_model.__package__).joinpath(text_model.WEIGHTS_FILE).read_text("utf-8")
-    features = defaultdict(list)
-    for signal, feature, *_ in list(csv.reader(table.splitlines()))[1:]:
-        features[signal].append(feature)
     return {
-        signal: partial(patch.dict, text_model.WEIGHTS, dict.fromkeys(names, _NO_WEIGHT))
-        for signal, names in features.items()
+        signal: partial(
+            patch.object, text_model, "WEIGHTS", text_model.WEIGHTS * ~np.isin(FEATURES, names)
+        )
+        for signal, names in SIGNALS.items()
         if signal != _CALIBRATION and _is_built(signal, index)
     }
 

@@ -1,7 +1,9 @@
 """The engine: every question that an index can answer, in process. It is safe across threads."""
 
+import gc
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Self
@@ -19,7 +21,7 @@ from apikin_core.browse.lattice import Concept, lattice_around
 from apikin_core.browse.links import needs_of, supplied_by
 from apikin_core.catalog.drafts import DraftFile
 from apikin_core.catalog.model import Level
-from apikin_core.errors import QueryError, UnknownItemError
+from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
 from apikin_core.overlap.draft import DraftCheck
 from apikin_core.overlap.own_version import IndexedServices
 from apikin_core.overlap.result import DraftReport, Overlap
@@ -50,12 +52,11 @@ from apikin_core.store.layout import Collection, Index
 from apikin_core.store.reader import open_index
 from apikin_core.text.encoder import Encoder
 from apikin_core.topics.facets import Facets
+from apikin_core.warming import DRAFT, warming_queries
 
 STREAM_PAGE = 200  # results
 DEFAULT_PATTERNS = 20
 MAX_PATTERNS = 1_000
-_WARMING_TEXT = "list the orders, then send a message"
-_WARMING_DRAFT = DescriptionFile("draft.json", b'[{"name": "send", "description": "Send a note"}]')
 _SCRATCH_BYTES = 6 << 20
 _REFUSED_OPTIONS = {
     name: [option for option in OPTIONS if option not in (*COMMON_OPTIONS, *strategy.takes)]
@@ -71,10 +72,7 @@ class Engine:
         self.strategies = [name for name, each in STRATEGIES.items() if each.can_serve(index)]
         self._encoder = cache(partial(_load_encoder, index))
         self._size_bytes = size_bytes
-        self._resources = {
-            level: resources_of(index, collection, self._encoder)
-            for level, collection in index.collections.items()
-        }
+        self._resources = resources_of(index, self._encoder)
         self._lookups = {level: each.lookup for level, each in self._resources.items()}
         self._facets = {level: Facets(index, each) for level, each in index.collections.items()}
         self.same_jobs = {level: each.same_job for level, each in self._resources.items()}
@@ -91,13 +89,13 @@ class Engine:
 
     def warm_up(self) -> None:
         """Load now what the first query that needs it would otherwise wait for."""
-        if self.index.encoder:
-            self._encoder()
-        for resources in self._resources.values():
-            resources.text.gather(_WARMING_TEXT).scores(np.zeros(1, np.intp))
-            same_job = resources.same_job
-            same_job.search(same_job.job_at(0), same_job.current)
-        list(self.overlaps(_WARMING_DRAFT, (), None, 0))
+        for level, collection in self.index.collections.items():
+            self._resources[level].text.warm_up()
+            for query in warming_queries(collection):
+                with suppress(QueryError, NotBuiltError):
+                    self.recommend(query)
+        list(self.overlaps(DRAFT, (), None, 0))
+        gc.collect()  # numba's compiler leaves cycles that would keep the file mapped
 
     def recommend(self, query: Query) -> Answer:
         limit = DEFAULT_LIMIT if query.limit is None else query.limit

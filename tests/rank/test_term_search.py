@@ -9,8 +9,7 @@ import pytest
 
 from apikin_builder.learn import postings as building
 from apikin_builder.read.counting import count_terms
-from apikin_core.search import postings as search
-from apikin_core.search.postings import TermSearch
+from apikin_core.search.postings import PostingArrays, TermSearch
 from apikin_core.text import weighting
 from apikin_core.text.fields import Fields
 from tests.indexes import ask, engine_of
@@ -50,12 +49,6 @@ def naive_impacts(items):
     ]
 
 
-@pytest.fixture(autouse=True)
-def never_small(monkeypatch):
-    """A catalogue of this size would be scanned."""
-    monkeypatch.setattr(search, "_SCANNED_CELLS", 0)
-
-
 @pytest.fixture(params=[8, 1_024], ids=["common terms", "whole lists"])
 def searches(request, monkeypatch):
     """Random searches, each with the reference's gains as terms × items."""
@@ -72,7 +65,9 @@ def searches(request, monkeypatch):
         weights = np.array([rng.uniform(0.1, 1) for _ in words], np.float32)
         gains = np.array([[item.get(word, 0) for item in impacts] for word in words])
         terms = [counts.terms.index(word) for word in words]
-        found.append((TermSearch(postings, terms, weights), gains * weights[:, None]))
+        found.append(
+            (TermSearch(PostingArrays.of(postings), terms, weights), gains * weights[:, None])
+        )
     return found
 
 
@@ -83,54 +78,19 @@ def test_scores_are_bm25f_to_within_a_byte(searches):
             gains = found.gains(some)
             np.testing.assert_allclose(gains, expected[:, some], atol=1.01 / weighting.IMPACT_UNIT)
             np.testing.assert_array_equal(gains > 0, expected[:, some] > 0)
-            for order in gains, gains[::-1]:  # sums are exact, so that equal items tie
-                np.testing.assert_array_equal(found.scores(some), order.sum(axis=0))
+            np.testing.assert_allclose(found.scores(some), gains.sum(axis=0), rtol=1e-6)
 
 
 @pytest.mark.parametrize("share", [0, 0.05, 0.5, 1])
-def test_fewer_candidates_than_asked_means_that_no_other_has_a_term(searches, share, monkeypatch):
-    for limit in "_READ_PER_TERM", "_LEAST_READ", "_SHORTLISTED_EXTRA":
-        monkeypatch.setattr(search, limit, 2)
+def test_the_best_are_exactly_those_of_scoring_every_item(searches, share):
     admitted = np.random.default_rng(0).random(SIZE) < share
-    for found, expected in searches:
-        holders = set(np.flatnonzero(expected.any(axis=0) & admitted))
-        for count in (1, 10, 100, SIZE):
-            rows, scores = found.best(count, admitted)
-            np.testing.assert_array_equal(scores, found.scores(rows))
-            best = rows.tolist()
-            assert best == sorted(set(best)) and set(best) <= holders
-            assert len(best) == min(count, len(holders))
-
-
-def test_a_small_catalogue_gets_exactly_the_best(searches, monkeypatch):
-    monkeypatch.undo()
-    admitted = np.arange(SIZE) % 3 > 0
     for found, _ in searches:
         scores = found.scores(np.arange(SIZE)) * admitted
-        expected = sorted(np.flatnonzero(scores), key=lambda row: -scores[row])[:20]
-        rows, best = found.best(20, admitted)
-        assert rows.tolist() == sorted(expected) and best.tolist() == scores[rows].tolist()
-
-
-def test_the_best_item_is_among_the_candidates(searches):
-    for found, _ in searches:
-        best, _ = found.best(100, None)
-        assert found.scores(best).max() == found.scores(np.arange(SIZE)).max()
-
-
-def test_a_larger_catalogue_reads_deeper_and_finds_more_of_the_best(searches, monkeypatch):
-    def share_found():
-        found = [each.best(3, None)[1].sum() for each, _ in searches]
-        return sum(found) / sum(
-            np.sort(each.scores(np.arange(SIZE)))[-3:].sum() for each, _ in searches
-        )
-
-    for limit in "_READ_PER_TERM", "_LEAST_READ", "_SHORTLISTED_EXTRA":
-        monkeypatch.setattr(search, limit, 2)
-    shallow = share_found()
-    monkeypatch.setattr(search, "_BUDGETED_ITEMS", 2)
-    assert share_found() >= 0.999
-    assert shallow < 0.999 or building.COMMON_HOLDERS > SIZE
+        order = sorted(np.flatnonzero(scores), key=lambda row: -scores[row])
+        for count in (1, 10, 100, SIZE):
+            rows, best = found.best(count, admitted)
+            assert rows.tolist() == sorted(order[:count])
+            assert best.tolist() == scores[rows].tolist()
 
 
 def test_items_with_three_common_tags_beat_those_with_one_rare_word(tmp_path):

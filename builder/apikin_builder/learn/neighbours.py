@@ -1,5 +1,6 @@
 """Stores each item's first page, by asking the live ranker on the unpublished index."""
 
+import gc
 from functools import partial
 from pathlib import Path
 
@@ -34,6 +35,7 @@ def find_neighbours(pending: Path, level: Level, size: int, stages: Stages) -> N
     ]
     parts = stages.map("Finding neighbours", partial(_first_pages, pending, level), tasks)
     sizes, rows, scores = map(np.concatenate, zip(*parts, strict=True))
+    gc.collect()  # numba's compiler leaves cycles that would keep the file mapped
     return Neighbours(Ragged(offsets(sizes), rows), scores)
 
 

@@ -68,7 +68,7 @@ class AttributeLookup:
 
     def matching(self, attribute: Attribute, value: str) -> Ints:
         """The attribute's values that a filter on a written value admits: those that meet it."""
-        return (self.wish_distances(attribute, value) == 0).nonzero()[0]
+        return np.flatnonzero(self.wish_distances(attribute, value) == 0)
 
     def distances(self, attribute: Attribute, value: str) -> Floats:
         """DAMASK's, from a written value to each of the attribute's. Callers may not change it."""

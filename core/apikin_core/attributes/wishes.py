@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from apikin_core.arrays import Floats, IntLists, Ints, Mask, greatest_places, int_lists
+from apikin_core.arrays import Floats, IntLists, Ints, Mask, greatest_places
 from apikin_core.attributes.lookup import AttributeLookup
 from apikin_core.attributes.profile import DECIMALS, Profile
 from apikin_core.attributes.wish_kernels import add_distances, add_lower_bounds, least_rows
@@ -54,14 +54,6 @@ class WishProfile(Profile):
         for attribute, _, table, weight in self.parts:
             add_lower_bounds(bounds, table, weight, *_read_only(attribute.holders))
         return bounds
-
-
-def compile_wish_kernels() -> None:
-    """So that the first profile need not wait for it."""
-    table, bounds = np.zeros((0, 0), np.float32), np.zeros(0, np.float32)
-    lists = _read_only(int_lists([]))
-    add_lower_bounds(bounds, table, 1.0, *lists)
-    add_distances(np.zeros((2, 0)), least_rows(bounds, 1), table, 1.0, *lists)
 
 
 def _read_only(lists: IntLists) -> tuple[Ints, Ints]:

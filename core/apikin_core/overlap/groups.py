@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, Mask
+from apikin_core.arrays import Floats, Ints, Mask, best_first
 from apikin_core.overlap.search import Scope
-from apikin_core.rank.same_job import CANDIDATES, Job, SameJob
+from apikin_core.rank.same_job import CANDIDATES, SameJob
+from apikin_core.search.job_arrays import Job
 from apikin_core.text.lexicon import ACTION
 
 _LEAST_COHERENCE = 0.05
@@ -57,10 +58,8 @@ def find_groups(scope: Scope, least: float, least_best: float) -> Iterator[Group
 
 
 def _matches(same_job: SameJob, row: int, admitted: Mask, least: float) -> tuple[Ints, Floats]:
-    job, api = same_job.job_at(row), same_job.api_at(row)
-    rows, chances = same_job.search(job, admitted, api, by_meaning=False)
-    kept = chances >= least
-    return rows[kept], chances[kept]
+    rows, chances = same_job.matches_at(row, admitted, CANDIDATES, least)
+    return best_first(rows, chances) if len(rows) > 1 else (rows, chances)
 
 
 def _distinction(same_job: SameJob, job: Job, leader: int, members: Ints) -> float:
@@ -70,4 +69,4 @@ def _distinction(same_job: SameJob, job: Job, leader: int, members: Ints) -> flo
     """
     coherence = max(same_job.coherence(leader, members), _LEAST_COHERENCE)
     share = next((share for actions, share in _ROUTINE if not job.actions & ~actions), 1)
-    return float(share * same_job.rarity_of(job) ** 1.5 * coherence)
+    return float(share * job.rarity**1.5 * coherence)

@@ -11,8 +11,9 @@ from apikin_core.catalog.model import Level
 from apikin_core.errors import QueryError
 from apikin_core.query import DEFAULT_STRATEGY, MAX_EXCLUDED
 from apikin_core.rank.request import Draft
-from apikin_core.rank.same_job import SAME_JOB, Job, SameJob
+from apikin_core.rank.same_job import SAME_JOB, SameJob
 from apikin_core.rank.versions import collapsed_into
+from apikin_core.search.job_arrays import Job
 from apikin_core.store.layout import Index
 from apikin_core.store.records import Card
 

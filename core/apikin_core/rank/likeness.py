@@ -14,7 +14,7 @@ from apikin_core.rank.signals import Evidence, Signal, meaning
 from apikin_core.rank.signals.signature import Side, Signature
 from apikin_core.rank.signals.words import Words
 from apikin_core.search.terms import Term, Terms, merged
-from apikin_core.search.vectors import stored_vector
+from apikin_core.search.vectors import Vectors
 from apikin_core.store.layout import Collection, Taxonomy
 from apikin_core.store.records import card_of
 from apikin_core.text.encoder import Encoder
@@ -38,6 +38,7 @@ class Likeness:
         self._terms = terms
         self._encoder = encoder
         self._taxonomy = taxonomy
+        self._vectors = Vectors.of(stored) if (stored := collection.sentence_vectors) else None
         self._named = [a for a in collection.attributes.values() if len(a.name_words)]
         self._semantic = [attribute for attribute in self._named if attribute.kind == "semantic"]
 
@@ -67,12 +68,14 @@ class Likeness:
         keywords, lists = self._collection.keywords, []
         for seed in seeds:
             span = slice(*keywords.terms.starts[seed : seed + 2].tolist())
-            numbers, shares = keywords.terms.values[span].tolist(), keywords.weights[span].tolist()
-            lists.append(list(map(Term, numbers, shares)))
+            numbers, shares = keywords.terms.values[span], keywords.weights[span]
+            if len(seeds) == 1 and not drafts:
+                return Words(self._terms, numbers, shares) if len(numbers) else None
+            lists.append(list(map(Term, numbers.tolist(), shares.tolist())))
         count = KEYWORDS[self._collection.level]
         lists += [self._terms.of_fields(fields_of(*draft), count) for draft in drafts]
         terms = merged(lists, _KEYWORD_BUDGET * count)
-        return Words(self._collection.postings, terms) if terms else None
+        return Words.of(self._terms, terms) if terms else None
 
     def _signature(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
         """Inputs and outputs, or failing those any other attribute that has meanings.
@@ -95,10 +98,10 @@ class Likeness:
         return Signature(signature or sides) if sides else None
 
     def _meaning(self, seeds: Sequence[int], drafts: Drafts) -> Signal | None:
-        stored = self._collection.sentence_vectors
+        stored = self._vectors
         if not stored:
             return None
-        vectors = [stored_vector(stored, seed) for seed in seeds]
+        vectors = [stored.at(seed) for seed in seeds]
         for draft in drafts[:_DRAFTS_ENCODED]:
             vectors.append(self._encoder().passage_vector(passage_of(*draft)))
         return meaning.Meaning(stored, unit_length(np.sum(vectors, axis=0, keepdims=True)))

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 from apikin_core.answer import Comparison, Correction, Explanation, Link
 from apikin_core.arrays import Floats, Ints
 from apikin_core.attributes.lookup import AttributeLookup
+from apikin_core.catalog.model import Level
 from apikin_core.rank.request import Request
 from apikin_core.rank.same_job import SameJob
 from apikin_core.rank.text_evidence import TextEvidence
@@ -33,8 +34,18 @@ class Resources(NamedTuple):
     same_job: SameJob
 
 
-def resources_of(index: Index, collection: Collection, encoder: Callable[[], Encoder]) -> Resources:
-    terms = Terms(collection.vocabulary, collection.postings)
+def resources_of(index: Index, encoder: Callable[[], Encoder]) -> dict[Level, Resources]:
+    found: dict[Level, Resources] = {}
+    for level, collection in reversed(index.collections.items()):
+        of_operations = found["operation"].terms if "operation" in found else None
+        terms = Terms(collection.vocabulary, collection.postings, of_operations)
+        found[level] = _resources(index, collection, terms, encoder)
+    return dict(reversed(found.items()))
+
+
+def _resources(
+    index: Index, collection: Collection, terms: Terms, encoder: Callable[[], Encoder]
+) -> Resources:
     text = TextEvidence(index, collection, terms, encoder)
     lookup = AttributeLookup(collection, index.taxonomy)
     same_job = SameJob(index, collection, lambda: text.subjects, encoder)

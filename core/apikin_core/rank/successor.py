@@ -5,7 +5,8 @@ import re
 from apikin_core.arrays import Mask
 from apikin_core.catalog.model import Item
 from apikin_core.names import name_key
-from apikin_core.rank.same_job import SAME_JOB, Job, SameJob
+from apikin_core.rank.same_job import SAME_JOB, SameJob
+from apikin_core.search.job_arrays import Job
 
 _NOTICE_CHARACTERS = 1_000
 _NOTICE = re.compile(r"(?i)\b(?:use|replaced (?:by|with)|superseded by|in favou?r of|migrate to)\b")

@@ -1,34 +1,32 @@
 """Gathers the signals of a text."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
 
-from apikin_core.arrays import Mask
-from apikin_core.rank.signals import Signal, names
-from apikin_core.rank.signals.action import Action
-from apikin_core.rank.signals.meaning import TextMeaning
-from apikin_core.rank.signals.service import NamedService
-from apikin_core.rank.signals.standing import Standing
-from apikin_core.rank.signals.subject import Subject
+from apikin_core.compiled import stored
+from apikin_core.rank.signals import names, service
+from apikin_core.rank.signals.meaning import Space
 from apikin_core.rank.signals.usage import Votes
-from apikin_core.rank.signals.words import Clauses, Words
-from apikin_core.rank.text_match import CHANCE_COSINE, TextMatch
-from apikin_core.search.intent import Intent, IntentReader, Word
-from apikin_core.search.senses import senses_of
+from apikin_core.rank.text_kernels import FEATURES, PRIOR_STEPS, Catalogue
+from apikin_core.rank.text_match import Encoded, TextMatch
+from apikin_core.rank.text_model import weights_for
+from apikin_core.search.intent import IntentReader
+from apikin_core.search.parsed import SubjectArrays
+from apikin_core.search.row_sets import BLOCK
 from apikin_core.search.standing import STANDING
 from apikin_core.search.subjects import subjects_of
 from apikin_core.search.terms import Terms
+from apikin_core.search.vectors import Vectors
 from apikin_core.store.layout import Collection, Index, Subjects
 from apikin_core.text.analyzer import Token
 from apikin_core.text.encoder import Encoder
 from apikin_core.text.verbs import without_names
 
-_ABOUT_EVENTS = re.compile(r"(?i)hook|callback|event|notif|\bwhen\b")
-_LEAST_WEIGHT = 0.1
-_SYNONYM_WEIGHT = 0.3  # among words, beside 1 for the word itself
+_ANY_TEXT = "send a message"
+_USUAL_WORDS = 7
+CHANCE_COSINE = 0.45  # what a text of no real word may reach by chance
 
 
 class TextEvidence:
@@ -52,107 +50,80 @@ class TextEvidence:
         return IntentReader(self._terms, self.subjects, is_word)
 
     @cached_property
-    def _current_rows(self) -> Mask:
-        current: Mask = self.subjects.standing[:, STANDING.index("superseded")] == 0
-        return current
+    def _catalogue(self) -> Catalogue:
+        subjects, size = self.subjects, self._collection.size
+        spans = np.tile([size, -1], (len(subjects.name_totals), 1))
+        np.minimum.at(spans[:, 0], subjects.service_of, np.arange(size))
+        np.maximum.at(spans[:, 1], subjects.service_of, np.arange(size))
+        weights = weights_for(_USUAL_WORDS, False)[list(map(FEATURES.index, STANDING))]
+        log_odds = subjects.standing.astype(np.float32) @ weights
+        priors = ((log_odds - log_odds.min()) * PRIOR_STEPS).clip(0, 255).astype(np.uint8)
+        webhooks = list(self._collection.webhooks)
+        return Catalogue(
+            self._terms.arrays,
+            SubjectArrays.of(subjects),
+            spans,
+            stored(priors, np.uint8),
+            stored(np.maximum.reduceat(priors, np.arange(0, size, BLOCK)), np.uint8),
+            subjects.standing[:, STANDING.index("superseded")] == 0,
+            np.isin(np.arange(size if webhooks else 0), webhooks),
+            self._collection.level == "operation",
+        )
 
     @cached_property
-    def _webhook_rows(self) -> Mask | None:
-        webhooks = self._collection.webhooks
-        return np.isin(np.arange(self._collection.size), list(webhooks)) if webhooks else None
+    def _space(self) -> Space:
+        own, services = (
+            self._collection.sentence_vectors,
+            self._index.collections["service"].sentence_vectors,
+        )
+        assert own and self._index.encoder, "there is an encoder only beside vectors"
+        rows = self.subjects.service_of if services else np.arange(self._collection.size)
+        baseline = float(self._index.encoder.baseline)
+        return Space(Vectors.of(own), Vectors.of(services or own), stored(rows, np.int32), baseline)
 
     def gather(self, text: str) -> TextMatch:
-        collection, subjects, reader = self._collection, self.subjects, self._reader
-        intent = reader.read(text)
+        intent = self._reader.read(text)
         if used := self._usage_terms:
-            unknown = [token for token in intent.unknown if not used.knows(token.term)]
-            intent = intent._replace(unknown=unknown)
-        signals: dict[str, Signal] = {}
-        named_rows, context = None, {"bias": 1.0}
+            intent.unknown[:] = [token for token in intent.unknown if not used.knows(token.term)]
+        match = TextMatch(text, intent, self._catalogue, self._terms)
+        match.exact_name = names.by_name(self._collection, text)
         if intent.words:
-            senses = senses_of(intent.words)
-            service, action = NamedService(subjects, senses), Action(subjects, intent)
-            signals = {
-                "service": service,
-                "action": action,
-                "subject": Subject(subjects, senses, service, action),
-                "standing": Standing(subjects, service),
-            }
-            signals |= self._word_signals(intent, service)
-            named_rows = service.named_rows()
-            context |= _context(intent, service)
+            match.votes = self._votes(match) if used else None
             if self._encoder and self._encoder().can_read(text):
-                signals["meaning"] = self._meaning(intent, service, self._encoder())
-        is_gibberish = len(intent.unknown) >= len(intent.words) and not (
-            intent.corrections or any(_is_word(self._encoder, None, t) for t in intent.unknown)
-        )
-        return TextMatch(
-            intent,
-            signals,
-            context=context,
-            named_rows=named_rows,
-            current_rows=self._current_rows,
-            unasked_webhooks=None if _ABOUT_EVENTS.search(text) else self._webhook_rows,
-            exact_name=names.by_name(collection, text),
-            least_cosine=CHANCE_COSINE if is_gibberish else 0,
+                match.encoded = self._encoded(match, self._encoder())
+        return match
+
+    def warm_up(self) -> None:
+        """Both ways to candidates, since a query takes only one and a small index may take none."""
+        self.gather(_ANY_TEXT).candidates(1, None)
+        intent = self._reader.read(_ANY_TEXT)
+        TextMatch(_ANY_TEXT, intent, self._catalogue, self._terms).scored_candidates(1, None)
+
+    def _votes(self, match: TextMatch) -> Votes | None:
+        usage, terms = self._collection.usage, self._usage_terms
+        senses = (sense for word in match.intent.words for sense in word.senses)
+        if not (usage and terms and (used := terms.of_tokens(senses))):
+            return None
+        words = match.words()
+        return Votes(
+            usage,
+            terms.search(used),
+            float(words.scores(words.candidates(1, None))[0]) if words else 0,
         )
 
-    def _word_signals(self, intent: Intent, service: NamedService) -> dict[str, Signal]:
-        collection, signals = self._collection, dict[str, Signal]()
-        # An operation is no better for mentioning its provider, and a rival's is no answer.
-        kept = 1 - service.provider_nameness * (collection.level == "operation")
-        factors = list(zip(intent.words, kept.tolist(), strict=True))
-        words: Words | None = None
-        if terms := self._terms.of_tokens(_weighted_tokens(factors)):
-            clauses = [
-                [each for each in factors if each[0].clause == n]
-                for n in range(len(intent.clauses))
-            ]
-            if len(clauses := list(filter(None, clauses))) > 1:
-                parts = [self._terms.of_tokens(_weighted_tokens(clause)) for clause in clauses]
-                words = signals["words"] = Clauses(collection.postings, terms, parts)
-            else:
-                words = signals["words"] = Words(collection.postings, terms)
-        if collection.usage and self._usage_terms:
-            own = (sense for word in intent.words for sense in word.senses)
-            if used := self._usage_terms.of_tokens(own):
-                signals["usage"] = Votes(collection.usage, used, words.best_score() if words else 0)
-        return signals
-
-    def _meaning(self, intent: Intent, service: NamedService, encoder: Encoder) -> TextMeaning:
-        stored = self._collection.sentence_vectors
-        assert stored, "there is an encoder only beside vectors"
-        clauses, services = intent.clauses, None
+    def _encoded(self, match: TextMatch, encoder: Encoder) -> Encoded:
+        intent, clauses = match.intent, match.intent.clauses
         if self._collection.level == "operation":
             # A provider's name would drown what is asked of it.
-            names = service.provider_words()
-            clauses = [without_names(clause, names) for clause in clauses]
-            if of_services := self._index.collections["service"].sentence_vectors:
-                services = of_services, self.subjects.service_of
-        return TextMeaning(stored, encoder.query_vectors(clauses), encoder.baseline, services)
+            named = service.provider_words(intent, match.text.naming)
+            clauses = [without_names(clause, named) for clause in clauses] if named else clauses
+        is_gibberish = len(intent.unknown) >= len(intent.words) and not (
+            intent.corrections or any(encoder.knows(token.word) for token in intent.unknown)
+        )
+        vectors = encoder.query_vectors(clauses).astype(np.float32)
+        return Encoded(self._space, vectors, CHANCE_COSINE if is_gibberish else 0.0)
 
 
 def _is_word(encoder: Callable[[], Encoder] | None, usage: Terms | None, token: Token) -> bool:
     """The encoder's vocabulary serves as a dictionary, and so do the texts of past uses."""
     return bool((encoder and encoder().knows(token.word)) or (usage and usage.knows(token.term)))
-
-
-def _weighted_tokens(words: Sequence[tuple[Word, float]]) -> Iterator[tuple[Token, float]]:
-    for word, factor in words:
-        factor = max(factor, _LEAST_WEIGHT)
-        yield from ((token, factor * strength) for token, strength in word.senses)
-        yield from ((token, factor * _SYNONYM_WEIGHT) for token in word.synonyms)
-
-
-def _context(intent: Intent, service: NamedService) -> dict[str, float]:
-    words = intent.words
-    return {
-        "request length": len(words) ** -0.5,
-        "request weight": sum([word.weight for word in words]) ** 0.5,
-        "names a service": max([word.nameness for word in words]),
-        "looks like a name": max([word.weight * word.looks_like_name for word in words]),
-        "names a provider": float(service.provider_nameness.max()),
-        "word in no title": max([word.weight * (not word.terms) for word in words]),
-        "has a verb": bool(intent.actions),
-        "unknown words": (len(intent.unknown) - len(intent.corrections)) / len(words),
-    }

@@ -5,27 +5,17 @@ request's length, both with and without sentence vectors. `python -m benchmarks.
 """
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Sequence
 from importlib.resources import files
-from typing import NamedTuple
+
+import numpy as np
+
+from apikin_core.arrays import Floats
+from apikin_core.rank.text_kernels import FEATURES
 
 WEIGHTS_FILE = "text_weights.csv"
+_WEBHOOK = -5  # not fitted: what nobody can call does no job, unless events are asked for
 _SHORT_WORDS, _LONG_WORDS = 4, 14  # stop words aside
-
-
-class Weight(NamedTuple):
-    words_short: float
-    words_long: float
-    meaning_short: float
-    meaning_long: float
-
-
-def _load() -> dict[str, Weight]:
-    _, *rows = csv.reader(files(__package__).joinpath(WEIGHTS_FILE).read_text("utf-8").splitlines())
-    return {feature: Weight(*map(float, weights)) for _, feature, *weights in rows}
-
-
-WEIGHTS = _load()
 
 
 def length_share(word_count: int) -> float:
@@ -33,6 +23,19 @@ def length_share(word_count: int) -> float:
     return min(max((word_count - _SHORT_WORDS) / (_LONG_WORDS - _SHORT_WORDS), 0), 1)
 
 
-def weights_for(length: float, with_meaning: bool) -> Mapping[str, float]:
-    first = 2 * with_meaning
-    return {name: w[first] + length * (w[first + 1] - w[first]) for name, w in WEIGHTS.items()}
+def _load() -> Floats:
+    _, *rows = csv.reader(files(__package__).joinpath(WEIGHTS_FILE).read_text("utf-8").splitlines())
+    by_feature: dict[str, Sequence[object]] = {feature: weights for _, feature, *weights in rows}
+    by_feature["webhook"] = [_WEBHOOK] * 4
+    table = np.array([by_feature[name] for name in FEATURES], np.float32).T
+    short, long = table[::2, None], table[1::2, None]
+    shares = np.array([length_share(count) for count in range(_LONG_WORDS + 1)], np.float32)
+    return np.ascontiguousarray(short + shares[:, None] * (long - short))
+
+
+WEIGHTS = _load()  # without and with meaning × the request's words × FEATURES
+
+
+def weights_for(word_count: int, with_meaning: bool) -> Floats:
+    weights: Floats = WEIGHTS[int(with_meaning), min(word_count, _LONG_WORDS)]
+    return weights

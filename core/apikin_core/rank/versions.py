@@ -4,24 +4,62 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from apikin_core.arrays import Ints, Mask
+from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask
+from apikin_core.compiled import kernel, stored
+from apikin_core.search.row_sets import BLOCK, no_rows, row_bit
 from apikin_core.store.layout import VersionGroups
 
 
-def first_of_each_group(
-    versions: VersionGroups | None, shown: Sequence[int], rows: Ints, limit: int
-) -> list[int]:
-    """Up to `limit` places in `rows`: the first of each group that is not among `shown`."""
-    group_of = versions.groups[0] if versions else range(1 << 62)
-    seen, places = set(map(group_of.__getitem__, shown)), []
-    for place, row in enumerate(rows.data):
-        group = group_of[row]
-        if group not in seen:
-            seen.add(group)
-            places.append(place)
-            if len(places) == limit:
+def groups_of(versions: VersionGroups | None) -> Ints:
+    """For `best_of_each_group`. Without versions, each item is a group."""
+    return stored(versions.group if versions else NO_ROWS, np.int32)
+
+
+@kernel
+def best_of_each_group(
+    groups: Ints, shown: Ints, rows: Ints, scores: Floats, least: float, count: int
+) -> tuple[Ints, Floats]:
+    """Up to `count` rows that score above `least`, the best first. Earlier places win ties.
+
+    Each is the best of its group, and no group is one of `shown`.
+    """
+    heap, size, highest = np.empty(len(rows), np.int64), 0, 0
+    for place, row in enumerate(rows):
+        heap[size] = place
+        size += scores[place] > least
+        highest = max(highest, groups[row] if len(groups) else row)
+    seen = no_rows(highest + 1)
+    for row in shown:
+        group = groups[row] if len(groups) else row
+        if group <= highest:
+            seen[group // BLOCK] |= row_bit(group)
+    found, found_scores = np.empty(min(count, size), np.int64), np.empty(min(count, size))
+    kept, start = 0, size // 2
+    while size and kept < count:  # a heapsort that stops early
+        if start:
+            start -= 1
+        else:
+            row = rows[heap[0]]
+            group = groups[row] if len(groups) else row
+            if not seen[group // BLOCK] & row_bit(group):
+                seen[group // BLOCK] |= row_bit(group)
+                found[kept], found_scores[kept] = row, scores[heap[0]]
+                kept += 1
+            size -= 1
+            heap[0] = heap[size]
+        parent, place = start, heap[start]
+        while 2 * parent + 1 < size:
+            child = 2 * parent + 1
+            one, other = heap[child], heap[min(child + 1, size - 1)]
+            child += (scores[other] > scores[one]) | (
+                (scores[other] == scores[one]) & (other < one)
+            )
+            one = heap[child]
+            if (scores[place] > scores[one]) | ((scores[place] == scores[one]) & (place < one)):
                 break
-    return places
+            heap[parent], parent = one, child
+        heap[parent] = place
+    return found[:kept], found_scores[:kept]
 
 
 def preferred_versions(

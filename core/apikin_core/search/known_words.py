@@ -35,7 +35,8 @@ class Sense(NamedTuple):
     strength: float = 1
 
 
-Repairs = dict[Token, list[list[Sense]]]  # the words that each token is read as, with their senses
+Reading = tuple[tuple[Sense, ...], ...]  # the words that a token is read as, with their senses
+Repairs = dict[Token, Reading]
 
 
 class Entry(NamedTuple):
@@ -53,19 +54,21 @@ class KnownWords:
         self._spelling = subjects.spelling
         self._is_word = is_word
         self._entry = lru_cache(_CACHED_WORDS)(partial(_entry, vocabulary, subjects))
+        self._completed = lru_cache(_CACHED_WORDS)(partial(_completed, subjects))
+        self._split = lru_cache(_CACHED_WORDS)(partial(_split, self._entry))
         self._corrected = lru_cache(_CACHED_WORDS)(partial(_corrected, vocabulary, subjects))
 
     def __getitem__(self, term: str) -> Entry:
         return self._entry(term)
 
+    def is_doubtful(self, token: Token) -> bool:
+        if not (self[token.term].is_doubtful and token.word.isalpha()) or token.compound:
+            return False
+        return token.word not in LISTED_WORDS and not self._is_word(token)
+
     def repairs(self, typed: Sequence[Token]) -> tuple[Repairs, list[Correction]]:
         """A doubtful word is tried as a slip, then as the start of a word, then as two words."""
-        doubtful = [
-            token
-            for token in dict.fromkeys(typed)
-            if self[token.term].is_doubtful and token.word.isalpha() and not token.compound
-            if token.word not in LISTED_WORDS and not self._is_word(token)
-        ]
+        doubtful = list(filter(self.is_doubtful, dict.fromkeys(typed)))
         if doubtful and self._terms.occur_together([token.term for token in typed]):
             doubtful = []  # an exact match beats a corrected one
         repairs: Repairs = {}
@@ -74,7 +77,7 @@ class KnownWords:
             if meant := self._corrected(token):
                 corrections.append(Correction(token.word, meant.word))
                 own = [Sense(token)] * self[token.term].known
-                repairs[token] = [[Sense(meant, CORRECTED), *own]]
+                repairs[token] = ((Sense(meant, CORRECTED), *own),)
         for token in dict.fromkeys(typed):
             if not (self[token.term].known or token in repairs):
                 may_be_short = token in doubtful or token.word in LISTED_WORDS
@@ -84,18 +87,20 @@ class KnownWords:
                     repairs[token] = self._split(token.word)
         return repairs, corrections
 
-    def _completed(self, start: str) -> list[list[Sense]]:
-        found = spelling.completions(self._spelling, start, _COMPLETIONS)
-        return [[Sense(_token(word), COMPLETED) for word in found]] if found else []
 
-    def _split(self, word: str) -> list[list[Sense]]:
-        """`webpage` as `web page`."""
-        found = []
-        for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
-            parts = _token(word[:cut]), _token(word[cut:])
-            if all(self[part.term].number for part in parts):
-                found.append((sum(self[part.term].rarity for part in parts), parts))
-        return [[Sense(part, CORRECTED)] for part in min(found)[1]] if found else []
+def _completed(subjects: Subjects, start: str) -> Reading:
+    found = spelling.completions(subjects.spelling, start, _COMPLETIONS)
+    return (tuple(Sense(_token(word), COMPLETED) for word in found),) if found else ()
+
+
+def _split(entry: Callable[[str], Entry], word: str) -> Reading:
+    """`webpage` as `web page`."""
+    found = []
+    for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+        parts = _token(word[:cut]), _token(word[cut:])
+        if all(entry(part.term).number for part in parts):
+            found.append((sum(entry(part.term).rarity for part in parts), parts))
+    return tuple((Sense(part, CORRECTED),) for part in min(found)[1]) if found else ()
 
 
 def _token(word: str) -> Token:

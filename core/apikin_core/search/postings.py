@@ -1,211 +1,324 @@
-"""Scores items for weighted terms, from postings.
+"""Scores items for weighted terms, and finds the best exactly.
 
-A small catalogue is scanned. In a large one, a rare term's list is read whole, and a common term's
-only points to candidates, as far as a budget goes; their impacts then come from the table. So a
-score is always exact, and only the choice of candidates is approximate. The limits are the least
-that keep recall over 98%.
+Rows are taken in blocks, the one with the highest possible score first, until no other block can
+beat the results so far (block-max pruning: Ding and Suel, 2011). A rare term's impacts come from
+its list, and a common term's from the table. Sums are integers, so equal items tie.
 """
 
-import math
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from apikin_core.arrays import Floats, Ints, Mask, greatest, greatest_places
-from apikin_core.search.admitted import to_visit
+from apikin_core.arrays import Bytes, Floats, Ints, Mask
+from apikin_core.compiled import inlined, kernel, stored, subkernel
+from apikin_core.search.row_sets import (
+    BLOCK,
+    EVERY_ROW,
+    RowSet,
+    add_greatest,
+    bit_count,
+    keep_greatest,
+    listed,
+    no_rows,
+    rank_key,
+)
 from apikin_core.store.layout import Postings
 from apikin_core.text.weighting import IMPACT_UNIT
 
-_SCANNED_CELLS = 320_000  # up to items × passes, scoring all costs no more than choosing among them
-_SCAN_PASSES = 4  # beside one for each common term
-_READ_PER_TERM = 850  # postings, shared by the terms as their weights' squares
-_MANY_TERMS = 26  # more of them share the same budget
-_LEAST_READ = 128  # of a common term's list, beside its share
-_UNREAD_SHARE = 0.8  # of the last impact read: what an item further down is estimated to have
-_ERROR_MARGIN = 0.38  # how far an estimate may be too low, in norms of the estimated gains
-_SHORTLISTED_EACH = 2.5  # rows scored exactly, at most, for each one wanted
-_SHORTLISTED_EXTRA = 2_100  # more rows, divided by the square root of the number of common terms
-_BUDGETED_ITEMS = 125_000  # in a larger catalogue the limits above grow
-_GROWTH = 0.8  # they grow at most as this power of its size
-_ABOVE_ZERO = 1e-30
+_WEIGHT_STEPS = 1 << 15  # of the sum of a query's weights, so that a score fits float32's 24 bits
+_LEAST_TOTAL = 0.05  # so that a prior, in the units of the weakest query, still fits 31 bits
+_BUCKETS = 128  # that blocks are sorted into by their bounds
 
-Span = tuple[int, int, float, float]  # of postings: start, end, weight, and the gain of one unread
+
+class PostingArrays(NamedTuple):
+    size: int  # items
+    starts: Ints
+    rows: Ints
+    impacts: Bytes
+    table: Bytes  # flat
+    table_row: Ints
+    peaks: Bytes  # common terms × blocks: the highest impact. Each is filled in on first use.
+    has_peaks: Mask
+
+    @classmethod
+    def of(cls, postings: Postings) -> "PostingArrays":
+        common, size = postings.table.shape
+        return cls(
+            size,
+            stored(postings.rows.starts, np.int64),
+            stored(postings.rows.values, np.int32),
+            stored(postings.impacts, np.uint8),
+            stored(postings.table.reshape(-1), np.uint8),
+            stored(postings.table_row, np.int32),
+            np.zeros((common, -(-size // BLOCK)), np.uint8),
+            np.zeros(common, np.bool_),
+        )
+
+
+class WeightedTerms(NamedTuple):
+    """A term adds its steps, times its impact, times `unit` to an item's score."""
+
+    terms: Ints  # distinct
+    steps: Ints
+    unit: float
+
+    def weights(self) -> Floats:
+        return self.steps * (self.unit * IMPACT_UNIT)
+
+
+class Priors(NamedTuple):
+    """What is added to the score of a row that has one, in a query's units. All may be empty."""
+
+    rows: Bytes  # for each row, how many `steps`
+    peaks: Bytes  # for each block, the greatest of those
+    steps: int
+    group_of: Ints  # for each row
+    place_of: Ints  # for each group, a place in `bonuses`
+    bonuses: Ints  # a row of such a group scores even without a term
+    block_bonuses: Ints  # for each block, the greatest of its rows'
 
 
 class TermSearch:
-    def __init__(self, postings: Postings, terms: Sequence[int], weights: Sequence[float]) -> None:
-        """A term adds its weight times its impact to an item's score. `terms` are distinct."""
+    def __init__(self, postings: PostingArrays, terms: ArrayLike, weights: ArrayLike) -> None:
         self._postings = postings
-        self._terms = terms
-        self._size = size = postings.table.shape[1]
-        self._weights = _exactly_summable(weights)
-        self._rare: list[Span] = []
-        self._common: list[Span] = []
-        starts, table_row = postings.rows.starts.data, postings.table_row.data
-        offsets, common_weights = [], []
-        for term, weight in zip(terms, self._weights):  # noqa: B905  (strict costs a third more)
-            if (row := table_row[term]) < 0:
-                self._rare.append((starts[term], starts[term + 1], weight, 0))
-            else:
-                self._common.append((starts[term], starts[term + 1], weight, 0))
-                offsets.append(row * size)
-                common_weights.append(weight)
-        self._offsets = np.array(offsets, np.intp)[:, None]
-        self._common_weights = np.array(common_weights, np.float32)
-        self._rare_read: tuple[Ints, Floats] | None = None
-
-    def scores(self, rows: Ints) -> Floats:
-        """`rows` are distinct."""
-        totals = np.zeros(len(rows), np.float32)
-        if self._rare:
-            _, places, gains = self._rare_gains(rows)
-            np.add.at(totals, places, gains)
-        return self._plus_common(totals, rows)
+        self._terms = weighted(np.array(terms, np.int64), np.array(weights, np.float32))
 
     def best(self, count: int, admitted: Mask | None) -> tuple[Ints, Floats]:
         """The `count` best admitted rows, ascending, and their scores.
 
         Fewer means that no other has any term.
         """
-        if self._size * (len(self._common) + _SCAN_PASSES) > _SCANNED_CELLS:
-            rows, rare_sums = self._shortlist(count, admitted)
-            if len(rows) >= count or not self._common:
-                scores = self._plus_common(rare_sums, rows)
-                places = greatest_places(scores, count)
-                return rows.take(places), scores.take(places)
-        scores = self._scan()
-        rows = (scores > 0 if admitted is None else admitted & (scores > 0)).nonzero()[0]
-        rows = greatest(rows, scores.take(rows), count)
-        return rows, scores.take(rows)
+        return _best(
+            self._postings, self._terms, count, EVERY_ROW if admitted is None else admitted
+        )
+
+    def scores(self, rows: Ints) -> Floats:
+        return term_scores(self._postings, self._terms, rows.astype(np.int64))
 
     def gains(self, rows: Ints) -> Floats:
-        """Terms × rows: what each term adds to each score. `rows` are distinct."""
-        table = np.zeros((len(self._terms), len(rows)), np.float32)
-        common = self._postings.table_row.take(self._terms) >= 0
-        if self._rare:
-            found, places, gains = self._rare_gains(rows)
-            ends = np.cumsum([end - start for start, end, _, _ in self._rare])
-            table[(~common).nonzero()[0].take(ends.searchsorted(found, "right")), places] = gains
-        if self._common:
-            table[common] = self._common_weights[:, None] * self._common_impacts(rows)
-        return table
-
-    def _shortlist(self, count: int, admitted: Mask | None) -> tuple[Ints, Floats]:
-        """Admitted rows that may be among the `count` best, ascending, and their rare gains."""
-        # The more items and the fewer terms, the more items are nearly the best.
-        terms = min(len(self._terms), _MANY_TERMS)
-        growth = max(self._size / _BUDGETED_ITEMS, 1) ** (_GROWTH * (1 - terms / _MANY_TERMS))
-        heads = self._heads(to_visit(_READ_PER_TERM * terms, admitted) * growth)
-        listed, gains, unread = self._read(self._rare + heads)
-        rare = sum([end - start for start, end, _, _ in self._rare])
-        self._rare_read = listed[:rare], gains[:rare]
-
-        posting_of = _posting_of(listed, self._size)
-        cells = posting_of.take(listed).astype(np.intp)
-        rare_sums = np.zeros(len(listed), np.float32)
-        if rare:
-            np.add.at(rare_sums, cells[:rare], gains[:rare])
-        sums, common = rare_sums.copy(), cells[rare:]
-        np.add.at(sums, common, gains[rare:])
-        if admitted is not None:
-            sums *= admitted.take(listed)
-        # An item that a list lacks may have only just missed it, so being listed counts for less.
-        estimates = sums.copy()
-        np.subtract.at(estimates, common, unread[rare:])
-
-        margin = _ERROR_MARGIN * math.hypot(*[gain for _, _, _, gain in heads])
-        most = (count * _SHORTLISTED_EACH + _SHORTLISTED_EXTRA / (len(heads) or 1) ** 0.5) * growth
-        chosen = _near_the_top(estimates, int(count * growth**0.5), margin, int(most))
-        chosen |= _near_the_top(sums, count // 4 + 1, 0, len(sums))  # in case the estimates mislead
-        rows = listed.take(chosen.nonzero()[0])
-        rows.sort()
-        return rows, rare_sums.take(posting_of.take(rows))
-
-    def _heads(self, budget: float) -> list[Span]:
-        """The part of each common term's list to read."""
-        heads, impacts = [], self._postings.impacts.data
-        budget /= math.hypot(*self._weights) ** 2
-        for start, end, weight, _ in self._common:
-            end = min(end, start + _LEAST_READ + int(budget * weight * weight))
-            heads.append((start, end, weight, _UNREAD_SHARE * weight * impacts[end - 1]))
-        return heads
-
-    def _read(self, spans: list[Span]) -> tuple[Ints, Floats, Floats]:
-        """For every posting: its row, its gain, and the gain of an unread one of its term."""
-        starts, ends, *factors = zip(*spans)  # noqa: B905
-        slices = list(map(slice, starts, ends))
-        rows = list(map(self._postings.rows.values.data.__getitem__, slices))
-        impacts = b"".join(map(self._postings.impacts.data.__getitem__, slices))
-        repeated = np.array(factors, np.float32).repeat(list(map(len, rows)), 1)
-        gains = np.frombuffer(impacts, np.uint8).astype(np.float32)
-        gains *= repeated[0]
-        return np.frombuffer(b"".join(rows), np.int32).astype(np.intp), gains, repeated[1]
-
-    def _rare_postings(self) -> tuple[Ints, Floats]:
-        self._rare_read = self._rare_read or self._read(self._rare)[:2]
-        return self._rare_read
-
-    def _rare_gains(self, rows: Ints) -> tuple[Ints, Ints, Floats]:
-        """Which of the rare terms' postings are of `rows`, of which among them, and their gains."""
-        listed, gains = self._rare_postings()
-        place_of: Ints = np.zeros(self._size, np.min_scalar_type(len(rows)))
-        place_of[rows] = np.arange(1, len(rows) + 1)
-        places = place_of.take(listed)
-        found = places.astype(np.bool_).nonzero()[0]
-        return found, places.take(found) - 1, gains.take(found)
-
-    def _plus_common(self, totals: Floats, rows: Ints) -> Floats:
-        if self._common:
-            totals += self._common_weights.dot(self._common_impacts(rows))
-        return totals
-
-    def _common_impacts(self, rows: Ints) -> Ints:
-        impacts: Ints = self._postings.table.take(self._offsets + rows, mode="wrap")  # the quickest
-        return impacts
-
-    def _scan(self) -> Floats:
-        """Every item's score."""
-        totals = np.zeros(self._size, np.float32)
-        if self._rare:
-            np.add.at(totals, *self._rare_postings())
-        for offset, weight in zip(self._offsets.flat, self._common_weights, strict=True):
-            gains = self._postings.table[offset // self._size].astype(np.float32)
-            gains *= weight
-            totals += gains
-        return totals
+        """Terms × rows: what each term adds to each score."""
+        steps = term_gains(self._postings, self._terms, rows.astype(np.int64))
+        return steps.astype(np.float32) * np.float32(self._terms.unit)
 
 
-def _posting_of(listed: Ints, size: int) -> Ints:
-    """For each listed row, one of its postings, at which its sum can gather.
+@kernel
+def weighted(terms: Ints, weights: Floats) -> WeightedTerms:
+    total, step = _LEAST_TOTAL, 1.0
+    for weight in weights:
+        total += weight
+    while total / step > _WEIGHT_STEPS:  # a power of two, so that scaling rounds nothing
+        step *= 2
+    while total / step <= _WEIGHT_STEPS / 2:
+        step /= 2
+    steps = np.empty(len(terms), np.int32)
+    for place, weight in enumerate(weights):
+        steps[place] = int(weight / step) + 1
+    return WeightedTerms(terms, steps, step / IMPACT_UNIT)
 
-    Other rows' cells are left unset, so that no step takes time in proportion to the catalogue
-    (Briggs and Torczon, 1993).
+
+@kernel
+def term_gains(postings: PostingArrays, query: WeightedTerms, rows: Ints) -> Ints:
+    """Terms × rows, in the query's units. It is quickest if `rows` ascend."""
+    gains = np.zeros((len(query.terms), len(rows)), np.int32)
+    holders, impacts, table = postings.rows, postings.impacts, postings.table
+    for place, term in enumerate(query.terms):
+        steps, offset = query.steps[place], postings.table_row[term] * postings.size
+        if offset >= 0:
+            for column, row in enumerate(rows):
+                gains[place, column] = steps * table[offset + row]
+            continue
+        cell, end, previous = postings.starts[term], postings.starts[term + 1], -1
+        for column, row in enumerate(rows):
+            cell, previous = cell if row > previous else postings.starts[term], row
+            while cell + 16 < end and holders[cell + 16] <= row:
+                cell += 16
+            while cell < end and holders[cell] < row:
+                cell += 1
+            if cell < end and holders[cell] == row:
+                gains[place, column] = steps * impacts[cell]
+    return gains
+
+
+@kernel
+def term_scores(postings: PostingArrays, query: WeightedTerms, rows: Ints) -> Floats:
+    gains, scores = term_gains(postings, query, rows), np.zeros(len(rows), np.float32)
+    for place in range(len(query.terms)):
+        for column in range(len(rows)):
+            scores[column] += gains[place, column]
+    for column in range(len(rows)):
+        scores[column] *= query.unit
+    return scores
+
+
+@subkernel
+def no_priors(postings: PostingArrays) -> Priors:
+    none = np.empty(0, np.int32)
+    return Priors(
+        postings.impacts[:0], postings.impacts[:0], 0, postings.rows[:0], none, none, none
+    )
+
+
+@subkernel
+def add_best(
+    found: RowSet,
+    postings: PostingArrays,
+    query: WeightedTerms,
+    priors: Priors,
+    count: int,
+    admitted: Mask,
+) -> None:
+    """Adds the `count` best rows that are admitted. An empty mask admits all."""
+    bounds, heads, links = _bounds(postings, query, len(found))
+    for block in range(len(priors.peaks)):
+        bound = bounds[block] + priors.block_bonuses[block]
+        bounds[block] = bound + (bound > 0) * priors.steps * priors.peaks[block]
+    order, ceilings = _best_first(bounds)
+    offsets, steps = _common_terms(postings, query)
+    keys, sums = (
+        np.empty(2 * min(count, postings.size) + BLOCK, np.int64),
+        np.empty(BLOCK, np.int32),
+    )
+    size, least, table = 0, 1, postings.table  # a row needs at least this score
+    for place, block in enumerate(order):
+        if ceilings[place] < least:
+            break
+        if bounds[block] < least:
+            continue
+        first, width = (
+            np.uint64(block * BLOCK),
+            np.uint64(min(BLOCK, postings.size - block * BLOCK)),
+        )
+        sums[:] = 0
+        for term in range(len(steps)):
+            start, factor = offsets[term] + first, steps[term]
+            for lane in range(width):
+                sums[lane] += factor * np.int32(table[start + lane])
+        link = heads[block]
+        while link >= 0:
+            sums[links[link, 1]] += links[link, 2]
+            link = links[link, 0]
+        passing = _passing(sums, priors, first, width, least)
+        while passing:
+            rest = passing & passing - np.uint64(1)
+            row = block * BLOCK + bit_count((passing ^ rest) - np.uint64(1))
+            keys[size], passing = rank_key(np.int64(sums[row % BLOCK]), row), rest
+            size += not len(admitted) or admitted[row]
+        if size > count + count // 2:
+            least, size = keep_greatest(keys, size, count) >> 32, count
+    add_greatest(found, keys, size, count)
+
+
+@inlined
+def _passing(
+    sums: Ints, priors: Priors, first: np.uint64, width: np.uint64, least: int
+) -> np.uint64:
+    """Adds the priors to a block's sums, and gives a bit for each that reaches `least`."""
+    if len(priors.peaks):
+        if priors.block_bonuses[first // np.uint64(BLOCK)]:
+            for lane in range(width):
+                sums[lane] += priors.bonuses[priors.place_of[priors.group_of[first + lane]]]
+        steps = np.int32(priors.steps)
+        for lane in range(width):
+            sums[lane] += steps * np.int32(priors.rows[first + lane]) if sums[lane] else np.int32(0)
+    passing = np.uint64(0)
+    for lane in range(width):
+        passing |= np.uint64(sums[lane] >= least) << lane
+    return passing
+
+
+@subkernel
+def _common_terms(postings: PostingArrays, query: WeightedTerms) -> tuple[Ints, Ints]:
+    """Where each starts in the table, and its steps."""
+    offsets, steps, count = np.empty(len(query.terms), np.uint64), query.steps.copy(), 0
+    for place, term in enumerate(query.terms):
+        offsets[count], steps[count] = postings.table_row[term] * postings.size, query.steps[place]
+        count += postings.table_row[term] >= 0
+    return offsets[:count], steps[:count]
+
+
+@kernel
+def _best(
+    postings: PostingArrays, query: WeightedTerms, count: int, admitted: Mask
+) -> tuple[Ints, Floats]:
+    found = no_rows(postings.size)
+    add_best(found, postings, query, no_priors(postings), count, admitted)
+    rows = listed(found)
+    return rows, term_scores(postings, query, rows)
+
+
+@subkernel
+def _bounds(postings: PostingArrays, query: WeightedTerms, blocks: int) -> tuple[Ints, Ints, Ints]:
+    """Each block's highest possible score, and its rare postings as a linked list.
+
+    A link has the next link, the row's place in the block, and its gain.
     """
-    kind = np.uint16 if len(listed) < 1 << 16 else np.uint32  # narrow cells spare the cache
-    posting_of: Ints = np.empty(size, kind)
-    posting_of[listed] = np.arange(len(listed), dtype=kind)
-    return posting_of
+    starts, holders, impacts, peaks = (
+        postings.starts,
+        postings.rows,
+        postings.impacts,
+        postings.peaks,
+    )
+    count = 0
+    for term in query.terms:
+        count += (starts[term + 1] - starts[term]) * (postings.table_row[term] < 0)
+    bounds, heads = np.zeros(blocks, np.int32), np.empty(blocks, np.int32)
+    heads[:] = -1
+    links, link = np.empty((count, 3), np.int32), 0
+    for place, term in enumerate(query.terms):
+        steps, common = query.steps[place], postings.table_row[term]
+        if common >= 0:
+            if not postings.has_peaks[common]:
+                _find_peaks(postings, common)
+            for block in range(blocks):
+                bounds[block] += steps * np.int32(peaks[common, block])
+            continue
+        latest, peak = -1, 0
+        for cell in range(starts[term], starts[term + 1]):
+            block, gain = holders[cell] >> 6, steps * impacts[cell]
+            links[link, 0], links[link, 1], links[link, 2] = heads[block], holders[cell] & 63, gain
+            peak *= block == latest
+            bounds[block] += max(gain - peak, 0)
+            heads[block], latest, peak, link = link, block, max(peak, gain), link + 1
+    return bounds, heads, links
 
 
-def _near_the_top(values: Floats, leaders: int, margin: float, most: int) -> Mask:
-    """Those above 0 and within `margin` of the `leaders` greatest: about `most` or fewer."""
-    least, top = _ABOVE_ZERO, values.copy()
-    if len(top) > most:
-        top.partition(-most)
-        top = top[-most:]
-        least = max(least, top.item(0))
-    if len(top) > leaders:
-        top.partition(-leaders)
-        least = max(least, top.item(-leaders) - margin)
-    return values >= least
+@subkernel
+def _find_peaks(postings: PostingArrays, common: int) -> None:
+    """Threads may do this at once, since they write the same values."""
+    table, offset = postings.table, common * postings.size
+    for block in range(postings.peaks.shape[1]):
+        start, peak = np.uint64(offset + block * BLOCK), np.uint8(0)
+        for lane in range(np.uint64(min(BLOCK, postings.size - block * BLOCK))):
+            peak = max(peak, table[start + lane])
+        postings.peaks[common, block] = peak
+    postings.has_peaks[common] = True
 
 
-def _exactly_summable(weights: Sequence[float]) -> list[float]:
-    """Weights for stored impacts, rounded up so that every score fits float32's 24 bits.
-
-    No sum then depends on its order, so equal items tie even through BLAS.
-    """
-    highest = sum(weights) * 260 / IMPACT_UNIT  # an impact is at most 255, and rounding adds little
-    step = 2.0 ** (math.frexp(highest)[1] - 24)
-    steps_per_weight = 1 / (IMPACT_UNIT * step)
-    return [math.ceil(weight * steps_per_weight) * step for weight in weights]
+@subkernel
+def _best_first(bounds: Ints) -> tuple[Ints, Ints]:
+    """The blocks that may score, roughly in order, and a bound on each and all that follow it."""
+    highest, shift = 0, 0
+    for block in range(len(bounds)):
+        highest = max(highest, bounds[block])
+    while highest >> shift >= _BUCKETS:
+        shift += 1
+    blocks, count = np.empty(len(bounds) + 1, np.int32), 0
+    for block in range(len(bounds)):
+        blocks[count] = block
+        count += bounds[block] > 0
+    ends = np.zeros(_BUCKETS + 1, np.int32)
+    for place in range(count):
+        ends[_BUCKETS - (bounds[blocks[place]] >> shift)] += 1
+    for bucket in range(_BUCKETS):
+        ends[bucket + 1] += ends[bucket]
+    order, ceilings = np.empty(count, np.int32), np.empty(count, np.int32)
+    for place in range(count):
+        level = bounds[blocks[place]] >> shift
+        slot = ends[_BUCKETS - 1 - level]
+        order[slot], ceilings[slot], ends[_BUCKETS - 1 - level] = (
+            blocks[place],
+            level + 1 << shift,
+            slot + 1,
+        )
+    return order, ceilings

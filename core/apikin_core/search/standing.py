@@ -5,11 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints
+from apikin_core.compiled import subkernel
 from apikin_core.search.versions import superseded
 from apikin_core.text.outline import Outline
 
 # The columns of `Subjects.standing`. Each lies between 0 and 1.
 STANDING = ("deprecated", "superseded", "depth", "inputs", "prose", "service size")
+
+
+@subkernel
+def from_half(bits: np.uint16) -> np.float32:
+    """The value of a float16 of 0 or more, whose bits are a float32's with a smaller exponent."""
+    return np.uint32(np.uint32(bits) << 13).view(np.float32) * np.float32(2.0**112)
 
 
 def standing_of(

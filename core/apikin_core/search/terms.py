@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from apikin_core.arrays import Ragged
-from apikin_core.search.postings import TermSearch
+from apikin_core.search.postings import PostingArrays, TermSearch
 from apikin_core.store.layout import Postings, Vocabulary
 from apikin_core.text import weighting
 from apikin_core.text.analyzer import Token, tokens
@@ -36,11 +36,19 @@ class Term(NamedTuple):
 class Terms:
     """Looks terms up, and remembers the latest: the B-tree is slower than a dictionary."""
 
-    def __init__(self, vocabulary: Vocabulary, postings: Postings) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, postings: Postings, of_operations: "Terms | None" = None
+    ) -> None:
+        """For services, `of_operations` has the terms of their operations."""
+        self.of_operations = of_operations
         self.postings = postings
+        self.arrays = PostingArrays.of(postings)
         self.vocabulary = vocabulary
         self._matches = lru_cache(_CACHED_TERMS)(partial(_matches, vocabulary, postings))
         self._number_of = lru_cache(_CACHED_TERMS)(vocabulary.terms.find)
+
+    def search(self, terms: Sequence[Term]) -> TermSearch:
+        return TermSearch(self.arrays, [t.number for t in terms], [t.weight for t in terms])
 
     def knows(self, term: str) -> bool:
         return self._number_of(term) is not None
@@ -52,7 +60,7 @@ class Terms:
         if len(known) < len(numbers) or not known:
             return False
         holders = self.postings.rows[max(known, key=self.postings.specificity.__getitem__)]
-        gains = TermSearch(self.postings, known, [1] * len(known)).gains(holders)
+        gains = TermSearch(self.arrays, known, [1] * len(known)).gains(holders)
         return bool(gains.all(axis=0).any())
 
     def of_tokens(self, found: Iterable[tuple[Token, float]]) -> list[Term]:

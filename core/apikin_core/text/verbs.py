@@ -18,6 +18,7 @@ PARTICLES = frozenset(("up", "down", "off", "on", "out", "back", "away", "in"))
 _QUESTIONS = frozenset(
     "what whats which who whos whom when where wheres why is are was were does do did has".split()  # noqa: SIM905
 )
+_VERB_STARTS = frozenset(phrase[0] for phrase in VERBS)
 _CODE_NAME = re.compile(r"[a-z]+\d+")
 _PARTICLE_DISTANCE = 4  # words, as in "take the old video down"
 _KEYWORD_QUERY = 5  # words; in so short a request the verb may stand anywhere
@@ -49,16 +50,21 @@ def object_of(words: Sequence[str], verb: Verb) -> range:
     start = verb.places[0] + 1 if verb.places else 0
     while start < len(words) and (words[start] in STOP_WORDS or start in verb.places):
         start += 1
-    ends = (place for place in range(start, len(words)) if words[place] in STOP_WORDS)
-    return range(start, next(ends, len(words)))
+    end = start
+    while end < len(words) and words[end] not in STOP_WORDS:
+        end += 1
+    return range(start, end)
 
 
-def looks_like_name(chunks: Sequence[str], place: int) -> bool:
-    """It has a digit, or a capital that no sentence needs, or ends a clause as in `with acme`."""
-    chunk = chunks[place]
-    if any(map(str.isupper, chunk[0 if place else 1 :])) or _CODE_NAME.fullmatch(chunk):
-        return True
-    return place > 0 and place >= len(chunks) - 2 and chunks[place - 1].lower() in _BEFORE_NAME
+def is_written_as_name(chunk: str, *, first: bool = False) -> bool:
+    """It has a digit, or a capital that no sentence needs."""
+    return any(map(str.isupper, chunk[first:])) or bool(_CODE_NAME.fullmatch(chunk))
+
+
+def ends_as_name(chunks: Sequence[str]) -> list[int]:
+    """The places that end a clause as a name does in `with acme`."""
+    places = range(max(len(chunks) - 2, 1), len(chunks))
+    return [place for place in places if chunks[place - 1].lower() in _BEFORE_NAME]
 
 
 def without_names(clause: str, names: Container[str]) -> str:
@@ -82,7 +88,7 @@ def _is_question(words: Sequence[str]) -> bool:
 
 def _commands(words: Sequence[str], stems: Sequence[str]) -> Iterator[Verb]:
     for place in range(len(words)):
-        if place and words[place - 1] not in _BEFORE_VERB:
+        if stems[place] not in _VERB_STARTS or (place and words[place - 1] not in _BEFORE_VERB):
             continue
         for end in range(min(place + LONGEST_PHRASE, len(words)), place, -1):
             if actions := VERBS.get(tuple(stems[place:end])):

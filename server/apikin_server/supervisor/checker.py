@@ -28,18 +28,10 @@ def main(pipe: Connection) -> None:
             pipe.recv()  # macOS may lose a file that is closed before it has been received
 
 
-def warm_up(engine: Engine) -> None:
-    """Also rank once: compiling the kernels takes longer than an event loop may be silent."""
-    engine.warm_up()
-    for level, collection in engine.index.collections.items():
-        if collection.size:
-            engine.first_page(level, 0)
-
-
 def _open(copy: Path, original: Path) -> Engine:
     try:
         engine = Engine.open(copy)
-        warm_up(engine)
+        engine.warm_up()
         return engine
     except ApikinError as error:
         raise ApikinError(str(error).replace(str(copy), str(original))) from None

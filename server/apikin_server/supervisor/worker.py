@@ -19,7 +19,6 @@ from apikin_server.metrics.counters import Metrics
 from apikin_server.service.call import State
 from apikin_server.service.runners import share_index
 from apikin_server.settings import GRACE_SECONDS, Settings
-from apikin_server.supervisor.checker import warm_up
 from apikin_server.supervisor.subprocesses import ending_process, receive_file
 
 _COLLECT_SECONDS = 1.0
@@ -86,7 +85,7 @@ def _receive_engine(pipe: Connection) -> Engine:
         try:
             engine = Engine.open(Path(f"/dev/fd/{copy.fileno()}"), verify=False)
             share_index(engine, copy)
-            warm_up(engine)
+            engine.warm_up()
             return engine
         except Exception as error:  # the checker opened it, so this worker is short of something
             raise ApikinError(f"cannot open the index: {error!r}") from None

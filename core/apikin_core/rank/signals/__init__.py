@@ -10,11 +10,8 @@ from apikin_core.rank.request import Request
 FIRST_POOL = 192  # candidates that each signal gives for a first page
 
 
-Features = Mapping[str, Floats | Mask]  # by name, a value for each row
-
-
 class Signal:
-    """A signal of seeds or wishes gives `scores`. One of texts gives `features` to their model."""
+    """Evidence of seeds, of wishes or of a whole text. A text's own signals are kernels."""
 
     def candidates(self, count: int, admitted: Mask | None) -> Ints:
         """`count` promising admitted rows, ascending. None admits all.
@@ -25,10 +22,6 @@ class Signal:
 
     def scores(self, rows: Ints) -> Floats:
         """0 for no evidence, and about 1 for a very good match. `rows` are distinct."""
-        raise NotImplementedError
-
-    def features(self, rows: Ints) -> Features:
-        """Values of about 0 to 1, each of which gets a fitted weight. `rows` are distinct."""
         raise NotImplementedError
 
     def shares(self, rows: Ints) -> Mapping[str, Floats]:

@@ -3,41 +3,39 @@
 from collections.abc import Sequence
 
 from apikin_core.answer import Explanation
-from apikin_core.arrays import Ints, Mask
-from apikin_core.rank.request import Request
-from apikin_core.rank.signals import Features, Signal
+from apikin_core.arrays import Floats, Ints
+from apikin_core.compiled import subkernel
 from apikin_core.search.intent import Intent
-from apikin_core.store.layout import Subjects
-from apikin_core.text.lexicon import ACTION, EFFECT, same_effect
+from apikin_core.text.lexicon import ACTION, EFFECT
 
-_LISTING = ACTION["list"] | ACTION["search"]
+FEATURES = (
+    *("same action", "other effect", "unasked read", "unasked delete"),
+    *("one for a list", "a list for one"),
+)
+
+_GET, _LIST, _LISTING = ACTION["get"], ACTION["list"], ACTION["list"] | ACTION["search"]
+_READ, _DELETE = EFFECT["read"], EFFECT["delete"]
+_EFFECTS = tuple(EFFECT.values())
 
 
-class Action(Signal):
-    def __init__(self, subjects: Subjects, intent: Intent) -> None:
-        self._held = subjects.actions
-        self._wanted = intent.actions
-        self._verbs = intent.verbs
+@subkernel
+def fill(table: Floats, first: int, rows: Ints, actions: Ints, wanted: int, has_verb: bool) -> None:
+    """A question wants to read, but has no verb."""
+    same_effect = 0
+    for classes in _EFFECTS:
+        same_effect |= classes if classes & wanted else 0
+    for place, row in enumerate(rows):
+        held = actions[row]
+        differs, lists = held & same_effect == 0, held & _LISTING != 0
+        reads = (held != 0) & (held & ~_READ == 0)
+        table[first, place] = held & wanted != 0
+        table[first + 1, place] = differs & (held != 0) & (wanted != 0)
+        table[first + 2, place] = reads & has_verb & (wanted & _READ == 0)
+        table[first + 3, place] = differs & (held & _DELETE != 0)
+        table[first + 4, place] = reads & (not lists) & (wanted == _LIST)
+        table[first + 5, place] = reads & lists & has_verb & (wanted == _GET)
 
-    def agrees(self, rows: Ints) -> Mask:
-        agrees: Mask = self._held.take(rows) & self._wanted != 0
-        return agrees
 
-    def features(self, rows: Ints) -> Features:
-        held, wanted = self._held.take(rows), self._wanted
-        alike = held & same_effect(wanted) != 0
-        reads = (held != 0) & (held & ~EFFECT["read"] == 0)
-        lists = held & _LISTING != 0
-        has_verb = any(said for _, said in self._verbs)  # a question has none
-        return {
-            "same action": self.agrees(rows),
-            "other effect": ~alike & (held != 0) & bool(wanted),
-            "unasked read": reads & (has_verb and not wanted & EFFECT["read"]),
-            "unasked delete": (held & EFFECT["delete"] != 0) & ~alike,
-            "one for a list": reads & ~lists & (wanted == ACTION["list"]),
-            "a list for one": reads & lists & (has_verb and wanted == ACTION["get"]),
-        }
-
-    def explain(self, request: Request, rows: Ints, explanations: Sequence[Explanation]) -> None:
-        for why, held in zip(explanations, self._held.take(rows).tolist(), strict=True):
-            why.action = next((said for actions, said in self._verbs if actions & held), "")
+def explain(intent: Intent, actions: Ints, explanations: Sequence[Explanation]) -> None:
+    for why, held in zip(explanations, actions.tolist(), strict=True):
+        why.action = next((said for classes, said in intent.verbs if classes & held), "")

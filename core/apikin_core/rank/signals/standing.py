@@ -2,20 +2,21 @@
 
 import numpy as np
 
-from apikin_core.arrays import Ints
-from apikin_core.rank.signals import Features, Signal
-from apikin_core.rank.signals.service import NamedService
-from apikin_core.search.standing import STANDING
-from apikin_core.store.layout import Subjects
+from apikin_core.arrays import Floats, Ints
+from apikin_core.compiled import subkernel
+from apikin_core.rank.signals.service import Naming
+from apikin_core.search.parsed import SubjectArrays
+from apikin_core.search.standing import STANDING, from_half
+
+FEATURES = STANDING
+_SIZE = STANDING.index("service size")
 
 
-class Standing(Signal):
-    def __init__(self, subjects: Subjects, service: NamedService) -> None:
-        self._standing = subjects.standing
-        self._service = service
-
-    def features(self, rows: Ints) -> Features:
-        features = dict(zip(STANDING, self._standing.take(rows, axis=0).T, strict=True))
+@subkernel
+def fill(table: Floats, first: int, rows: Ints, subjects: SubjectArrays, naming: Naming) -> None:
+    for place, row in enumerate(rows):
+        for column in range(len(FEATURES)):
+            table[first + column, place] = from_half(subjects.standing[row, column])
         # One of thousands is less likely to be wanted, unless its service was asked for.
-        unnamed = 1 - np.minimum(2 * self._service.strength(rows), 1)
-        return features | {"service size": features["service size"] * unnamed}
+        strength = naming.best[naming.place_of[subjects.service_of[row]]]
+        table[first + _SIZE, place] *= 1 - min(2 * strength, np.float32(1))

@@ -1,15 +1,14 @@
 """A vote among the past uses whose purpose reads most like the query."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from apikin_core.arrays import Floats, Ints, Mask, among, greatest
-from apikin_core.rank.signals import Features, Signal
-from apikin_core.rank.signals.words import Words
+from apikin_core.rank.signals import Signal
 from apikin_core.search.admitted import only_admitted
-from apikin_core.search.terms import Term
+from apikin_core.search.postings import TermSearch
 from apikin_core.store.layout import Usage
+
+FEATURES = ("usage", "used at all")
 
 _NEAREST_USES = 100
 _VOTE_POWER = 3  # a use's vote is its score to this power
@@ -20,11 +19,10 @@ _CONTENT_VOTES = 2.0
 
 
 class Votes(Signal):
-    def __init__(self, usage: Usage, terms: Sequence[Term], best_content: float) -> None:
+    def __init__(self, usage: Usage, search: TermSearch, best_content: float) -> None:
         """`best_content` is the best score of any item's own words."""
-        words = Words(usage.postings, terms)
-        uses = words.candidates(_NEAREST_USES, None)
-        votes = words.scores(uses) ** _VOTE_POWER
+        uses, scores = search.best(_NEAREST_USES, None)
+        votes = scores**_VOTE_POWER
         baskets = usage.baskets.take(uses)
         self._rows, places = np.unique(baskets.values, return_inverse=True)
         prior = _PRIOR_VOTES + _CONTENT_VOTES * best_content**_VOTE_POWER
@@ -40,6 +38,6 @@ class Votes(Signal):
         scores: Floats = self._scores.take(places) * voted
         return scores
 
-    def features(self, rows: Ints) -> Features:
+    def features(self, rows: Ints) -> tuple[Floats, Floats]:
         scores = self.scores(rows)
-        return {"usage": scores, "used at all": np.sqrt(scores)}
+        return scores, np.sqrt(scores)

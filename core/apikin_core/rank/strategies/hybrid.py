@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import Floats, Ints, best_first
+from apikin_core.arrays import NO_ROWS, Floats, Ints
 from apikin_core.attributes.wishes import WishProfile
 from apikin_core.query import DEFAULT_STRATEGY
 from apikin_core.rank import weights
-from apikin_core.rank.candidates import candidates
+from apikin_core.rank.candidates import all_candidates, candidates
 from apikin_core.rank.diversity import CANDIDATES_PER_RESULT, DIVERSIFIED_RESULTS, Diversifier
 from apikin_core.rank.explain import explain
 from apikin_core.rank.likeness import Likeness
@@ -25,20 +25,25 @@ from apikin_core.rank.signals.job import SameJobAsSeed
 from apikin_core.rank.signals.profile import Wishes
 from apikin_core.rank.stored import stored_page
 from apikin_core.rank.strategy import Ranking, Resources, Strategy
-from apikin_core.rank.text_match import TextMatch, chances
-from apikin_core.rank.versions import first_of_each_group, preferred_versions
+from apikin_core.rank.text_kernels import chances
+from apikin_core.rank.text_match import TextMatch
+from apikin_core.rank.versions import best_of_each_group, groups_of, preferred_versions
 
 TIERS = ((10, FIRST_POOL), (100, 768), (1_000, 5_120))  # the rank that each ends at, and its pool
 _ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
+_FEW_WORDS = 6  # the best for so short a text are among fewer candidates
+# A first pool is smaller if these are the only signals, since the best by words then stay ahead.
+_SEED_POOLS = {"words": 32, "same job": 32, "meaning": 64}
 _NO_END = 1 << 62
 
 
 class Pool(NamedTuple):
-    """Scored candidates, the best first."""
+    """Scored candidates. Of those with one score, the earlier is the better."""
 
     rows: Ints
     scores: Floats
     complete: bool  # whether no other item would score
+    least: float = 0.0  # a result scores more than this
 
 
 class Hybrid(Strategy):
@@ -48,6 +53,7 @@ class Hybrid(Strategy):
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
         index, collection, self._lookup, encoder, terms, self._text, self._same_job = resources
+        self._groups = groups_of(None), groups_of(collection.versions)
         self._likeness = Likeness(collection, terms, index.taxonomy, encoder)
 
     def rank(self, request: Request) -> Ranking:
@@ -73,7 +79,7 @@ class Hybrid(Strategy):
         if query.ids and (page := stored_page(request)):
             pool = partial(_stored_pool, page, pool)
         return Ranking(
-            tiers=_tiers(request, pool),
+            tiers=_tiers(request, self._groups[query.collapse], pool),
             explain=partial(explain, request, evidence),
             unknown_terms=tuple(token.word for token in text.intent.unknown) if text else (),
             corrections=text.intent.corrections if text else (),
@@ -81,22 +87,23 @@ class Hybrid(Strategy):
         )
 
 
-def _tiers(request: Request, pool_of: Callable[[int], Pool]) -> Iterator[tuple[Ints, Floats]]:
+def _tiers(
+    request: Request, groups: Ints, pool_of: Callable[[int], Pool]
+) -> Iterator[tuple[Ints, Floats]]:
     query, collection = request.query, request.collection
     versions = collection.versions if query.collapse else None
     diversifier = Diversifier(collection, query.diversity) if query.diversity else None
-    shown: list[int] = []
-    ceiling = None
+    shown, ceiling = NO_ROWS, None
     for end, size in (*TIERS, (_NO_END, collection.size)):
-        rows, scores, complete = pool_of(size)
+        rows, scores, complete, least = pool_of(size)
         diversifying = diversifier is not None and end <= DIVERSIFIED_RESULTS
         last = complete and not diversifying
         if diversifying:
             count = (end - len(shown)) * CANDIDATES_PER_RESULT
         else:
             count = (request.depth if last else min(end, request.depth)) - len(shown)
-        fresh = np.array(first_of_each_group(versions, shown, rows, count), np.intp)
-        rows, scores = rows.take(fresh), scores.take(fresh)
+        rows, scores = np.asarray(rows, np.int64), np.asarray(scores, np.float64)
+        rows, scores = best_of_each_group(groups, shown, rows, scores, least, min(count, len(rows)))
         if diversifier and diversifying:
             rows, scores = diversifier.select(rows, scores, end - len(shown))
         # A text or a wish can ask for an old version, but likeness alone is no reason to show one.
@@ -107,12 +114,12 @@ def _tiers(request: Request, pool_of: Callable[[int], Pool]) -> Iterator[tuple[I
         yield rows, scores
         if last:
             return
-        shown += rows.tolist()
+        shown = np.concatenate([shown, rows])
         ceiling = scores.min() if len(scores) else ceiling
 
 
 def _stored_pool(page: tuple[Ints, Floats], live: Callable[[int], Pool], size: int) -> Pool:
-    return Pool(*page, complete=False) if size == FIRST_POOL else live(size)
+    return Pool(*page, False, -1.0) if size == FIRST_POOL else live(size)
 
 
 def _exact_pool(profile: WishProfile, request: Request, size: int) -> Pool:
@@ -124,17 +131,21 @@ def _exact_pool(profile: WishProfile, request: Request, size: int) -> Pool:
     if size < request.collection.size:
         size //= 6  # no other signal will reorder them, so a smaller pool fills the tier
     rows, distances = profile.nearest(request.admitted, size)
-    return Pool(rows, 1 - distances, len(rows) < size or size >= request.collection.size)
+    return Pool(rows, 1 - distances, len(rows) < size or size >= request.collection.size, -1.0)
 
 
 def _text_pool(request: Request, text: TextMatch, unlike: list[list[Evidence]], size: int) -> Pool:
     """A text alone, whose scores are chances."""
-    rows, complete = candidates(request, [Evidence("text", 1, text)], size)
-    log_odds = np.concatenate([text.log_odds(block) for block in _blocks(rows)])
+    if (whole := all_candidates(request, size)) is None:
+        if not text.encoded and len(text.intent.words) <= _FEW_WORDS:
+            size = size * 3 // 8
+        rows, log_odds = text.scored_candidates(size, request.admitted)
+    else:
+        rows, log_odds = whole, np.concatenate([text.log_odds(block) for block in _blocks(whole)])
+    complete = whole is not None or len(rows) < size
     if unlike:
         log_odds += np.log(_kept_despite(unlike, rows))
-    scores = chances(log_odds)
-    return Pool(*best_first(rows, scores, int(np.count_nonzero(scores))), complete)
+    return Pool(rows, chances(log_odds), complete)
 
 
 def _kept_despite(unlike: list[list[Evidence]], rows: Ints) -> Floats:
@@ -147,13 +158,14 @@ def _kept_despite(unlike: list[list[Evidence]], rows: Ints) -> Floats:
 def _fused_pool(
     request: Request, evidence: list[Evidence], unlike: list[list[Evidence]], size: int
 ) -> Pool:
+    if size == FIRST_POOL:
+        size = max([_SEED_POOLS.get(each.name, size) for each in evidence], default=size)
     rows, complete = candidates(request, evidence, size)
     totals = _totals(evidence, rows)
     if unlike:
         totals *= _kept_despite(unlike, rows)
     if request.seeds:
         totals *= request.other_than_seeds(rows)  # what scores 0 is dropped
-    rows, totals = best_first(rows, totals, int(np.count_nonzero(totals)))
     return Pool(rows, np.tanh(totals), complete)
 
 

@@ -10,15 +10,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from apikin_core.answer import Explanation, Link
-from apikin_core.arrays import Floats, Ints, best_first
+from apikin_core.arrays import NO_ROWS, Floats, Ints, best_first
 from apikin_core.errors import NotBuiltError
 from apikin_core.rank.candidates import candidates
 from apikin_core.rank.explain import explain
 from apikin_core.rank.request import Request
 from apikin_core.rank.signals import FIRST_POOL, Evidence
 from apikin_core.rank.strategy import Ranking, Resources, Strategy
-from apikin_core.rank.text_match import TextMatch, chances
-from apikin_core.rank.versions import first_of_each_group
+from apikin_core.rank.text_kernels import chances
+from apikin_core.rank.text_match import TextMatch
+from apikin_core.rank.versions import best_of_each_group, groups_of
 from apikin_core.store.layout import Index
 from apikin_core.text.steps import steps_of
 
@@ -68,13 +69,12 @@ class Toolset(Strategy):
                 for row in shown.tolist()
             ]
 
-        rows, scores = plan.ranking()
-        kept = first_of_each_group(
-            versions if request.query.collapse else None, (), rows, request.depth
+        groups = groups_of(versions if request.query.collapse else None)
+        rows, scores = best_of_each_group(
+            groups, NO_ROWS, *plan.ranking(), -1.0, min(request.depth, self._collection.size)
         )
-        rows, scores = rows[kept], scores[kept]
         return Ranking(
-            tiers=iter([(rows, scores)] if kept else []),
+            tiers=iter([(rows, scores)] if len(rows) else []),
             explain=explain_rows,
             unknown_terms=[token.word for token in task.intent.unknown],
             collapses=request.query.collapse,
@@ -88,10 +88,11 @@ def _scored(task: TextMatch, steps: list[TextMatch], rows: Ints) -> tuple[Floats
     """Each row's best chance, and steps × rows: the chance of each step's best row, or else 0."""
     whole = task.log_odds(rows)
     if len(steps) == 1 or not len(rows):
-        return chances(whole), chances(whole[None])
+        return chances(whole), chances(whole)[None]
     own = np.array([step.log_odds(rows) for step in steps])
     leading, following = (
-        chances(share * own + (1 - share) * whole) for share in (_LEADER_SHARE, _RUNNER_UP_SHARE)
+        chances((share * own + (1 - share) * whole).ravel()).reshape(own.shape)
+        for share in (_LEADER_SHARE, _RUNNER_UP_SHARE)
     )
     leaders = leading.argmax(axis=1, keepdims=True)
     leading *= (np.arange(len(rows)) == leaders) & (leading >= _LEAST_STEP)

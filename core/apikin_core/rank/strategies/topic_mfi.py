@@ -15,8 +15,8 @@ from apikin_core.rank.strategy import Ranking, Strategy
 from apikin_core.store.layout import Patterns
 from apikin_core.text.analyzer import tokens
 from apikin_core.topics.inference import assigned_topics
-from apikin_core.topics.mfi import companions, patterns_within
 from apikin_core.topics.membership import shared_patterns
+from apikin_core.topics.mfi import companions, patterns_within
 from apikin_core.topics.vectors import combined
 
 
