@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from apikin_server.child import APIKIN, launched, serve_command
@@ -34,7 +35,12 @@ def eventually(condition, seconds=30):
     return value
 
 
-def child_pids(daemon):
-    """The daemon's workers, and its checker while it has one. Linux only."""
+def child_pids(daemon, module="worker"):
+    """The daemon's workers, or its checker. Linux only."""
     pid = daemon.process.pid
-    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    found = []
+    for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        with suppress(OSError):  # it has just ended
+            if f"supervisor.{module}".encode() in Path(f"/proc/{child}/cmdline").read_bytes():
+                found.append(int(child))
+    return found

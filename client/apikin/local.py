@@ -35,7 +35,9 @@ class LocalIndex(Recommender):
         if not isinstance(index, str | PathLike):
             raise InvalidArgument(f"index must be a path, not {reprlib.repr(index)}")
         with _full_package("Opening an index"):
-            self._service = resolve_name("apikin_server.service.local:LocalService")(Path(index))
+            opening = resolve_name("apikin_core.store.reader:begin_opening")(Path(index))
+            service = resolve_name("apikin_server.service.local:LocalService")
+            self._service = service(*opening.result())
 
     def close(self) -> None:
         """Unmaps the file, once any calls still running have ended."""

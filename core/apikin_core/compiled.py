@@ -2,22 +2,129 @@
 
 A kernel is compiled again for each mix of argument types, and numba tells a read-only array from a
 writable one. So arrays of an index go in through `stored`, and all others are writable.
+numba is slow to import, so that waits until a kernel is first called.
 """
 
-import hashlib
-import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from apikin_core import kernel_cache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_WITH_KERNELS = ("attributes", "rank", "search")  # folders
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},  # so that sums use vector instructions
+    "no_cfunc_wrapper": True,
+}
+_lock = threading.RLock()
+
+
+class _Deferred:
+    """Stands for a kernel until one is called. Its numba dispatcher then takes its place."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self.dispatcher = cache(make)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        load_compiler()
+        return self.dispatcher()(*arguments, **keywords)
+
+
+_deferred: list[_Deferred] = []
+
+
+def load_compiler() -> None:
+    """Import numba, and put dispatchers among the modules' globals, where it looks for callees."""
+    with _lock:
+        if not _deferred:
+            return
+        dispatchers = {id(each): each.dispatcher() for each in _deferred}
+        for name, module in list(sys.modules.items()):
+            if name.startswith("apikin_") and module:
+                names = vars(module)
+                found = ((key, dispatchers.get(id(value))) for key, value in names.copy().items())
+                names.update({key: value for key, value in found if value is not None})
+        _deferred.clear()
+
+
+def kernel(function: Function) -> Function:
+    """It is compiled on its first call, runs without the GIL, and checks no bounds."""
+    return cast(Function, _defer(partial(_cached, function)))
+
+
+def subkernel(function: Function) -> Function:
+    """One that only kernels may call, which halves the time to compile it. Python would crash."""
+    return cast(Function, _defer(partial(_dispatcher, function, no_cpython_wrapper=True)))
+
+
+def inlined(function: Function) -> Function:
+    """A subkernel for an inner loop, where a call would count references to each of its arrays."""
+    return cast(Function, _defer(partial(_dispatcher, function, inline="always")))
+
+
+def stored(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """A read-only view with that type. It is a copy only if the array has another."""
+    view = np.ascontiguousarray(array, dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+def _defer(make: Callable[[], Any]) -> Any:
+    with _lock:
+        if _numba.cache_info().currsize:
+            return make()
+        _deferred.append(_Deferred(make))
+        return _deferred[-1]
+
+
+def _dispatcher(function: Callable[..., Any], **options: object) -> Any:
+    return _numba().njit(**_OPTIONS | options)(function)
+
+
+def _cached(function: Callable[..., Any]) -> Any:
+    numba, folder = _numba(), kernel_cache.folder()
+    others, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    try:
+        dispatcher = _dispatcher(function, cache=folder is not None)
+    finally:
+        numba.config.CACHE_DIR = others
+    load_or_compile, events = dispatcher.compile, numba.core.event
+
+    class Announcer(events.Listener):  # type: ignore[name-defined,misc]
+        def on_start(self, event: Any) -> None:
+            if event.data["dispatcher"] is dispatcher:
+                kernel_cache.announce_compiling()
+
+        def on_end(self, _event: object) -> None: ...
+
+    def in_turn(signature: object) -> Any:
+        # Locks are taken from caller to callee, so processes cannot wait for each other in a ring.
+        with (
+            numba.core.compiler_lock.global_compiler_lock,
+            kernel_cache.turn(f"{function.__module__}.{function.__name__}"),
+            events.install_listener("numba:compile", Announcer()),
+        ):
+            return load_or_compile(signature)
+
+    dispatcher.compile = in_turn
+    return dispatcher
+
+
+@cache
+def _numba() -> Any:
+    with _without_scipy():
+        import numba
+        import numba.np.arraymath  # the module that looks for SciPy
+    return numba
 
 
 @contextmanager
@@ -31,60 +138,3 @@ def _without_scipy() -> Iterator[None]:
     finally:
         if hidden:
             del sys.modules["scipy"]
-
-
-with _without_scipy():
-    import numba
-    import numba.np.arraymath  # the module that looks for SciPy
-
-
-def _cache_folder() -> str:
-    """It is named after all kernels' sources, since numba would miss a change in one's callee."""
-    package, digest = Path(__file__).parent, hashlib.sha256()
-    for source in sorted(each for name in _WITH_KERNELS for each in (package / name).rglob("*.py")):
-        if b"apikin_core.compiled" in (text := source.read_bytes()):
-            digest.update(text)
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    root = os.environ.get("NUMBA_CACHE_DIR") or Path(home, "apikin", "kernels")
-    return str(Path(root, digest.hexdigest()[:16]))
-
-
-_CACHE = _cache_folder()
-
-
-_OPTIONS: dict[str, Any] = {
-    "nogil": True,
-    "error_model": "numpy",
-    "fastmath": {"reassoc", "contract"},  # so that sums use vector instructions
-    "no_cfunc_wrapper": True,
-}
-
-
-def kernel(function: Function) -> Function:
-    """It is compiled on its first call, runs without the GIL, and checks no bounds."""
-    config: Any = numba.config
-    others, config.CACHE_DIR = config.CACHE_DIR, _CACHE
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # no folder is writable, so each process compiles for itself
-        return cast(Function, numba.njit(**_OPTIONS)(function))
-    finally:
-        config.CACHE_DIR = others
-
-
-def subkernel(function: Function) -> Function:
-    """One that only kernels may call, which halves the time to compile it. Python would crash."""
-    options = _OPTIONS | {"no_cpython_wrapper": True}
-    return cast(Function, numba.njit(**options)(function))
-
-
-def inlined(function: Function) -> Function:
-    """A subkernel for an inner loop, where a call would count references to each of its arrays."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
-
-
-def stored(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
-    """A read-only view with that type. It is a copy only if the array has another."""
-    view = np.ascontiguousarray(array, dtype).view()
-    view.flags.writeable = False
-    return view

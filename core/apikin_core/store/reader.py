@@ -6,6 +6,7 @@ Callers close nothing: the file is unmapped when the last view or table is dropp
 import os
 import threading
 import weakref
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,14 @@ def open_index(path: Path, *, verify: bool = True) -> tuple[Index, int]:
         return manifest.decode(bytes(mapped.value(manifest.MANIFEST_KEY)), mapped), mapped.size
     except (KeyError, TypeError, ValueError):
         raise IndexFileError(f"{path} has an unknown layout: run `apikin build` again") from None
+
+
+def begin_opening(path: Path) -> Future[tuple[Index, int]]:
+    """`open_index` in a thread, so that the checksum is computed while the caller imports."""
+    thread = ThreadPoolExecutor(1, "apikin-open")
+    opening = thread.submit(open_index, path)
+    thread.shutdown(wait=False)
+    return opening
 
 
 class _Map:

@@ -7,7 +7,8 @@ kept inside it is read. The seal is checked with plain reads before LMDB sees th
 import os
 import struct
 import zlib
-from typing import BinaryIO, NamedTuple
+from io import BufferedIOBase
+from typing import BinaryIO, NamedTuple, cast
 
 from apikin_core.errors import IndexFileError
 from apikin_core.store.layout import FORMAT_VERSION
@@ -15,7 +16,8 @@ from apikin_core.store.layout import FORMAT_VERSION
 _MAGIC = b"apikin\r\n"
 _SEAL = struct.Struct("<QII8s")  # the fields of `Seal`, then the magic
 _MAX_VERSION = 0xFFFF  # text can end with the magic, but has no zero bytes before it
-_BLOCK_BYTES = 1 << 20
+# Large, because beside a busy thread each block waits twice for the interpreter lock.
+_BLOCK_BYTES = 16 << 20
 
 
 class Seal(NamedTuple):
@@ -56,7 +58,7 @@ def check_seal(file: BinaryIO, name: str) -> None:
 
 def _checksum(file: BinaryIO, length: int) -> int:
     file.seek(0)
-    checksum = 0
-    for start in range(0, length, _BLOCK_BYTES):
-        checksum = zlib.crc32(file.read(min(_BLOCK_BYTES, length - start)), checksum)
+    checksum, block = 0, memoryview(bytearray(min(_BLOCK_BYTES, length)))
+    while length and (size := cast(BufferedIOBase, file).readinto(block[:length])):
+        checksum, length = zlib.crc32(block[:size], checksum), length - size
     return checksum

@@ -1,13 +1,13 @@
 """The service in the caller's own process, which `apikin.open` uses in place of a channel."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from google.protobuf.message import Message
 
 from apikin.errors import from_status
 from apikin.v1 import recommender_pb2 as pb
 from apikin_core.engine import Engine
+from apikin_core.store.layout import Index
 from apikin_server.service import methods
 from apikin_server.service.call import CallError, State
 
@@ -15,9 +15,9 @@ from apikin_server.service.call import CallError, State
 class LocalService:
     """Raises the errors that `Client` would."""
 
-    def __init__(self, path: Path) -> None:
-        self._state = State(Engine.open(path))
-        self._state.metrics.status.index_created = self._state.engine.index.created
+    def __init__(self, index: Index, size_bytes: int) -> None:
+        self._state = State(Engine(index, size_bytes))
+        self._state.metrics.status.index_created = index.created
 
     def unary(self, method: str, request: Message) -> Message:
         try:

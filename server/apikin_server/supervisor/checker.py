@@ -1,31 +1,40 @@
-"""A short-lived process that copies an index and proves that the copy opens.
+"""A process that copies each new index and proves that the copy opens.
 
-Whatever a bad file does to it, even a crash inside LMDB, no worker is disturbed.
+Whatever a bad file does to it, even a crash inside LMDB, no worker is disturbed. It compiles the
+kernels that the index needs, and stays for the next check, since loading them takes seconds.
 """
 
+import gc
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from apikin_core.engine import Engine
 from apikin_core.errors import ApikinError
+from apikin_server.logs import log_as_json
 from apikin_server.supervisor.snapshot import private_copy
 from apikin_server.supervisor.subprocesses import PIPE_CLOSED, send_file
 
 
 def main(pipe: Connection) -> None:
-    """Read a path. Answer with why it is refused, or with (generation, build time) and the copy."""
+    """Answer each path with why it is refused, or with (generation, build time) and the copy."""
+    log_as_json("warning")
     with suppress(*PIPE_CLOSED):
-        path: Path = pipe.recv()
-        try:
-            copy = private_copy(path)
-            index = _open(Path(f"/dev/fd/{copy.fileno()}"), path).index
-        except ApikinError as error:
-            pipe.send(str(error))
-        else:
-            pipe.send((index.generation, index.created))
-            send_file(pipe, copy)
-            pipe.recv()  # macOS may lose a file that is closed before it has been received
+        while True:
+            try:
+                _check(pipe, pipe.recv())
+            except ApikinError as error:
+                pipe.send(str(error))
+            gc.collect()  # unmaps the copy
+            gc.freeze()  # or each collection would scan numba's objects again
+
+
+def _check(pipe: Connection, path: Path) -> None:
+    with private_copy(path) as copy:
+        index = _open(Path(f"/dev/fd/{copy.fileno()}"), path).index
+        pipe.send((index.generation, index.created))
+        send_file(pipe, copy)
+        pipe.recv()  # macOS may lose a file that is closed before it has been received
 
 
 def _open(copy: Path, original: Path) -> Engine:
