@@ -71,6 +71,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, _defer(partial(_dispatcher, function, inline="always")))
 
 
+def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """An instruction that numba lacks, written as `numba.extending.intrinsic` asks."""
+    return cast(Callable[..., Any], _defer(lambda: _numba().extending.intrinsic(typer)))
+
+
 def stored(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     """A read-only view with that type. It is a copy only if the array has another."""
     view = np.ascontiguousarray(array, dtype).view()

@@ -16,6 +16,7 @@ from apikin_core.search.job_arrays import (
     job_at,
 )
 from apikin_core.search.jobs import WEIGHT_UNIT
+from apikin_core.search.prefetching import prefetch
 from apikin_core.search.row_sets import (
     BLOCK,
     RowSet,
@@ -54,7 +55,7 @@ _STANDING_COLUMNS = tuple(map(STANDING.index, FEATURES[_STANDING:_MEANING]))
 _READ, _DELETE = (1 << list(EFFECT).index(effect) for effect in ("read", "delete"))
 _LISTING = ACTION["list"] | ACTION["search"]
 _METHODS = READS_BY_METHOD | WRITES_BY_METHOD
-_READ_PER_CANDIDATE = 30  # of a term's holders; the weaker ones are mostly about something else
+_READ_PER_CANDIDATE = 24  # of a term's holders; the weaker ones are mostly about something else
 _OTHER_EFFECT_SHARE = 0.5  # of its cosine, for a candidate whose action has another effect
 
 
@@ -91,6 +92,17 @@ def likest_subjects(
 def features(jobs: JobArrays, job: Job, rows: Ints) -> Floats:
     """Rows × FEATURES."""
     table = np.zeros((len(rows), len(FEATURES)), np.float32)
+    for row in rows:
+        prefetch(jobs.starts, row)
+        prefetch(jobs.keyword_starts, row)
+        prefetch(jobs.traits, row * jobs.traits.shape[1])
+        prefetch(jobs.standing, row * jobs.standing.shape[1])
+    for row in rows:
+        prefetch(jobs.terms, jobs.starts[row])
+        prefetch(jobs.weights, jobs.starts[row])
+        for cell in range(jobs.keyword_starts[row], jobs.keyword_starts[row + 1], 16):
+            prefetch(jobs.keywords, cell)
+            prefetch(jobs.keyword_weights, cell)
     _compare_actions(table, job.traits, jobs.traits, rows)
     _compare_words(table, jobs, job, rows)
     for place, row in enumerate(rows):

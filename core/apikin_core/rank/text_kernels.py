@@ -21,6 +21,7 @@ from apikin_core.rank.signals.service import Naming
 from apikin_core.rank.signals.text_words import TextTerms
 from apikin_core.search.parsed import Senses, SubjectArrays, senses_of
 from apikin_core.search.postings import PostingArrays, Priors, add_best
+from apikin_core.search.prefetching import prefetch
 from apikin_core.search.row_sets import BLOCK, RowSet, listed, no_rows, row_bit
 from apikin_core.search.standing import from_half
 
@@ -142,6 +143,14 @@ def features(catalogue: Catalogue, text: Text, rows: Ints) -> Floats:
     """FEATURES × rows. Those of usage and of meaning are left at 0."""
     table, subjects = np.zeros((_COUNT, len(rows)), np.float32), catalogue.subjects
     actions, has_verb, unknown, about_events = text.facts
+    for row in rows:
+        prefetch(subjects.starts, row)
+        prefetch(subjects.actions, row)
+        prefetch(subjects.service_of, row)
+        prefetch(subjects.standing, row * len(standing.FEATURES))
+    for row in rows:
+        prefetch(subjects.terms, subjects.starts[row])
+        prefetch(subjects.shares, subjects.starts[row] * subjects.shares.shape[1])
     service.fill(table, _SERVICE, rows, subjects.service_of, text.naming)
     action.fill(table, _ACTION, rows, subjects.actions, actions, has_verb)
     subject.fill(table, _SUBJECT, rows, subjects, text.senses, text.naming, _ACTION)

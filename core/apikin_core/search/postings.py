@@ -1,4 +1,4 @@
-"""Scores items for weighted terms, and finds the best exactly.
+"""Scores items for weighted terms, and finds the best.
 
 Rows are taken in blocks, the one with the highest possible score first, until no other block can
 beat the results so far (block-max pruning: Ding and Suel, 2011). A rare term's impacts come from
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from apikin_core.arrays import Bytes, Floats, Ints, Mask
 from apikin_core.compiled import inlined, kernel, stored, subkernel
+from apikin_core.search.prefetching import prefetch
 from apikin_core.search.row_sets import (
     BLOCK,
     EVERY_ROW,
@@ -28,6 +29,10 @@ from apikin_core.text.weighting import IMPACT_UNIT
 
 _WEIGHT_STEPS = 1 << 15  # of the sum of a query's weights, so that a score fits float32's 24 bits
 _LEAST_TOTAL = 0.05  # so that a prior, in the units of the weakest query, still fits 31 bits
+# Up to so many items, or terms of equal weight, the search is exact. Past both, bounds are lowered.
+_EXACT_ITEMS, _EXACT_TERMS = 16_384, 4
+_SHARE_A_TERM, _LEAST_SHARE = 0.03, 0.8
+_AHEAD = 4  # blocks
 _BUCKETS = 128  # that blocks are sorted into by their bounds
 
 
@@ -170,6 +175,9 @@ def add_best(
 ) -> None:
     """Adds the `count` best rows that are admitted. An empty mask admits all."""
     bounds, heads, links = _bounds(postings, query, len(found))
+    share = _reachable_share(query, postings.size)
+    for block in range(len(bounds) if share < 1 else 0):
+        bounds[block] = np.int32(np.float32(bounds[block]) * share + np.float32(0.99))
     for block in range(len(priors.peaks)):
         bound = bounds[block] + priors.block_bonuses[block]
         bounds[block] = bound + (bound > 0) * priors.steps * priors.peaks[block]
@@ -183,6 +191,11 @@ def add_best(
     for place, block in enumerate(order):
         if ceilings[place] < least:
             break
+        ahead = order[min(place + _AHEAD, len(order) - 1)] * BLOCK
+        prefetch(priors.rows, ahead)
+        for offset in offsets:
+            prefetch(table, np.int64(offset) + ahead)
+            prefetch(table, np.int64(offset) + ahead + BLOCK - 1)
         if bounds[block] < least:
             continue
         first, width = (
@@ -207,6 +220,16 @@ def add_best(
         if size > count + count // 2:
             least, size = keep_greatest(keys, size, count) >> 32, count
     add_greatest(found, keys, size, count)
+
+
+@subkernel
+def _reachable_share(query: WeightedTerms, size: int) -> np.float32:
+    """Of a block's bound. The more terms, the less likely that one row has the peak of each."""
+    total = squares = 1e-9
+    for steps in query.steps:
+        total, squares = total + steps, squares + float(steps) * steps
+    spare = max(total * total / squares - _EXACT_TERMS, 0) * (size > _EXACT_ITEMS)
+    return np.float32(max(1 - _SHARE_A_TERM * spare, _LEAST_SHARE))
 
 
 @inlined

@@ -44,6 +44,7 @@ class Terms:
         self.postings = postings
         self.arrays = PostingArrays.of(postings)
         self.vocabulary = vocabulary
+        self._specificity = postings.specificity.data  # quicker than NumPy to read a few cells from
         self._matches = lru_cache(_CACHED_TERMS)(partial(_matches, vocabulary, postings))
         self._number_of = lru_cache(_CACHED_TERMS)(vocabulary.terms.find)
 
@@ -55,11 +56,11 @@ class Terms:
 
     def occur_together(self, terms: Iterable[str]) -> bool:
         """Whether one item has them all. The rarest must be rare, since its list is read whole."""
-        numbers = {self._number_of(term) for term in terms}
-        known = sorted(number for number in numbers if number is not None)
+        numbers = set(map(self._number_of, terms))
+        known = [number for number in numbers if number is not None]
         if len(known) < len(numbers) or not known:
             return False
-        holders = self.postings.rows[max(known, key=self.postings.specificity.__getitem__)]
+        holders = self.postings.rows[max(known, key=self._specificity.__getitem__)]
         gains = TermSearch(self.arrays, known, [1] * len(known)).gains(holders)
         return bool(gains.all(axis=0).any())
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from apikin_core.arrays import Floats, Ints, Mask
 from apikin_core.compiled import kernel, stored, subkernel
+from apikin_core.search.prefetching import prefetch
 from apikin_core.search.row_sets import (
     BLOCK,
     EVERY_ROW,
@@ -74,6 +75,10 @@ def _as_query(wanted: Floats) -> Floats:
 def cosines(codes: NDArray[np.int8], scales: Floats, wanted: Floats, rows: Ints) -> Floats:
     found = np.empty((len(wanted), len(rows)), np.float32)
     for column, row in enumerate(rows):
+        ahead = rows[min(column + 4, len(rows) - 1)]
+        prefetch(scales, ahead)
+        for dimension in range(0, codes.shape[1], 64):
+            prefetch(codes, ahead * codes.shape[1] + dimension)
         repeated = column > 0 and row == rows[column - 1]
         for place in range(len(wanted)):
             total = np.float32(0)

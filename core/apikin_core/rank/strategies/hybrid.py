@@ -33,7 +33,7 @@ TIERS = ((10, FIRST_POOL), (100, 768), (1_000, 5_120))  # the rank that each end
 _ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
 _FEW_WORDS = 6  # the best for so short a text are among fewer candidates
 # A first pool is smaller if these are the only signals, since the best by words then stay ahead.
-_SEED_POOLS = {"words": 32, "same job": 32, "meaning": 64}
+_SEED_POOLS = {"words": 40, "same job": 40, "meaning": 128}
 _NO_END = 1 << 62
 
 
@@ -138,7 +138,7 @@ def _text_pool(request: Request, text: TextMatch, unlike: list[list[Evidence]], 
     """A text alone, whose scores are chances."""
     if (whole := all_candidates(request, size)) is None:
         if not text.encoded and len(text.intent.words) <= _FEW_WORDS:
-            size = size * 3 // 8
+            size = size * 5 // 12
         rows, log_odds = text.scored_candidates(size, request.admitted)
     else:
         rows, log_odds = whole, np.concatenate([text.log_odds(block) for block in _blocks(whole)])
