@@ -11,14 +11,13 @@ from scipy.sparse import csr_array, load_npz, save_npz
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.utils.extmath import randomized_svd
 
-from apikin_core.arrays import Floats, unit_length
+from apikin_core.arrays import unit_length
 from apikin_core.catalog.files import read_source
 from apikin_core.text.analyzer import terms
 from apikin_core.text.fields import fields_of
 from benchmarks.speed.workload import Workload
 
 DIMENSIONS = 128
-SEED_TERMS = 25  # of an operation used as a query: the default of Lucene's MoreLikeThis
 K1, B = 1.2, 0.75
 
 
@@ -30,16 +29,9 @@ class Corpus:
         self.counts = csr_array(load_npz(folder / "counts.npz"))
         with np.load(folder / "vectors.npz") as arrays:
             self.idf, self.vectors = arrays["idf"], arrays["vectors"]
-            self.term_vectors = arrays["term_vectors"]
 
     def columns(self, text: str) -> list[int]:
         return [self.column_of[term] for term in set(terms(text)) if term in self.column_of]
-
-    def seed_columns(self, row: int) -> list[int]:
-        span = slice(*self.counts.indptr[row : row + 2])
-        columns = self.counts.indices[span]
-        weights = self.counts.data[span] * self.idf[columns]
-        return columns[weights.argsort()[-SEED_TERMS:]].tolist()
 
     def documents(self) -> Iterator[list[str]]:
         """Each operation's terms, with repeats."""
@@ -53,9 +45,6 @@ class Corpus:
         norms = (K1 * (1 - B + B * lengths / lengths.mean())).repeat(np.diff(weights.indptr))
         weights.data *= (K1 + 1) / (weights.data + norms)
         return weights
-
-    def vector(self, columns: list[int]) -> Floats:
-        return self.term_vectors.take(columns, axis=0).sum(axis=0)
 
 
 @cache
@@ -78,11 +67,6 @@ def _write(workload: Workload, folder: Path) -> None:
     weights = tfidf.fit_transform(counts.astype(np.float32))
     _, _, axes = randomized_svd(weights, DIMENSIONS, n_iter=2, random_state=0)
     idf = tfidf.idf_.astype(np.float32)
-    np.savez(
-        folder / "vectors.npz",
-        idf=idf,
-        vectors=unit_length(weights @ axes.T),
-        term_vectors=np.ascontiguousarray(axes.T * idf[:, None]),
-    )
+    np.savez(folder / "vectors.npz", idf=idf, vectors=unit_length(weights @ axes.T))
     save_npz(folder / "counts.npz", counts, compressed=False)
     (folder / "names.json").write_text(json.dumps([ids, counter.get_feature_names_out().tolist()]))

@@ -1,51 +1,51 @@
-"""The engine in process: beside the peers, and with each option beside its own plain query."""
+"""The engine in process, beside the peers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from apikin_core.query import Query
 from benchmarks.speed.peers import Bm25s, Faiss, Qdrant, Tantivy
 from benchmarks.speed.table import Row
 from benchmarks.speed.timing import interleave
-from benchmarks.speed.workload import Workload
+from benchmarks.speed.workload import DEFAULT, LABELS, WORDS, Workload
 
-BY_ID, TEXT = "Engine, by id", "Engine, text"
-FAISS, QDRANT, MORE_LIKE_THIS = "FAISS HNSW", "Qdrant hybrid", "tantivy more-like-this"
-SEVERAL_SEEDS = 3
-_TARGETS = {(BY_ID, FAISS, 50): 0.5, (TEXT, QDRANT, 50): 0.5, (TEXT, QDRANT, 99): 0.5}
-
-
-def beside_peers(workload: Workload) -> Iterator[Row]:
-    qdrant, tantivy, bm25s = Qdrant(workload), Tantivy(workload), Bm25s(workload)
-    by_id = {
-        FAISS: Faiss(workload).by_id,
-        QDRANT: qdrant.by_id,
-        MORE_LIKE_THIS: tantivy.by_id,
-        "bm25s": bm25s.by_id,
-    }
-    by_text = {QDRANT: qdrant.by_text, "tantivy": tantivy.by_text, "bm25s": bm25s.by_text}
-    for path, ours, peers in (BY_ID, workload.by_id(), by_id), (TEXT, workload.by_text(), by_text):
-        timings = interleave({"apikin": ours} | {n: (call, ours[1]) for n, call in peers.items()})
-        for peer in peers:
-            for percent in 50, 99:
-                yield timings.row(
-                    path, "apikin", peer, _TARGETS.get((path, peer, percent)), percent
-                )
+TEXT, BY_ID, ALL_REQUESTS = "Engine, text", "Engine, by id", "all requests"
+BM25S, QDRANT, FAISS = "bm25s with numba", "int8 MiniLM and Qdrant hybrid", "FAISS HNSW"
+_TARGETS = {(BM25S, 50): 1, (BM25S, 99): 1, (QDRANT, 50): 0.5, (QDRANT, 99): 1}
 
 
-def options(workload: Workload) -> Iterator[Row]:
-    filters = map(workload.filter_passing, (0.01, 0.5))
-    choices = {label: {"filters": [condition]} for condition, label in filters} | {
-        "`explain`": {"explain": True},
-        "`diversity` 0.5": {"diversity": 0.5},
-        "limit 100": {"limit": 100},
-    }
-    ids, recommend = workload.ids, workload.engine.recommend
-    groups = [[ids[last - back] for back in range(SEVERAL_SEEDS)] for last in range(len(ids))]
+def rows(workload: Workload) -> Iterator[Row]:
+    by_words = {BM25S: Bm25s(workload).by_text, "tantivy": Tantivy(workload).by_text}
+    yield from _text(workload, WORDS, by_words)
+    yield from _text(workload, DEFAULT, {QDRANT: Qdrant(workload).by_text})
     contenders = {
-        **{f"{TEXT} with {label}": workload.by_text(**each) for label, each in choices.items()},
-        **{f"{BY_ID} with {label}": workload.by_id(**each) for label, each in choices.items()},
-        f"Engine, {SEVERAL_SEEDS} seeds": (lambda seeds: recommend(Query(ids=seeds)).ids, groups),
-    }
-    timings = interleave(contenders | {"plain text query": workload.by_text()})
-    for path in contenders:
-        yield timings.row(path, path, "plain text query", at_most=4)
+        f"ranked live, {LABELS[each]}": workload.by_id(workload.live_engine(each))
+        for each in (WORDS, DEFAULT)
+    } | {"stored": workload.by_id(workload.engine(DEFAULT))}
+    peer = {FAISS: (Faiss(workload).by_id, workload.ids)}
+    timings = interleave(contenders | peer, workload.plan.rounds)
+    for name in contenders:
+        yield timings.row(f"{BY_ID}, {name}", name, FAISS, 0.25 if name == "stored" else 1)
+
+
+def _text(
+    workload: Workload, encoder: str, peers: dict[str, Callable[[str], list[str]]]
+) -> Iterator[Row]:
+    """The requests are asked once, mixed, and their times are then told apart by set."""
+    ours, texts = workload.by_text(workload.engine(encoder))
+    requests, summaries = (
+        interleave(
+            {name: (call, inputs) for name, call in ({"apikin": ours} | peers).items()},
+            workload.plan.rounds,
+        )
+        for inputs in (texts, workload.summaries)
+    )
+    parts = {ALL_REQUESTS: requests}
+    if len(workload.plan.sets) > 1:
+        for name in (folder.name for folder in workload.plan.sets):
+            parts[name] = requests.only([workload.set_of[text] == name for text in texts])
+    parts["own summaries"] = summaries
+    for peer in peers:
+        for part, timings in parts.items():
+            for percent in 50, 99:
+                if (target := _TARGETS.get((peer, percent))) or part == ALL_REQUESTS:
+                    path = f"{TEXT}, {LABELS[encoder]}, {part}"
+                    yield timings.row(path, "apikin", peer, target, percent)

@@ -1,41 +1,55 @@
 """The peers, on one thread. Each goes from an id or a text to the ids of the ten best.
 
-By id, a peer is asked for eleven, since it finds the seed too. None is asked for stored fields.
+By id, FAISS is asked for eleven, since it finds the seed too. None is asked for stored fields.
 A term that a query repeats counts once, as in apikin.
 """
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import bm25s
 import faiss
+import numpy as np
 import qdrant_edge as qdrant
 import tantivy
 from threadpoolctl import threadpool_limits
 
-from apikin_core.arrays import Floats
+from apikin_core.arrays import Floats, unit_length
 from apikin_core.query import DEFAULT_LIMIT
 from apikin_core.text.analyzer import terms
-from benchmarks.speed.corpus import K1, SEED_TERMS, B, corpus_of
-from benchmarks.speed.workload import Workload
+from apikin_core.text.encoder import Encoder
+from benchmarks.speed.corpus import K1, B, corpus_of
+from benchmarks.speed.workload import DEFAULT, Workload, note
 
 HNSW_LINKS, HNSW_EF = 16, 100
 PREFETCH = 20  # for the dense and the sparse search each, as in Qdrant's own example
+RECALL = 0.98  # what apikin must reach too
+_BEAMS = (16, 24, 32, 48, 64, HNSW_EF)
+_TUNING_QUERIES = 200
 _UPSERT_POINTS = 2_000
 _WRITER_BYTES = 2_000_000_000  # enough for one segment
+_request = partial(qdrant.QueryRequest, DEFAULT_LIMIT, with_vector=False, with_payload=False)
 
 
 class Faiss:
     def __init__(self, workload: Workload) -> None:
         self._corpus = corpus_of(workload)
         self._index = faiss.read_index(str(workload.cached_folder("faiss", self._write) / "hnsw"))
-        self._index.hnsw.efSearch = HNSW_EF
         faiss.omp_set_num_threads(1)
+        vectors = self._corpus.vectors
+        seeds = vectors[[self._corpus.row_of[seed] for seed in workload.ids[:_TUNING_QUERIES]]]
+        _tune("FAISS", self._set_beam, self._nearest, vectors, seeds)
 
     def by_id(self, seed: str) -> list[str]:
-        row = self._corpus.row_of[seed]
-        _, found = self._index.search(self._corpus.vectors[row : row + 1], DEFAULT_LIMIT + 1)
-        return [self._corpus.ids[each] for each in found[0].tolist()]
+        found = self._nearest(self._corpus.vectors[self._corpus.row_of[seed]])
+        return [self._corpus.ids[row] for row in found]
+
+    def _nearest(self, vector: Floats) -> list[int]:
+        return self._index.search(vector[None], DEFAULT_LIMIT + 1)[1][0].tolist()
+
+    def _set_beam(self, beam: int) -> None:
+        self._index.hnsw.efSearch = beam
 
     def _write(self, folder: Path) -> None:
         index = faiss.IndexHNSWFlat(
@@ -56,24 +70,13 @@ class Tantivy:
         self._schema, self._searcher = index.schema, index.searcher()
         assert self._searcher.num_segments == 1
 
-    def by_id(self, seed: str) -> list[str]:
-        query = tantivy.Query.more_like_this_query(
-            tantivy.DocAddress(0, self._corpus.row_of[seed]),
-            min_doc_frequency=1,
-            min_term_frequency=1,
-            max_query_terms=SEED_TERMS,
-        )
-        return self._search(query, DEFAULT_LIMIT + 1)
-
     def by_text(self, text: str) -> list[str]:
         clauses = [
             (tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "body", term, "freq"))
             for term in set(terms(text))
         ]
-        return self._search(tantivy.Query.boolean_query(clauses), DEFAULT_LIMIT)
-
-    def _search(self, query: tantivy.Query, limit: int) -> list[str]:
-        hits = self._searcher.search(query, limit, count=False).hits  # a count disables pruning
+        query = tantivy.Query.boolean_query(clauses)
+        hits = self._searcher.search(query, DEFAULT_LIMIT, count=False).hits  # a count ends pruning
         return [self._corpus.ids[address.doc] for _, address in hits]
 
     def _write(self, folder: Path) -> None:
@@ -94,15 +97,9 @@ class Bm25s:
         )
         assert self._model.backend == "numba"
 
-    def by_id(self, seed: str) -> list[str]:
-        columns = self._corpus.seed_columns(self._corpus.row_of[seed])
-        return self._search([self._corpus.terms[column] for column in columns], DEFAULT_LIMIT + 1)
-
     def by_text(self, text: str) -> list[str]:
-        return self._search(list(set(terms(text))), DEFAULT_LIMIT)
-
-    def _search(self, words: list[str], limit: int) -> list[str]:
-        found, _ = self._model.retrieve([words or [""]], k=limit, show_progress=False)
+        words = list(set(terms(text))) or [""]
+        found, _ = self._model.retrieve([words], k=DEFAULT_LIMIT, show_progress=False)
         return [self._corpus.ids[row] for row in found[0].tolist()]
 
     def _write(self, folder: Path) -> None:
@@ -112,40 +109,41 @@ class Bm25s:
 
 
 class Qdrant:
-    """HNSW and sparse BM25, fused by reciprocal rank. Vectors are the corpus's unless given."""
+    """HNSW and sparse BM25, fused by reciprocal rank, with apikin's model and vectors."""
 
-    def __init__(
-        self,
-        workload: Workload,
-        vectors: Floats | None = None,
-        encode: Callable[[str], Floats] | None = None,
-    ) -> None:
-        self._corpus = corpus_of(workload)
-        self._vectors = self._corpus.vectors if vectors is None else vectors
-        self._encode = encode
+    def __init__(self, workload: Workload) -> None:
+        self._corpus, index = corpus_of(workload), workload.engine(DEFAULT).index
+        operations = index.collections["operation"]
+        row_of = {c.id: row for row, c in enumerate(operations.cards_at(range(operations.size)))}
+        codes = operations.sentence_vectors.codes[[row_of[item] for item in self._corpus.ids]]
+        self._vectors = unit_length(codes.astype(np.float32))
+        self._encoder = Encoder(index.encoder)
         folder = workload.cached_folder(f"qdrant-{self._vectors.shape[1]}", self._write)
         self._shard = qdrant.EdgeShard.load(str(folder))
         self._fusion = qdrant.Fusion.Rrf(k=60)
-
-    def by_id(self, seed: str) -> list[str]:
-        row = self._corpus.row_of[seed]
-        return self._search(self._vectors[row], self._corpus.seed_columns(row), DEFAULT_LIMIT + 1)
+        queries = np.array(list(map(self._encode, workload.texts[:_TUNING_QUERIES])))
+        _tune("Qdrant", self._set_beam, self._nearest, self._vectors, queries)
 
     def by_text(self, text: str) -> list[str]:
         columns = self._corpus.columns(text)
-        vector = self._encode(text) if self._encode else self._corpus.vector(columns)
-        return self._search(vector, columns, DEFAULT_LIMIT)
-
-    def _search(self, vector: Floats, columns: list[int], limit: int) -> list[str]:
         words = qdrant.SparseVector(columns, self._corpus.idf[columns].tolist())
+        dense = qdrant.Query.Nearest(self._encode(text).tolist(), using="dense")
         searches = [
-            qdrant.Prefetch(PREFETCH, qdrant.Query.Nearest(vector.tolist(), using="dense")),
+            qdrant.Prefetch(PREFETCH, dense, params=self._params),
             qdrant.Prefetch(PREFETCH, qdrant.Query.Nearest(words, using="sparse")),
         ]
-        request = qdrant.QueryRequest(
-            limit, query=self._fusion, prefetches=searches, with_vector=False, with_payload=False
-        )
+        request = _request(query=self._fusion, prefetches=searches)
         return [self._corpus.ids[point.id] for point in self._shard.query(request)]
+
+    def _encode(self, text: str) -> Floats:
+        return self._encoder.query_vectors([text])[0]
+
+    def _nearest(self, vector: Floats) -> list[int]:
+        dense = qdrant.Query.Nearest(vector.tolist(), using="dense")
+        return [point.id for point in self._shard.query(_request(query=dense, params=self._params))]
+
+    def _set_beam(self, beam: int) -> None:
+        self._params = qdrant.SearchParams(hnsw_ef=beam)
 
     def _write(self, folder: Path) -> None:
         config = qdrant.EdgeConfig(
@@ -169,3 +167,21 @@ class Qdrant:
         shard.optimize()
         assert shard.info().indexed_vectors_count == 2 * len(rows), "unindexed vectors are scanned"
         shard.close()
+
+
+def _tune(
+    name: str,
+    set_beam: Callable[[int], None],
+    nearest: Callable[[Floats], list[int]],
+    vectors: Floats,
+    queries: Floats,
+) -> None:
+    """Leave HNSW at its quickest beam width that reaches RECALL, or else at the widest."""
+    cosines = queries @ vectors.T
+    tenth = np.partition(cosines, -DEFAULT_LIMIT)[:, -DEFAULT_LIMIT] - 1e-5  # a tie is a hit
+    for beam in _BEAMS:
+        set_beam(beam)
+        found = np.array([nearest(query)[:DEFAULT_LIMIT] for query in queries])
+        if (recall := np.mean(np.take_along_axis(cosines, found, 1) >= tenth[:, None])) >= RECALL:
+            break
+    note(f"{name} searches with ef {beam}, for a recall of {recall:.1%}")

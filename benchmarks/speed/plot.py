@@ -1,4 +1,4 @@
-"""The manual's chart: p50 and p99 of apikin and the peers, by id and by text."""
+"""The manual's chart: p50 and p99 of apikin and the peers, by text."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,17 +9,21 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from benchmarks.speed.engine import BY_ID, TEXT
+from benchmarks.speed.engine import ALL_REQUESTS, TEXT
 from benchmarks.speed.table import Row
+from benchmarks.speed.workload import DEFAULT, LABELS, WORDS
 
 _OURS, _PEER, _TAIL_OPACITY = "#1f6feb", "#6e7781", 0.3
-_PANELS = {BY_ID: "By id", TEXT: "By text"}
+_PANELS = {
+    f"{TEXT}, {LABELS[WORDS]}, {ALL_REQUESTS}": "Requests, by words alone",
+    f"{TEXT}, {LABELS[DEFAULT]}, {ALL_REQUESTS}": "Requests, with the encoder",
+}
 
 
 def draw(rows: Sequence[Row], operations: int, path: Path) -> None:
     panels = {title: _latencies(rows, kind) for kind, title in _PANELS.items()}
-    figure = Figure(figsize=(7.5, 4.4), layout="constrained")
-    axes = figure.subplots(2, sharex=True, height_ratios=[len(each) for each in panels.values()])
+    figure = Figure(figsize=(7.5, 3.2), layout="constrained")
+    axes = figure.subplots(2, height_ratios=[len(each) for each in panels.values()])
     for panel, (title, latencies) in zip(axes, panels.items(), strict=True):
         _bars(panel, title, latencies)
     axes[-1].set_xlabel(f"µs for the ten best of {operations:,} operations, in process, one thread")

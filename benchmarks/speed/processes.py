@@ -1,5 +1,6 @@
 """Runs a command to its end, and measures its time and memory."""
 
+import shutil
 import subprocess
 import threading
 import time
@@ -36,5 +37,12 @@ def measure(*command: str | Path) -> Cost:
     return Cost(seconds, max(samples))
 
 
-def build(catalogue: Path, index: Path, *options: str) -> Cost:
-    return measure(*APIKIN, "build", catalogue, "--index", index, "--encoder", "none", *options)
+def build_command(catalogue: Path, index: Path, encoder: str) -> tuple[str | Path, ...]:
+    return *APIKIN, "build", catalogue, "--index", index, "--encoder", encoder
+
+
+def first_build(catalogue: Path, index: Path, encoder: str) -> Cost:
+    """Empties the index's folder first, since a build onto an index would reuse it."""
+    shutil.rmtree(index.parent, ignore_errors=True)
+    index.parent.mkdir()
+    return measure(*build_command(catalogue, index, encoder))

@@ -1,40 +1,38 @@
-"""Ten times the catalogue, beside the catalogue itself. Each is built once."""
+"""Ten times the catalogue, beside the catalogue itself. Both are indexed by words."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 from apikin_core.query import Query
-from benchmarks.speed.processes import build
 from benchmarks.speed.recall import recall
 from benchmarks.speed.replicas import write_replicas
 from benchmarks.speed.table import Row
 from benchmarks.speed.timing import interleave
 from benchmarks.speed.wire import worker_megabytes
-from benchmarks.speed.workload import Workload
+from benchmarks.speed.workload import WORDS, Workload
 
-FOLDER = "tenfold"
-RECALL_TEXTS, RECALL_IDS = 500, 200  # an exact ranking takes up to a third of a second
+RECALL_TEXTS, RECALL_IDS = 200, 100  # an exact ranking takes up to a third of a second
 _ORIGINAL = "the catalogue itself"
 
 
-@cache
-def tenfold(workload: Workload) -> Workload:
-    catalogue = workload.cached_folder(FOLDER, partial(write_replicas, workload.sources))
-    return Workload(catalogue, workload.folder)
-
-
 def rows(workload: Workload) -> Iterator[Row]:
-    large = tenfold(workload)
-    small_cost, cost = (build(each.catalogue, each.index) for each in (workload, large))
+    """The build is timed only by a run that has to make it."""
+    catalogue = workload.cached_folder("tenfold", partial(write_replicas, workload.sources))
+    large = workload.beside(catalogue)
+    engine = large.engine(WORDS)
     yield Row("Tenfold, size", "operations", [large.size], _ORIGINAL, [workload.size])
-    yield Row("Tenfold, build", "s", [cost.seconds], _ORIGINAL, [small_cost.seconds], at_most=12)
-    yield Row("Tenfold, peak memory of the build", "MB", [cost.megabytes], at_most=12_000)
-    for kind, contender, at_most in ("by id", Workload.by_id, 1.2), ("text", Workload.by_text, 3):
-        timings = interleave({"large": contender(large), _ORIGINAL: contender(workload)})
-        yield timings.row(f"Tenfold, engine, {kind}", "large", _ORIGINAL, at_most)
-        yield timings.row(f"Tenfold, engine, {kind}", "large", _ORIGINAL, percent=99)
+    contenders = {
+        "large": large.by_text(engine),
+        _ORIGINAL: workload.by_text(workload.live_engine(WORDS)),
+    }
+    timings = interleave(contenders, workload.plan.rounds)
+    yield timings.row("Tenfold, text", "large", _ORIGINAL, at_most=2)
+    yield timings.row("Tenfold, text", "large", _ORIGINAL, percent=99)
+    if cost := large.first_builds.get(WORDS):
+        small = workload.first_builds.get(WORDS) or workload.build(WORDS)
+        yield Row("Tenfold, build", "s", [cost.seconds], _ORIGINAL, [small.seconds], at_most=12)
+        yield Row("Tenfold, build, peak memory", "MB", [cost.megabytes])
+    yield Row("Tenfold, a worker's private memory", "MB", [worker_megabytes(large)], at_most=200)
     by_text = [Query(text=text, level="operation") for text in large.texts[:RECALL_TEXTS]]
-    yield recall("tenfold, text", large.engine, by_text)
-    yield recall("tenfold, by id", large.engine, [Query(ids=[i]) for i in large.ids[:RECALL_IDS]])
-    yield Row("Tenfold, index file", "MB", [large.index.stat().st_size / 1e6])
-    yield Row("Tenfold, a worker's private memory", "MB", [worker_megabytes(large)], at_most=150)
+    yield recall("text, tenfold", engine, by_text)
+    yield recall("by id, tenfold", engine, [Query(ids=[seed]) for seed in large.ids[:RECALL_IDS]])

@@ -54,7 +54,8 @@ def cells(row: Row) -> list[str]:
 
 
 def figure(value: float, unit: str = "") -> str:
-    digits = f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+    whole = value >= 99.95 or isinstance(value, int)
+    digits = f"{value:,.0f}" if whole else f"{value:#.3g}"
     return f"{digits} {unit}".strip()
 
 

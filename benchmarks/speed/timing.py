@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from benchmarks.speed.table import Row
 
-ROUNDS = 5
 TURN_CALLS = 250  # with fewer, each contender would run with cold CPU caches
 
 Contender = tuple[Callable[[Any], object], Sequence[Any]]  # a call, and its inputs
@@ -20,8 +19,14 @@ Contender = tuple[Callable[[Any], object], Sequence[Any]]  # a call, and its inp
 class Timings(NamedTuple):
     microseconds: dict[str, NDArray[np.float64]]  # by contender: rounds × calls
 
+    def only(self, wanted: Sequence[bool]) -> "Timings":
+        """The times of some inputs. `wanted` has a flag for each that `interleave` was given."""
+        rounds, share = next(iter(self.microseconds.values())).shape
+        kept = np.reshape(wanted[share : share * (rounds + 1)], (rounds, share))
+        return Timings({n: np.where(kept, each, np.nan) for n, each in self.microseconds.items()})
+
     def percentile(self, name: str, percent: int = 50) -> list[float]:
-        return np.percentile(self.microseconds[name], percent, axis=1).tolist()
+        return np.nanpercentile(self.microseconds[name], percent, axis=1).tolist()
 
     def rate(self, name: str, queries_per_call: int = 1) -> list[float]:
         return (1e6 * queries_per_call / self.microseconds[name].mean(axis=1)).tolist()
@@ -33,10 +38,10 @@ class Timings(NamedTuple):
         return Row(f"{path}, p{percent}", "µs", mine, reference, theirs, at_most)
 
 
-def interleave(contenders: Mapping[str, Contender], turn: int = TURN_CALLS) -> Timings:
-    """Each input is used once. The first of ROUNDS + 1 equal shares only warms up."""
-    share = min(len(inputs) for _, inputs in contenders.values()) // (ROUNDS + 1)
-    total = share * (ROUNDS + 1)
+def interleave(contenders: Mapping[str, Contender], rounds: int, turn: int = TURN_CALLS) -> Timings:
+    """Each input is used once. The first of `rounds` + 1 equal shares only warms up."""
+    share = min(len(inputs) for _, inputs in contenders.values()) // (rounds + 1)
+    total = share * (rounds + 1)
     times: dict[str, list[float]] = {name: [] for name in contenders}
     names, order = list(contenders), random.Random(0)
     gc.collect()
@@ -55,3 +60,14 @@ def timed(call: Callable[[Any], object], argument: object) -> float:
     started = time.perf_counter_ns()
     call(argument)
     return (time.perf_counter_ns() - started) / 1e3
+
+
+def sampled(call: Callable[[Any], object], inputs: Sequence[Any], seconds: float) -> list[float]:
+    """Microseconds for as many inputs as fit the time, one at least. The first only warms up."""
+    call(inputs[0])
+    deadline, times = time.monotonic() + seconds, []
+    for each in inputs[1:] or inputs:
+        times.append(timed(call, each))
+        if time.monotonic() > deadline:
+            break
+    return times

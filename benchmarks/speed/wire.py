@@ -1,13 +1,14 @@
-"""The daemon over loopback, with one worker and one blocking client, and the command line."""
+"""The daemon over loopback, and the command line."""
 
 import subprocess
-import sys
 import sysconfig
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,76 +19,74 @@ from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
 from apikin_server.child import Daemon, launched, serve_command
 from benchmarks.floor import empty_server, process_tree_memory
-from benchmarks.speed.engine import MORE_LIKE_THIS
-from benchmarks.speed.peers import Tantivy
 from benchmarks.speed.table import Row
-from benchmarks.speed.timing import ROUNDS, interleave
-from benchmarks.speed.workload import Workload
+from benchmarks.speed.timing import interleave, timed
+from benchmarks.speed.workload import DEFAULT, LABELS, WORDS, Workload
 
-BATCH_SIZE = 500
-COMMANDS = 10 * (ROUNDS + 1)
-IMPORTS = "import grpc, click, rich.table"
+BATCH_SIZE = 25  # small, so that neither worker is idle for long at the end of a round
+CONNECTIONS = 12  # the kernel deals them out at random; so many seldom all go to one worker
+LOAD_SECONDS = 1.5
+APIKIN_SCRIPT = Path(sysconfig.get_path("scripts"), "apikin")
+_UNARY_TURN = 20
 
 Entry = TypeVar("Entry")
 
 
-def calls(workload: Workload) -> Iterator[Row]:
-    by_id, by_text = requests_of(workload)
-    with daemon_on(workload) as daemon, empty_server() as baseline:
-        with stub_of(daemon) as ours, stub_of(baseline) as empty:
-            for kind, requests, at_most in ("by id", by_id, 1.25), ("text", by_text, 1.75):
-                stubs = {"apikin": ours, "empty call": empty}
-                timings = interleave({n: (s.Recommend, requests) for n, s in stubs.items()}, 20)
-                yield timings.row(f"Unary over gRPC, {kind}", "apikin", "empty call", at_most)
-            yield _stream(ours, empty, by_id)
-            yield _batch(ours, by_id, workload)
-        yield Row("A worker's private memory", "MB", [_largest_process(daemon)])
-    ready = [(_ready(daemon_on(workload)), _ready(empty_server())) for _ in range(ROUNDS)]
-    mine, theirs = zip(*ready, strict=True)
-    yield Row("Time to ready", "s", mine, "empty server", theirs)
+def rows(workload: Workload) -> Iterator[Row]:
+    """One worker and one blocking client."""
+    (by_id, by_text), rounds = requests_of(workload), workload.plan.rounds
+    with (
+        daemon_on(workload.index(WORDS)) as daemon,
+        empty_server() as baseline,
+        stub_of(daemon) as ours,
+        stub_of(baseline) as empty,
+    ):
+        stubs = {"apikin": ours, "empty call": empty}
+        for kind, requests, at_most in ("by id", by_id, 1.15), ("text by words", by_text, 1.5):
+            contenders = {name: (stub.Recommend, requests) for name, stub in stubs.items()}
+            timings = interleave(contenders, rounds, _UNARY_TURN)
+            yield timings.row(f"Unary over gRPC, {kind}", "apikin", "empty call", at_most)
+        streams = [by_id] * (rounds + 1)
+        contenders = {name: (partial(stream, stub), streams) for name, stub in stubs.items()}
+        timings = interleave(contenders, rounds, turn=1)
+    mine, theirs = (timings.rate(name, len(by_id)) for name in stubs)
+    yield Row("Bidirectional stream, by id", "/s", mine, "empty stream", theirs, at_least=0.7)
+
+
+def workers(workload: Workload) -> Iterator[Row]:
+    _, by_text = requests_of(workload)
+    for encoder in WORDS, DEFAULT:
+        index = workload.index(encoder)
+        with daemon_on(index, "--workers", "2") as two, daemon_on(index) as one:
+            loads = [
+                (*_load(two, by_text), _load(one, by_text)[0])
+                for _ in range(workload.plan.rounds + 1)
+            ]
+        both, shares, single = zip(*loads[1:], strict=True)
+        path = f"Two workers, batches of text, {LABELS[encoder]}"
+        yield Row(path, "/s", both, "one worker", single, at_least=1.7)
+        yield Row(f"The load generator took, {LABELS[encoder]}", "% of a core", shares)
+
+
+def command(workload: Workload) -> Iterator[Row]:
+    for encoder in WORDS, DEFAULT:
+        start = ["recommend", "--index", workload.index(encoder), "--level", "operation", "--text"]
+        texts = workload.texts[: workload.plan.rounds + 1]
+        _, *seconds = (timed(run_apikin, [*start, text]) / 1e6 for text in texts)
+        path = f"`apikin recommend --index` as a process, {LABELS[encoder]}"
+        yield Row(path, "s", seconds, at_most=1)
 
 
 def worker_megabytes(workload: Workload) -> float:
     """After it has answered every query of the workload."""
-    with daemon_on(workload) as daemon, stub_of(daemon) as stub:
+    with daemon_on(workload.index(WORDS)) as daemon, stub_of(daemon) as stub:
         for requests in requests_of(workload):
-            drain(stub.RecommendMany(iter(requests)))
-        return _largest_process(daemon)
+            stream(stub, requests)
+        return max(process.private for process in process_tree_memory(daemon.process.pid))
 
 
-def command(workload: Workload) -> Iterator[Row]:
-    run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
-    script = Path(sysconfig.get_path("scripts"), "apikin")
-    with daemon_on(workload) as daemon:
-        start = [script, "recommend", "--address", daemon.address, "--id"]
-        ours = [[*start, seed] for seed in workload.ids[:COMMANDS]]
-        bare = [[sys.executable, "-c", IMPORTS]] * COMMANDS
-        timings = interleave({"ours": (run, ours), "bare": (run, bare)}, turn=1)
-    mine, theirs = ([us / 1e3 for us in timings.percentile(name)] for name in ("ours", "bare"))
-    yield Row("`apikin recommend`, whole process", "ms", mine, f"`{IMPORTS}`", theirs, at_most=1.5)
-
-
-def _stream(ours: RecommenderStub, empty: RecommenderStub, by_id: list[pb.RecommendRequest]) -> Row:
-    streams = chunks(by_id, len(by_id))
-    contenders = {
-        "ours": (lambda requests: drain(ours.RecommendMany(iter(requests))), streams),
-        "empty": (lambda requests: drain(empty.RecommendMany(iter(requests))), streams),
-    }
-    timings = interleave(contenders, turn=1)
-    mine, theirs = (timings.rate(name, len(streams[0])) for name in contenders)
-    return Row("Bidirectional stream, by id", "/s", mine, "empty stream", theirs, at_least=0.6)
-
-
-def _batch(ours: RecommenderStub, by_id: list[pb.RecommendRequest], workload: Workload) -> Row:
-    batches = [pb.BatchRecommendRequest(requests=chunk) for chunk in chunks(by_id, BATCH_SIZE)]
-    like = Tantivy(workload).by_id
-    contenders = {
-        "ours": (lambda batch: drain(ours.BatchRecommend(batch).outcomes[-1:]), batches),
-        "tantivy": (lambda seeds: list(map(like, seeds)), chunks(workload.ids, BATCH_SIZE)),
-    }
-    timings, size = interleave(contenders, turn=1), len(batches[0].requests)
-    mine, theirs = (timings.rate(name, size) for name in contenders)
-    return Row(f"Batches of {size}, by id", "/s", mine, MORE_LIKE_THIS, theirs, at_least=10)
+def run_apikin(arguments: Sequence[str | Path]) -> None:
+    subprocess.run([APIKIN_SCRIPT, *arguments], check=True, stdout=subprocess.DEVNULL)
 
 
 def requests_of(workload: Workload) -> tuple[list[pb.RecommendRequest], list[pb.RecommendRequest]]:
@@ -98,9 +97,13 @@ def requests_of(workload: Workload) -> tuple[list[pb.RecommendRequest], list[pb.
 
 
 def chunks(entries: Sequence[Entry], most: int) -> list[Sequence[Entry]]:
-    """Equal chunks of up to `most` entries, at least one for each round."""
-    size = min(most, len(entries) // (ROUNDS + 1))
+    """Equal chunks of up to `most` entries."""
+    size = min(most, len(entries))
     return [entries[end - size : end] for end in range(size, len(entries) + 1, size)]
+
+
+def stream(stub: RecommenderStub, requests: Iterable[pb.RecommendRequest]) -> None:
+    drain(stub.RecommendMany(iter(requests)))
 
 
 def drain(outcomes: Iterable[pb.RecommendOutcome]) -> None:
@@ -108,9 +111,8 @@ def drain(outcomes: Iterable[pb.RecommendOutcome]) -> None:
     assert not last.HasField("error"), last.error.message
 
 
-def daemon_on(workload: Workload, *options: str) -> AbstractContextManager[Daemon]:
-    assert workload.engine, "opening it builds the index"
-    return launched(*serve_command(workload.index, "--workers", "1", *options))
+def daemon_on(index: Path, *options: str) -> AbstractContextManager[Daemon]:
+    return launched(*serve_command(index, *options))
 
 
 @contextmanager
@@ -119,11 +121,20 @@ def stub_of(daemon: Daemon) -> Iterator[RecommenderStub]:
         yield RecommenderStub(channel)
 
 
-def _ready(server: AbstractContextManager[Daemon]) -> float:
-    started = time.perf_counter()
-    with server:
-        return time.perf_counter() - started
+def _load(daemon: Daemon, requests: list[pb.RecommendRequest]) -> tuple[float, float]:
+    """Queries answered a second, and the percentage of a core that sending them took."""
+    batches = cycle([pb.BatchRecommendRequest(requests=c) for c in chunks(requests, BATCH_SIZE)])
 
+    def send(stub: RecommenderStub) -> int:
+        answered = 0
+        while time.perf_counter() < started + LOAD_SECONDS:
+            outcomes = stub.BatchRecommend(next(batches)).outcomes
+            answered += sum(outcome.HasField("response") for outcome in outcomes)
+        return answered
 
-def _largest_process(daemon: Daemon) -> float:
-    return max(process.private for process in process_tree_memory(daemon.process.pid))
+    with ExitStack() as stack, ThreadPoolExecutor(CONNECTIONS) as pool:
+        stubs = [stack.enter_context(stub_of(daemon)) for _ in range(CONNECTIONS)]
+        started, used = time.perf_counter(), time.process_time()
+        answered = sum(pool.map(send, stubs))
+        seconds, used = time.perf_counter() - started, time.process_time() - used
+    return answered / seconds, 100 * used / seconds

@@ -6,72 +6,117 @@ import re
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+from apikin_builder import sample
+from apikin_builder.settings import MINILM, NO_ENCODER
 from apikin_core.browse.items import ItemDetails
 from apikin_core.catalog.files import find_sources
 from apikin_core.engine import Engine
 from apikin_core.errors import IndexFileError
 from apikin_core.query import Filter, Query
-from benchmarks.speed.processes import Cost, build
-from benchmarks.speed.timing import ROUNDS, Contender
+from benchmarks.requests import sets
+from benchmarks.speed.processes import Cost, first_build
+from benchmarks.speed.timing import Contender
 
-QUERIES = 1_000 * (ROUNDS + 1)
-FEWEST_OPERATIONS = 600
-WITH_ENCODER = ("--encoder", "minilm")
+WORDS, DEFAULT = NO_ENCODER, MINILM  # the two indexes, by their `--encoder`
+LABELS = {WORDS: "by words", DEFAULT: "default"}
+JUDGED = sets.HERE / "apis-guru"
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 
+class Plan(NamedTuple):
+    """How much to measure."""
+
+    sets: tuple[Path, ...] = (JUDGED,)
+    rounds: int = 3
+    build_rounds: int = 1
+    rebuilds: int = 1
+    queries: int = 2_000
+
+
 class Workload:
-    def __init__(self, catalogue: Path, work: Path, fewest: int = FEWEST_OPERATIONS) -> None:
-        self._fewest = fewest
-        self.catalogue = catalogue
+    def __init__(
+        self,
+        catalogue: Path,
+        work: Path,
+        plan: Plan,
+        indexes: Mapping[str, Path | None] | None = None,
+    ) -> None:
+        """`indexes` are ready ones, by encoder. They are only read."""
+        self.catalogue, self.plan = catalogue, plan
         self.sources = find_sources([catalogue]).sources
         listing = repr([(source.name, source.size) for source in self.sources])
         self.folder = work / f"{catalogue.name}-{hashlib.sha256(listing.encode()).hexdigest()[:8]}"
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.index = self.folder / "plain.lmdb"
-        self.encoded_index = self.folder / "encoded.lmdb"
-        self.first_builds: dict[Path, Cost] = {}  # of the indexes that this run had to make
+        self.first_builds: dict[str, Cost] = {}  # of this run, by encoder
+        self._given = indexes or {}
+        self.engine = cache(self._open)
+
+    def beside(self, catalogue: Path) -> "Workload":
+        """Another catalogue, with the same plan and requests."""
+        return Workload(catalogue, self.folder, self.plan)
 
     @cached_property
-    def engine(self) -> Engine:
-        return self._open(self.index)
+    def sample(self) -> "Workload":
+        return self.beside(sample.CATALOG)
 
-    @cached_property
-    def encoded_engine(self) -> Engine:
-        engine = self._open(self.encoded_index, *WITH_ENCODER)
+    def index(self, encoder: str) -> Path:
+        self.engine(encoder)  # builds it if need be
+        return self._given.get(encoder) or self._own_index(encoder)
+
+    def build(self, encoder: str) -> Cost:
+        note(f"Building {self._own_index(encoder)}")
+        self.first_builds[encoder] = first_build(self.catalogue, self._own_index(encoder), encoder)
+        return self.first_builds[encoder]
+
+    def live_engine(self, encoder: str) -> Engine:
+        """A new engine, which has seen no request, and has no stored lists: every id is ranked."""
+        engine = Engine(replace(self.engine(encoder).index, neighbours={}), 0)
         engine.warm_up()
         return engine
 
     @property
     def size(self) -> int:
-        operations = self.engine.index.collections.get("operation")
-        return operations.size if operations else 0
+        return self.engine(WORDS).index.collections["operation"].size
 
     @cached_property
     def items(self) -> list[ItemDetails]:
-        """Random operations: twice as many as queries, since texts repeat and some have none."""
-        if self.size < self._fewest:
-            sys.exit(f"{self.catalogue} has {self.size} operations: give {self._fewest} or more")
-        rows = random.Random(0).sample(range(self.size), min(self.size, 2 * QUERIES))
-        cards = self.engine.index.collections["operation"].cards_at(rows)
-        return [self.engine.get(card.id) for card in cards]
+        """Random operations."""
+        rows = random.Random(0).sample(range(self.size), min(self.size, self.plan.queries))
+        engine = self.engine(WORDS)
+        return [engine.get(c.id) for c in engine.index.collections["operation"].cards_at(rows)]
 
     @cached_property
     def ids(self) -> list[str]:
-        return [item.id for item in self.items[:QUERIES]]
+        return [item.id for item in self.items]
+
+    @cached_property
+    def summaries(self) -> list[str]:
+        """Distinct summaries, or first sentences of descriptions."""
+        firsts = (_SENTENCE_END.split(item.summary)[0].strip() for item in self.items)
+        texts = list(dict.fromkeys(filter(None, firsts)))
+        random.Random(0).shuffle(texts)  # or the commonest texts would all be in one round
+        return texts
+
+    @cached_property
+    def set_of(self) -> dict[str, str]:
+        """The distinct requests of the judged sets, mixed, each with the name of its set."""
+        chance, pairs = random.Random(0), []
+        for folder in self.plan.sets:
+            texts = [request.text for request in sets.load(folder)]
+            chosen = chance.sample(texts, min(len(texts), self.plan.queries))
+            pairs += [(text, folder.name) for text in chosen]
+        chance.shuffle(pairs)
+        return dict(pairs)
 
     @cached_property
     def texts(self) -> list[str]:
-        """Distinct summaries, or first sentences of descriptions."""
-        firsts = (_SENTENCE_END.split(item.summary)[0].strip() for item in self.items)
-        texts = list(dict.fromkeys(filter(None, firsts)))[:QUERIES]
-        random.Random(0).shuffle(texts)  # or the commonest texts would all be in one round
-        return texts
+        return list(self.set_of)
 
     def filter_passing(self, share: float) -> tuple[Filter, str]:
         """The one-value filter that passes nearest to this share of operations, and its label."""
@@ -85,16 +130,11 @@ class Workload:
         label = f"a filter passing {counts[name, value] / len(self.items):.0%}"
         return Filter(name, [value]), label
 
-    def by_id(self, **options: Any) -> Contender:
-        recommend = self.engine.recommend
-        return lambda seed: recommend(Query(ids=[seed], **options)).ids, self.ids
+    def by_id(self, engine: Engine) -> Contender:
+        return lambda seed: engine.recommend(Query(ids=[seed])).ids, self.ids
 
-    def by_text(self, engine: Engine | None = None, **options: Any) -> Contender:
-        recommend = (engine or self.engine).recommend
-        return (
-            lambda text: recommend(Query(text=text, level="operation", **options)).ids,
-            self.texts,
-        )
+    def by_text(self, engine: Engine) -> Contender:
+        return lambda text: engine.recommend(Query(text=text, level="operation")).ids, self.texts
 
     def cached_folder(self, name: str, make: Callable[[Path], object]) -> Path:
         """A folder that `make` fills once. Later runs reuse it, if `make` finished."""
@@ -107,14 +147,22 @@ class Workload:
             partial.rename(folder)
         return folder
 
-    def _open(self, index: Path, *options: str) -> Engine:
-        try:
-            return Engine.open(index)
-        except (IndexFileError, AttributeError, KeyError, TypeError):  # absent, or an old layout
-            note(f"Building {index}")
-        index.unlink(missing_ok=True)
-        self.first_builds[index] = build(self.catalogue, index, *options)
-        return Engine.open(index)
+    def _own_index(self, encoder: str) -> Path:
+        return self.folder / f"index-{encoder}" / "index.lmdb"
+
+    def _open(self, encoder: str) -> Engine:
+        if given := self._given.get(encoder):
+            engine = Engine.open(given)
+            if (engine.index.encoder is None) != (encoder == WORDS):
+                sys.exit(f"{given} was not built with --encoder {encoder}")
+        else:
+            try:
+                engine = Engine.open(self._own_index(encoder))
+            except IndexFileError:
+                self.build(encoder)
+                engine = Engine.open(self._own_index(encoder))
+        engine.warm_up()
+        return engine
 
 
 def note(message: str) -> None:
