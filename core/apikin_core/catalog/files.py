@@ -89,7 +89,8 @@ def read_document(document: Document, roots: Sequence[Root], reading: Reading) -
         failure = error
     if format_:
         resolver = Resolver(document, roots, reading)
-        format_.read(document, resolver, reading)
+        with resolver.cleanup:
+            format_.read(document, resolver, reading)
         check_expansion(reading.services, resolver.size + reading.other_bytes)
     if not (reading.services or reading.errors or reading.consumers or reading.names_definitions):
         pass_over(document, reading, format_, failure)

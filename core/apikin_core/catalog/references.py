@@ -4,6 +4,7 @@ import os
 import re
 import reprlib
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -42,6 +43,9 @@ class Resolver:
         self._broken: dict[tuple[str, Document], str] = {}  # why a reference leads nowhere
         self._expansion = 0
         self.locate = reading.locate
+        # Run once the description is read. Readers break their reference cycles here, or each
+        # parsed file would stay in memory until the garbage collector had walked all of it.
+        self.cleanup = ExitStack()
 
     @property
     def pulled_in(self) -> list[Document]:

@@ -41,6 +41,10 @@ class Shape:
             self._inside, self._explore = self._explore(), None
         return self._inside
 
+    def release(self) -> None:
+        """Drops what is inside, which may lead back here, or to the file that it came from."""
+        self._inside, self._explore = _EMPTY, None
+
     def copy(self) -> "Shape":
         return Shape(self.keywords, lambda: self.inside, self.name)
 

@@ -58,6 +58,7 @@ class Definer:
         self._spent = 0
         self._allowance = self._allowed()
         self._is_past_allowance = False
+        resolver.cleanup.callback(self._release)
 
     def takes(
         self, node: object, base: Document | None = None, description: object = None
@@ -111,6 +112,11 @@ class Definer:
         if self._spent > self._allowance:
             limit = f"the limit of {self._allowance:,} characters for a file of its size"
             raise DescriptionError(f"its definitions expand past {limit}")
+
+    def _release(self) -> None:
+        self._takes.release()
+        self._gives.release()
+        del self._takes, self._gives, self._templates  # each holds `spend`, and so this
 
     def _allowed(self) -> int:
         size = sum(len(each.content) for each in (self._document, *self._resolver.pulled_in))

@@ -54,6 +54,11 @@ class Translator:
         self._schemas: dict[object, tuple[object, Schema]] = {}  # by the id() of the node there
         self._shapes: dict[object, tuple[object, Shape]] = {}
 
+    def release(self) -> None:
+        """Makes every schema that was returned unusable."""
+        for _, shape in self._shapes.values():
+            shape.release()
+
     def schema(self, node: object, base: Document) -> Schema:
         if type(node) is not dict:
             return NOTHING if node is False else ANYTHING
