@@ -1,7 +1,9 @@
+from random import Random
+
 import pytest
 
 from apikin_core.names import name_key
-from apikin_core.text.analyzer import terms, tokens
+from apikin_core.text.analyzer import part_terms, terms, tokens
 
 
 @pytest.mark.parametrize(
@@ -42,3 +44,13 @@ def test_only_the_whole_of_an_identifier_is_a_compound():
 def test_a_name_key_ignores_case_accents_and_spacing():
     assert name_key("Golf_Course") == name_key(" golf course") == name_key("gólfCourse")
     assert name_key("C++") != name_key("C#")
+
+
+def test_short_cuts_for_ascii_agree_with_the_general_path():
+    pieces = ["a", "bc", "s", "the", "D", "Ef", "URL", "2", "_", "-", "/", ".", "(", "+", "#"]
+    random = Random(0)
+    for _ in range(3_000):
+        chunk = "".join(random.choices(pieces, k=random.randint(1, 6)))
+        general = tokens(f"«{chunk}»")  # the marks are no part of a word, and not ASCII
+        assert tokens(chunk) == general, chunk
+        assert part_terms(chunk) == [t.term for t in general if not t.compound], chunk

@@ -6,22 +6,28 @@ suppliers, so the work grows with the catalogue and not with its square.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from apikin_builder.learn.ports import Ports, ports_of
+from apikin_builder.parallel.stages import Stages
 from apikin_builder.read.corpus import Corpus
-from apikin_core.arrays import grouped, int_lists
+from apikin_core.arrays import IntLists, grouped, int_lists
 from apikin_core.catalog.model import Item
 from apikin_core.catalog.reading import Problem
 from apikin_core.store.layout import Collection, Links
 from apikin_core.store.packed import Packed
 from apikin_core.store.records import unpack_record
+from apikin_core.text.outline import Outline
 
 SUPPLIERS = 3  # kept for each input
 _CONSIDERED = 24  # suppliers of one key
 _UNRELATED = 0.3  # what a link counts for between records whose names share no first word
+_ITEMS_PER_TASK = 2_048  # or more, since a scope is never divided
+_TASKS_AT_ONCE = 16  # bounds the records that are in memory
 
 
 class _Link(NamedTuple):
@@ -30,21 +36,28 @@ class _Link(NamedTuple):
     strength: float
 
 
-def build_links(corpus: Corpus, collection: Collection) -> Links | None:
-    """None if no item needs another."""
+class _Scope(NamedTuple):
+    """Items that may supply one another."""
+
+    rows: list[int]
+    records: list[bytes]
+    outlines: list[Outline]
+
+
+def build_links(
+    corpus: Corpus, collection: Collection, stages: Stages | None = None
+) -> Links | None:
+    """None if no item needs another. Without `stages`, all the work is done in this process."""
     assert collection.subjects
     found: list[list[_Link]] = [[] for _ in corpus.cards]
     declared = _declared_needs(corpus)
     is_service = collection.level == "service"
     scopes = np.zeros(len(corpus), np.int32) if is_service else collection.subjects.service_of
     by_scope = grouped(scopes, np.arange(len(corpus)), int(scopes.max()) + 1)
-    for scope in range(len(by_scope)):
-        rows = by_scope[scope].tolist()
-        ports = [
-            ports_of(unpack_record(bytes(corpus.records[row]), Item), corpus.outlines[row])
-            for row in rows
-        ]
-        for row, links in zip(rows, _inferred(rows, ports, is_service), strict=True):
+    infer = partial(_infer_scopes, loose=is_service)
+    for tasks in _task_groups(corpus, by_scope):
+        results = stages.run(infer, tasks) if stages else map(infer, tasks)
+        for row, links in chain.from_iterable(results):
             # What a record declares is all that it needs.
             found[row] = [_Link(other, "", 1) for other in declared.get(row, ())] or links
     if not any(found):
@@ -88,6 +101,26 @@ def _needed_rows(corpus: Corpus) -> Iterator[tuple[int, str, int | None]]:
         yield row, text, row_of.get(f"{corpus.cards[row].service}#{text}", row_of.get(text))
 
 
+def _task_groups(corpus: Corpus, by_scope: IntLists) -> Iterator[list[list[_Scope]]]:
+    def scope(number: int) -> _Scope:
+        rows = by_scope[number].tolist()
+        records = [bytes(corpus.records[row]) for row in rows]
+        return _Scope(rows, records, [corpus.outlines[row] for row in rows])
+
+    firsts = np.unique(by_scope.starts[:-1] // _ITEMS_PER_TASK, return_index=True)[1]
+    tasks = [range(*ends) for ends in pairwise([*firsts.tolist(), len(by_scope)])]
+    for start in range(0, len(tasks), _TASKS_AT_ONCE):
+        yield [list(map(scope, task)) for task in tasks[start : start + _TASKS_AT_ONCE]]
+
+
+def _infer_scopes(scopes: list[_Scope], *, loose: bool) -> list[tuple[int, list[_Link]]]:
+    found: list[tuple[int, list[_Link]]] = []
+    for rows, records, outlines in scopes:
+        ports = list(map(ports_of, (unpack_record(record, Item) for record in records), outlines))
+        found += zip(rows, _inferred(rows, ports, loose), strict=True)
+    return found
+
+
 def _inferred(rows: Sequence[int], ports: Sequence[Ports], loose: bool) -> Iterator[list[_Link]]:
     """For each item of one scope. `loose` says that the scope is a whole catalogue of records."""
     offers: dict[str, list[tuple[float, int]]] = defaultdict(list)
@@ -99,13 +132,11 @@ def _inferred(rows: Sequence[int], ports: Sequence[Ports], loose: bool) -> Itera
         links = []
         for name, keys, certainty in each.wants:
             offered = next((best[key] for key in keys if key in best), [])
-            ranked = sorted(
-                (
-                    strength * (_UNRELATED if loose and ports[place].family != each.family else 1),
-                    place,
+            if loose:
+                offered = sorted(
+                    (strength * (_UNRELATED if ports[place].family != each.family else 1), place)
+                    for strength, place in offered
                 )
-                for strength, place in offered
-                if place != own
-            )
-            links += [_Link(rows[place], name, -s * certainty) for s, place in ranked[:SUPPLIERS]]
+            others = [offer for offer in offered[: SUPPLIERS + 1] if offer[1] != own]
+            links += [_Link(rows[place], name, -s * certainty) for s, place in others[:SUPPLIERS]]
         yield links

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from apikin_core.catalog.model import Item, Parameter
-from apikin_core.text.analyzer import stem, terms, tokens
+from apikin_core.text.analyzer import part_terms, stem, terms
 from apikin_core.text.lexicon import ACTION, API_VERBS, EFFECT
 from apikin_core.text.outline import Outline
 
@@ -103,23 +103,29 @@ def _offers(item: Item, outline: Outline, head: str) -> Iterator[tuple[str, floa
     if _CALLER.search(item.id):
         yield "user", 1
     for parameter in item.outputs:
-        yield from ((f"<{iri}", _BY_OUTPUT) for iri in parameter.concepts)
-        *nouns, last = _terms(parameter.name) or ("",)
-        if nouns and last in _IDENTIFIERS:
-            yield " ".join(nouns), 1 if searches else _BY_OUTPUT
-        elif nouns:
-            yield f"={' '.join([*nouns, last])}", _BY_VALUE
-        inside = _BY_OUTPUT if searches else _BY_FIELD
-        for field in parameter.fields:
-            *words, final = _terms(field) or ("",)
-            if words and final in _SURE_IDENTIFIERS:
-                yield " ".join(words), _BY_FIELD
-            elif final in _SURE_IDENTIFIERS:
-                yield last, inside  # `artists` with an `id` in it
-        if parameter.fields:  # the first may be the name of its type, such as `MovieListObject`
-            kind = [term for term in _terms(parameter.fields[0]) if term not in _TYPE_WORDS]
-            if 0 < len(kind) < len(_terms(parameter.fields[0])):
-                yield kind[-1], inside
+        yield from _output_offers(parameter.name, parameter.fields, parameter.concepts, searches)
+
+
+@lru_cache(1 << 12)  # the operations of a service return the same few types
+def _output_offers(
+    name: str, fields: tuple[str, ...], concepts: tuple[str, ...], searches: bool
+) -> tuple[tuple[str, float], ...]:
+    offers = [(f"<{iri}", _BY_OUTPUT) for iri in concepts]
+    *nouns, last = _terms(name) or ("",)
+    if nouns and last in _IDENTIFIERS:
+        offers.append((" ".join(nouns), 1 if searches else _BY_OUTPUT))
+    elif nouns:
+        offers.append((f"={' '.join([*nouns, last])}", _BY_VALUE))
+    inside = _BY_OUTPUT if searches else _BY_FIELD
+    for words in map(_terms, fields):
+        if words and words[-1] in _SURE_IDENTIFIERS:
+            # A bare `id` is that of the output, such as `artists`.
+            offers.append((" ".join(words[:-1]), _BY_FIELD) if words[1:] else (last, inside))
+    if fields:  # the first may be the name of its type, such as `MovieListObject`
+        kind = [term for term in _terms(fields[0]) if term not in _TYPE_WORDS]
+        if 0 < len(kind) < len(_terms(fields[0])):
+            offers.append((kind[-1], inside))
+    return tuple(offers)
 
 
 def _returns_an_id(outputs: Sequence[Parameter]) -> bool:
@@ -133,4 +139,4 @@ def _suffixes(nouns: Sequence[str]) -> list[str]:
 
 @lru_cache(1 << 16)
 def _terms(name: str) -> tuple[str, ...]:
-    return tuple(token.term for token in tokens(name) if not token.compound)
+    return tuple(part_terms(name))

@@ -7,6 +7,7 @@ letter out of each makes them equal.
 import zlib
 from bisect import bisect_left
 from collections.abc import Mapping
+from itertools import chain
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def build_spelling(rarities: Mapping[str, float]) -> Spelling:
     words = sorted(w for w in rarities if _SHORTEST_WORD <= len(w) <= _LONGEST_WORD and w.isalpha())
     keys = list(map(_keys, words))
     owners = np.repeat(np.arange(len(words), dtype=np.int32), list(map(len, keys)))
-    flat = np.array([key for each in keys for key in each], np.uint32)
+    flat = np.fromiter(chain.from_iterable(keys), np.uint32, len(owners))
     order = flat.argsort(kind="stable")
     rarity = np.array([rarities[word] for word in words], np.float32)
     return Spelling(Packed.of(words), rarity, flat[order], owners[order])
@@ -107,5 +108,5 @@ def _confusable(one: str, other: str) -> bool:
 
 
 def _keys(word: str) -> list[int]:
-    forms = {word, *(word[:n] + word[n + 1 :] for n in range(len(word)))}
-    return [zlib.crc32(form.encode()) for form in forms]
+    forms = {word, *[word[:n] + word[n + 1 :] for n in range(len(word))]}
+    return list(map(zlib.crc32, map(str.encode, forms)))

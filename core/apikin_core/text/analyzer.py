@@ -51,7 +51,11 @@ class _Shapes(dict[int, str]):
 _SHAPES = _Shapes({ord(c): " " for c in map(chr, range(128)) if not c.isalnum() and c not in "_-/"})
 _IDENTIFIER = re.compile(r"C+|[Ulsd]+(?:-+[Ulsd]+)*")
 _PART = re.compile(r"UU+s(?![ls])|U+(?![ls])|U?[ls]+|d+")  # URLs, HTTP, Response, 2
-_LONE_PART = re.compile(r" *(U?[ls]+) *")
+_ASCII_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")  # the same
+# One identifier between punctuation. No part is a digit or a lone letter, so it has one compound.
+_PLAIN_NAME = re.compile(
+    r"""[("'`{\[]*+([A-Za-z][a-z]++(?:(?:[_/-][A-Za-z]|[A-Z])[a-z]++)*+)[.,:;)"'`}\]]*+"""
+)
 _NOT_A_LETTER = re.compile(r"[^\w+#]|_")
 _WITH_SYMBOL = re.compile(r"(?<![\w/])(?:[A-Za-z]+\+\+|[A-Za-z]#)(?![\w+#])")  # C++, F#
 
@@ -65,6 +69,13 @@ def tokens(text: str) -> list[Token]:
 
 def terms(text: str) -> list[str]:
     return [token.term for token in tokens(text)]
+
+
+def part_terms(text: str) -> list[str]:
+    """`terms` without the compounds, which an ASCII identifier is spared the making of."""
+    if len(text) > MAX_CHUNK_LENGTH or not (text.isascii() and text.isidentifier()):
+        return [token.term for token in tokens(text) if not token.compound]
+    return [token.term for part in _ASCII_PART.findall(text) if (token := _word_cached(part))]
 
 
 def chunk_tokens(chunk: str) -> tuple[Token, ...]:
@@ -100,11 +111,13 @@ def spaced(name: str) -> str:
 
 
 def _analyze(chunk: str) -> tuple[Token, ...]:
+    token_of = _word_cached if len(chunk) <= MAX_CHUNK_LENGTH else _token
+    if plain := _PLAIN_NAME.fullmatch(chunk):  # most of a catalogue's chunks
+        parts = _ASCII_PART.findall(plain[1])
+        whole = _token("".join(parts), True) if len(parts) > 1 else None
+        return tuple(filter(None, [*map(token_of, parts), whole]))
     chunk = unaccented(chunk)
     shape = chunk.translate(_SHAPES)
-    token_of = _word_cached if len(chunk) <= MAX_CHUNK_LENGTH else _token
-    if (part := _LONE_PART.fullmatch(shape)) and "+" not in chunk and "#" not in chunk:  # most
-        return tuple(filter(None, [token_of(chunk[part.start(1) : part.end(1)])]))
     found: list[Token] = []
     if "+" in chunk or "#" in chunk:
         found += [Token(name, name, False) for name in _WITH_SYMBOL.findall(chunk.casefold())]
