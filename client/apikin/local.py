@@ -28,15 +28,18 @@ class LocalIndex(Recommender):
     """An index file, with the methods, replies and errors of `Client`.
 
     It keeps answering from the build that it opened. Calls run in the caller's thread, and are
-    never cut short by a `timeout`.
+    never cut short by a `timeout`. With `preload`, the ranker loads while a large file is checked,
+    and not in the first query.
     """
 
-    def __init__(self, index: AnyPath) -> None:
+    def __init__(self, index: AnyPath, *, preload: bool = False) -> None:
         if not isinstance(index, str | PathLike):
             raise InvalidArgument(f"index must be a path, not {reprlib.repr(index)}")
         with _full_package("Opening an index"):
             opening = resolve_name("apikin_core.store.reader:begin_opening")(Path(index))
             service = resolve_name("apikin_server.service.local:LocalService")
+            if preload and not opening.done():
+                resolve_name("apikin_core.compiled:load_compiler")()
             self._service = service(*opening.result())
 
     def close(self) -> None:
@@ -70,6 +73,7 @@ def build(
     """Builds an index from files and folders of descriptions, and returns its `info()`.
 
     The keywords are the options of `apikin build`, such as `taxonomy=` and `skip_invalid=True`.
+    What has not changed is taken from an existing index, unless `full=True`.
     """
     if index is None:
         raise InvalidArgument("say which file to write, as in index='apis.lmdb'")

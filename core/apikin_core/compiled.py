@@ -54,6 +54,8 @@ def load_compiler() -> None:
                 found = ((key, dispatchers.get(id(value))) for key, value in names.copy().items())
                 names.update({key: value for key, value in found if value is not None})
         _deferred.clear()
+    with _numba().core.compiler_lock.global_compiler_lock:
+        _numba().core.registry.cpu_target.target_context.refresh()  # imports the rest of numba
 
 
 def kernel(function: Function) -> Function:

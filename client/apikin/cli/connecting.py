@@ -1,5 +1,7 @@
 """The options with which every command reaches a daemon or an index."""
 
+import atexit
+import gc
 from collections.abc import Callable, Sequence
 from functools import wraps
 from inspect import signature
@@ -15,6 +17,8 @@ from apikin.connection import DEFAULT_ADDRESS
 from apikin.credentials import read_token
 from apikin.deadlines import DEFAULT_TIMEOUT
 from apikin.local import LocalIndex
+
+_COLLECT_AFTER_OBJECTS = 500_000  # the engine's imports make fewer, and hardly any garbage
 
 # Not --tls-cert and --tls-key: their variables name the daemon's files, often in the same shell.
 _OPTIONS = (
@@ -66,10 +70,17 @@ def with_client_or_index(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def connected(index: Path | None, **given: Any) -> None:
         settings = _take_settings(given)
-        with LocalIndex(index) if index and _index_wins() else _connect(settings) as client:
+        with _open(index) if index and _index_wins() else _connect(settings) as client:
             command(client, **given)
 
     return _with_options(connected, (_INDEX_OPTION, *_OPTIONS))
+
+
+def _open(index: Path) -> LocalIndex:
+    gc.set_threshold(_COLLECT_AFTER_OBJECTS)
+    atexit.register(gc.freeze)  # or Python's last collections would outlast the call
+    ranks = click.get_current_context().command.name in ("recommend", "overlap")
+    return LocalIndex(index, preload=ranks)
 
 
 def _index_wins() -> bool:
