@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import TypeAlias
 
 from apikin_builder.build import build_index
 from apikin_builder.options import OptionError, as_flag, as_path, one_or_several, settings_from
-from apikin_builder.parallel.stages import Progress, no_progress
 from apikin_builder.sample import CATALOG, TAXONOMY
 from apikin_builder.settings import Settings
 
@@ -24,21 +24,18 @@ def build(
     """
     sample = options.pop("sample", None)
     with_sample = sample is not None and as_flag("sample", sample)
-    build_with_settings(catalogues, index, settings_from(options), sample=with_sample)
+    paths, settings = catalogues_of(catalogues, settings_from(options), sample=with_sample)
+    build_index(paths, as_path("index", index), settings)
 
 
-def build_with_settings(
-    catalogues: AnyPath | Iterable[AnyPath] | None,
-    index: AnyPath,
-    settings: Settings,
-    *,
-    sample: bool,
-    progress: Progress = no_progress,
-) -> None:
+def catalogues_of(
+    catalogues: AnyPath | Iterable[AnyPath] | None, settings: Settings, *, sample: bool
+) -> tuple[list[Path], Settings]:
+    """The sample comes with a taxonomy."""
     given = [] if catalogues is None else one_or_several(catalogues)
     paths = [as_path("a catalogue", path) for path in given]
     if bool(paths) == sample:
         raise OptionError("give the files or folders to index, or else --sample")
     if sample:
         paths, settings = [CATALOG], replace(settings, taxonomy=settings.taxonomy or TAXONOMY)
-    build_index(paths, as_path("index", index), settings, progress)
+    return paths, settings

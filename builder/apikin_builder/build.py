@@ -3,13 +3,18 @@
 import logging
 import secrets
 import time
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from apikin_builder.incremental.changes import Changes, find_changes
+from apikin_builder.incremental.learnt import CarriedOver, updated_links
+from apikin_builder.incremental.neighbours import ALWAYS_FOUND, unsettled_items, updated_neighbours
+from apikin_builder.incremental.report import Reuse
+from apikin_builder.incremental.state import code_digest, earlier_reading, pack_corpus, pack_notes
 from apikin_builder.learn.attributes import infer_kinds
 from apikin_builder.learn.collection import build_collection
 from apikin_builder.learn.encoding import encode_collection, keeping_encoder
@@ -19,9 +24,11 @@ from apikin_builder.learn.neighbours import find_neighbours, worth_storing
 from apikin_builder.learn.taxonomy import Concepts
 from apikin_builder.learn.usage import build_usage
 from apikin_builder.parallel.stages import Progress, Stages, no_progress, running_stages
-from apikin_builder.read.catalogue import Omissions, Spool, failure, read_catalogue
+from apikin_builder.read.catalogue import Omissions, Spool, failure, read_changes
 from apikin_builder.read.corpus import Corpus
 from apikin_builder.read.encoder import BRIEF, DownloadError, hub_is_off, load_folder, load_minilm
+from apikin_builder.read.notes import EarlierReading
+from apikin_builder.read.stamps import digest_of
 from apikin_builder.read.taxonomy import ConceptGraph, read_taxonomy
 from apikin_builder.read.usage import read_usage, unknown_ids
 from apikin_builder.settings import MINILM, NO_ENCODER, Settings
@@ -35,6 +42,7 @@ from apikin_core.search.jobs import build_jobs
 from apikin_core.search.subjects import build_subjects
 from apikin_core.store.layout import (
     FORMAT_VERSION,
+    BuildState,
     EncoderModel,
     Index,
     Kind,
@@ -49,6 +57,17 @@ MAX_LISTED_OMISSIONS = 1_000
 _log = logging.getLogger(__name__)
 
 
+# Given the name and path of each file that no longer describes a service, raises to stop a build.
+Guard = Callable[[Sequence[tuple[str, Path]]], None]
+
+
+@dataclass(slots=True)
+class Outcome:
+    omissions: Omissions
+    reuse: Reuse
+    inputs: list[Path] = field(default_factory=list)  # the files that were read or looked for
+
+
 def build_index(
     catalogues: Sequence[Path],
     target: Path,
@@ -56,6 +75,17 @@ def build_index(
     progress: Progress = no_progress,
 ) -> Omissions:
     """Raise BuildError, and leave any previous index as it was, if the build cannot be made."""
+    return run_build(catalogues, target, settings, progress).omissions
+
+
+def run_build(
+    catalogues: Sequence[Path],
+    target: Path,
+    settings: Settings,
+    progress: Progress = no_progress,
+    guard: Guard | None = None,
+) -> Outcome:
+    """`build_index`, which also says what it reused."""
     with (
         publishing(target) as pending,
         keeping_encoder(),
@@ -63,19 +93,32 @@ def build_index(
             progress, settings.scheduler, [*catalogues, pending.path], _preload
         ) as stages,
     ):
-        index, omissions = _learn(catalogues, target, settings, stages, pending.spool)
+        previous = _previous_index(target)
+        index, outcome, changes = _learn(
+            catalogues, previous, settings, stages, pending.spool, guard
+        )
         progress("Writing", 0, 1)
         pending.write(index)
         sizes = {level: c.size for level, c in index.collections.items() if worth_storing(c)}
-        del index  # frees memory for the workers, which map the whole file
-        pending.add_neighbours(
-            {
-                level: find_neighbours(pending.path, level, size, stages.of(f"{level}s"))
-                for level, size in sizes.items()
-            }
-        )
+        old = previous.neighbours if previous and changes else {}
+        unsettled = {
+            level: unsettled_items(index.collections[level], changes[level])
+            for level, size in sizes.items()
+            if level in changes and level in old and size > ALWAYS_FOUND
+        }
+        del index, previous  # frees memory for the workers, which map the whole file
+        neighbours = {}
+        for level, size in sizes.items():
+            own = stages.of(f"{level}s")
+            if level in unsettled:
+                neighbours[level], outcome.reuse.neighbours[level] = updated_neighbours(
+                    pending.path, level, old[level], changes[level], unsettled[level], own
+                )
+            else:
+                neighbours[level] = find_neighbours(pending.path, level, np.arange(size), own)
+        pending.add_neighbours(neighbours)
     progress("Writing", 1, 1)
-    return omissions
+    return outcome
 
 
 def _preload() -> None:
@@ -84,18 +127,28 @@ def _preload() -> None:
 
 def _learn(
     catalogues: Sequence[Path],
-    target: Path,
+    previous: Index | None,
     settings: Settings,
     stages: Stages,
     spool: Spool,
-) -> tuple[Index, Omissions]:
+    guard: Guard | None,
+) -> tuple[Index, Outcome, dict[Level, Changes]]:
     """Everything but the neighbour lists. The small inputs come first, so that they fail early."""
     model = load_folder(settings.encoder_folder) if settings.encoder_folder else None
     graph = read_taxonomy(settings.taxonomy) if settings.taxonomy else ConceptGraph()
     uses, bad_uses = read_usage(settings.usage) if settings.usage else ([], [])
     if bad_uses and not settings.skip_invalid:
         raise failure(bad_uses)
-    corpora, omissions, declared_uses = read_catalogue(catalogues, settings, stages, spool)
+    state = previous.build_state if previous and not settings.full else None
+    reuse = Reuse()
+    if previous and not settings.full and not (state and state.code == code_digest()):
+        state, reuse.obstacle = None, "another version of apikin built the index"
+    earlier = earlier_reading(previous) if previous and state else EarlierReading()
+    corpora, omissions, declared_uses, notes = read_changes(
+        catalogues, settings, stages, spool, earlier
+    )
+    if guard:
+        guard(notes.lost_since(earlier.notes))
     omissions.left_out += bad_uses
     omissions.warnings += graph.warnings
     if settings.usage:
@@ -105,16 +158,36 @@ def _learn(
     columns = (corpus.columns for corpus in corpora.values())
     omissions.warnings += drop_rare_extensions(corpora["service"].sources, *columns)
     kinds, taxonomy = _kinds_and_taxonomy(corpora, graph, settings)
-    previous = None if settings.encoder == NO_ENCODER else _previous_index(target)
     if settings.encoder in (None, MINILM):  # only now, so that bad input costs no download
         model = _minilm(previous, omissions, insist=settings.encoder == MINILM)
     operations_of = _operations_of(corpora)
+    # Changes to what the other options govern show in the items themselves.
+    options = replace(settings, exclude=(), skip_invalid=False, metadata=None, encoder=None)
+    concepts = sorted(graph.labels.items()), sorted(graph.edges)
+    semantic = sorted(name for name, kind in kinds.items() if kind == "semantic")
+    learning = digest_of((options.as_text(), model and model.checksum, concepts, semantic, uses))
+    changes = {}
+    if previous and state and state.learning == learning:
+        changes = find_changes(previous, earlier, corpora, notes)
+    elif state:
+        reuse.obstacle = "the options, encoder, taxonomy or usage changed"
+    del earlier
+    reuse.files, reuse.files_kept, reuse.is_rebuild = (
+        len(notes.files),
+        len(notes.reused),
+        bool(state),
+    )
+    reuse.items = {level: len(corpus) for level, corpus in corpora.items()}
+    reuse.items_kept = {level: int((~each.changed).sum()) for level, each in changes.items()}
+    packed = {level: pack_corpus(corpus) for level, corpus in corpora.items()}
+    drift = {level: changes[level].drift if level in changes else 0.0 for level in corpora}
     collections = {}
     for level, corpus in corpora.items():
         own = stages.of(f"{level}s")
-        collection = build_collection(level, corpus, kinds, taxonomy, settings, own)
+        learnt = CarriedOver(changes[level]) if level in changes else None
+        collection = build_collection(level, corpus, kinds, taxonomy, settings, own, learnt)
         if model:
-            reusable = _reusable_vectors(previous, level, model)
+            reusable = None if settings.full else _reusable_vectors(previous, level, model)
             vectors = encode_collection(corpus.passages, model, reusable, settings.seed, own)
             collection = replace(collection, sentence_vectors=vectors)
         outlines = corpus.outlines, corpora["service"].outlines, service_rows(level, operations_of)
@@ -123,7 +196,11 @@ def _learn(
         usage = build_usage(uses, corpus, corpora.get("operation")) if uses else None
         collection = replace(collection, usage=usage, subjects=subjects, jobs=jobs)
         omissions.warnings += unknown_needs(corpus)
-        collections[level] = replace(collection, links=build_links(corpus, collection))
+        if level in changes:
+            links = updated_links(corpus, collection, changes[level], own)
+        else:
+            links = build_links(corpus, collection, own)
+        collections[level] = replace(collection, links=links)
     if model and (unread := [level for level, c in collections.items() if not c.sentence_vectors]):
         names = " and ".join(f"{level}s" for level in unread)
         cause = "the encoder cannot read the script that most are written in"
@@ -141,8 +218,9 @@ def _learn(
         operations_of=operations_of,
         neighbours={},
         format_version=FORMAT_VERSION,
+        build_state=BuildState(code_digest(), learning, pack_notes(notes), packed, drift),
     )
-    return index, omissions
+    return index, Outcome(omissions, reuse, list(notes.paths.values())), changes
 
 
 def _previous_index(target: Path) -> Index | None:

@@ -130,4 +130,5 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "exclude": _globs,
     "skip_invalid": as_flag,
     "scheduler": _text,
+    "full": as_flag,
 }

@@ -28,6 +28,7 @@ class Settings:
     exclude: tuple[str, ...] = ()
     skip_invalid: bool = False
     scheduler: str | None = None
+    full: bool = False
 
     @property
     def encoder_folder(self) -> Path | None:
@@ -49,7 +50,7 @@ class Settings:
         return {
             field.name.replace("_", "-"): _text(value)
             for field in fields(self)
-            if field.name != "scheduler"  # an internal address, which changes no answer
+            if field.name not in ("scheduler", "full")  # how it was built, and an internal address
             and (value := getattr(self, field.name)) is not False
             and value not in (None, ())
         }

@@ -1,8 +1,10 @@
 """`apikin build`."""
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,8 +15,10 @@ from rich.table import Table
 
 from apikin_builder.commands.options import build_options, printable
 from apikin_builder.settings import Settings
+from apikin_core.errors import ApikinError
 
 if TYPE_CHECKING:
+    from apikin_builder.build import Guard
     from apikin_builder.parallel.stages import Progress
     from apikin_core.browse.info import IndexInfo
     from apikin_core.catalog.reading import Problem
@@ -35,16 +39,46 @@ _COLUMNS = {
 @click.argument("catalogues", metavar="CATALOG...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--index", required=True, type=click.Path(path_type=Path), help="The file to write.")
 @click.option("--sample", "with_sample", is_flag=True, help="Build the sample catalogue.")
+@click.option("--watch", "watching", is_flag=True, help="Build again after each change, until ^C.")
 @build_options
-def build(catalogues: tuple[Path, ...], index: Path, with_sample: bool, settings: Settings) -> None:
-    """Build an index from files and folders of API descriptions."""
-    from apikin_builder.api import build_with_settings  # SciPy would slow down `apikin --help`
-    from apikin_core.engine import Engine
+def build(
+    catalogues: tuple[Path, ...], index: Path, with_sample: bool, watching: bool, settings: Settings
+) -> None:
+    """Build an index from files and folders of API descriptions.
 
-    started = time.perf_counter()
-    with progress_bars() as report:
-        build_with_settings(catalogues, index, settings, sample=with_sample, progress=report)
-    _print_summary(index, Engine.open(index).info(0), time.perf_counter() - started)
+    A build onto an existing index reads only the files that changed.
+    """
+    from apikin_builder.api import catalogues_of  # SciPy would slow down `apikin --help`
+    from apikin_builder.build import run_build
+    from apikin_builder.watch import watch
+    from apikin_core.engine import Engine
+    from apikin_core.store.reader import open_index
+    from apikin_core.store.target import check_replaceable
+
+    paths, settings = catalogues_of(catalogues, settings, sample=with_sample)
+
+    def build_once(guard: "Guard | None" = None) -> list[Path]:
+        nonlocal settings
+        started = time.perf_counter()
+        with progress_bars() as report:
+            outcome = run_build(paths, index, settings, report, guard)
+        seconds = time.perf_counter() - started
+        info = Engine(*open_index(index, verify=False)).info(0)
+        _print_summary(index, info, seconds, outcome.reuse.lines())
+        settings = replace(settings, full=False)  # with --watch, it is for the first build
+        return outcome.inputs
+
+    if not watching:
+        build_once()
+        return
+    check_replaceable(index)
+    click.echo("Watching for changes. Press Ctrl+C to stop.")
+    with suppress(KeyboardInterrupt):
+        watch(paths, settings, build_once, _print_failure, threading.Event())
+
+
+def _print_failure(error: ApikinError) -> None:
+    click.echo(printable(f"Error: {error}\nThe index stays as it was. Still watching."), err=True)
 
 
 @contextmanager
@@ -66,10 +100,12 @@ def progress_bars() -> Iterator["Progress"]:
         yield report
 
 
-def _print_summary(path: Path, index: "IndexInfo", seconds: float) -> None:
+def _print_summary(path: Path, index: "IndexInfo", seconds: float, reused: list[str]) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     size = filesize.decimal(index.size_bytes)
     console.print(printable(f"Built {path} ({size}) in {seconds:.1f} s"), soft_wrap=True)
+    for line in reused:
+        console.print(line, soft_wrap=True)
     table = Table("Level", box=None, pad_edge=False, collapse_padding=True)
     for heading in ("Topics", *_COLUMNS):
         table.add_column(heading, justify="right")

@@ -91,6 +91,7 @@ _OPTIONS = [
         metavar="ADDRESS",
         help="Run the parallel stages on this Dask cluster, whose workers share these files.",
     ),
+    click.option("--full", is_flag=True, help="Reuse nothing from the index that is replaced."),
 ]
 
 

@@ -1,9 +1,11 @@
 """Builds one collection. Services and operations both come through here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Protocol
 
 import numpy as np
+from scipy import sparse
 
 from apikin_builder.learn.attributes import build_attribute
 from apikin_builder.learn.clusters import build_clusters
@@ -14,15 +16,26 @@ from apikin_builder.learn.topics.learning import infer_topics, summarise_topics,
 from apikin_builder.parallel.stages import Stages
 from apikin_builder.read.corpus import Corpus
 from apikin_builder.settings import Settings
+from apikin_core.arrays import Floats
 from apikin_core.catalog.model import Level
 from apikin_core.names import name_key
 from apikin_core.store.definitions import stored_definitions
-from apikin_core.store.layout import Collection, Kind, Taxonomy
+from apikin_core.store.layout import Attribute, Clusters, Collection, Kind, Taxonomy, Topics
 from apikin_core.store.packed import Packed
 from apikin_core.store.tables import Lookup, Records
 from apikin_core.text.weighting import KEYWORDS
 
 TERSE_SHARE = 0.2  # a catalogue is terse if this share of its items has no description
+
+
+class Learnt(Protocol):
+    """What an earlier build learnt. Each method returns None if it no longer fits."""
+
+    def topics(
+        self, terms: Sequence[str], counts: sparse.csr_array, rarity: Floats, stages: Stages
+    ) -> tuple[Topics, Floats] | None: ...
+
+    def clusters(self, attributes: Mapping[str, Attribute]) -> Clusters | None: ...
 
 
 def build_collection(
@@ -32,6 +45,7 @@ def build_collection(
     taxonomy: Taxonomy,
     settings: Settings,
     stages: Stages,
+    learnt: Learnt | None = None,
 ) -> Collection:
     """Deletes `corpus.definitions` and `corpus.counts` once they are indexed, to free memory."""
     definitions = stored_definitions(corpus.definitions)
@@ -39,8 +53,11 @@ def build_collection(
     counts = corpus.counts.weighted_sum()
     vocabulary = build_vocabulary(corpus.counts, np.bincount(counts.indices))
     plain = corpus.counts.plain()
-    topics = train_topics(counts, vocabulary.rarity, plain, settings, stages)
-    vectors = infer_topics(topics, counts, vocabulary.rarity, stages)
+    if learnt and (kept := learnt.topics(corpus.counts.terms, counts, vocabulary.rarity, stages)):
+        topics, vectors = kept
+    else:
+        topics = train_topics(counts, vocabulary.rarity, plain, settings, stages)
+        vectors = infer_topics(topics, counts, vocabulary.rarity, stages)
     del counts
 
     stages.progress("Indexing words", 0, 1)
@@ -62,6 +79,7 @@ def build_collection(
         for name, column in corpus.columns.items()
     }
     count, report = settings.cluster_count(len(corpus)), partial(stages.progress, "Clustering")
+    clusters = learnt.clusters(attributes) if learnt else None
 
     return Collection(
         level=level,
@@ -80,5 +98,5 @@ def build_collection(
         topic_vectors=vectors,
         patterns=patterns,
         attributes=attributes,
-        clusters=build_clusters(attributes, taxonomy, count, settings.seed, report),
+        clusters=clusters or build_clusters(attributes, taxonomy, count, settings.seed, report),
     )

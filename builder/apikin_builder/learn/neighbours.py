@@ -29,20 +29,22 @@ def worth_storing(collection: Collection) -> bool:
     )
 
 
-def find_neighbours(pending: Path, level: Level, size: int, stages: Stages) -> Neighbours:
-    tasks = [
-        range(size)[start : start + ITEMS_PER_TASK] for start in range(0, size, ITEMS_PER_TASK)
-    ]
-    parts = stages.map("Finding neighbours", partial(_first_pages, pending, level), tasks)
+def in_tasks(seeds: Ints) -> list[Ints]:
+    return [seeds[start : start + ITEMS_PER_TASK] for start in range(0, len(seeds), ITEMS_PER_TASK)]
+
+
+def find_neighbours(pending: Path, level: Level, seeds: Ints, stages: Stages) -> Neighbours:
+    """One list for each seed."""
+    parts = stages.map("Finding neighbours", partial(_first_pages, pending, level), in_tasks(seeds))
     sizes, rows, scores = map(np.concatenate, zip(*parts, strict=True))
     gc.collect()  # numba's compiler leaves cycles that would keep the file mapped
     return Neighbours(Ragged(offsets(sizes), rows), scores)
 
 
-def _first_pages(pending: Path, level: Level, seeds: range) -> tuple[Ints, Ints, Floats]:
+def _first_pages(pending: Path, level: Level, seeds: Ints) -> tuple[Ints, Ints, Floats]:
     """The size of each page, then all their rows and scores."""
     engine = Engine(*open_index(pending, verify=False))
-    rows, scores = zip(*(engine.first_page(level, seed) for seed in seeds), strict=True)
+    rows, scores = zip(*(engine.first_page(level, seed) for seed in seeds.tolist()), strict=True)
     return (
         np.array(list(map(len, rows))),
         np.concatenate(rows, dtype=np.int32),

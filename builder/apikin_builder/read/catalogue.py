@@ -3,20 +3,28 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import SupportsBytes
+from typing import NamedTuple, SupportsBytes
 
 from apikin_builder.parallel.stages import Stages
 from apikin_builder.read.corpus import Corpus, SourcedItem, corpus_of, merge_corpora
 from apikin_builder.read.metadata import Metadata, read_metadata
+from apikin_builder.read.notes import (
+    CatalogueNotes,
+    EarlierReading,
+    FileNotes,
+    context_of,
+    notes_of,
+    searches_of,
+)
+from apikin_builder.read.stamps import Stamps, digest_of, noting_roots
 from apikin_builder.read.usage import Use, consumer_uses
 from apikin_builder.settings import NO_ENCODER, Settings
 from apikin_core.catalog.files import Problem, Source, drop_parts, find_sources, read_source
 from apikin_core.catalog.formats.backstage.targets import Targets, add_targets, apply_entities
 from apikin_core.catalog.markup import one_line
 from apikin_core.catalog.model import Level
-from apikin_core.catalog.reading import Consumer
 from apikin_core.catalog.sources import Listing
 from apikin_core.catalog.storage import real_path
 from apikin_core.errors import BuildError
@@ -35,80 +43,134 @@ class Omissions:
     passed_over: list[Problem] = field(default_factory=list)
 
 
-@dataclass(slots=True)
-class _Batch:
-    services: Corpus
-    operations: Corpus
-    lines: list[int | None]  # where each service starts
-    operation_counts: list[int]  # of each service
-    errors: list[Problem]
-    warnings: list[Problem]
-    passed_over: list[Problem]
-    unread: list[tuple[str, Problem]]  # see `Reading.unread`; each with the file that was read
-    entities: list[tuple[str, list[str]]]
-    consumers: list[Consumer]
-    matched_rows: set[int]  # of the metadata
-    parts: dict[str, set[str]]  # for each file, those that it pulled in
+class _Batch(NamedTuple):
+    corpora: dict[Level, Corpus]
+    files: list[FileNotes]
+
+
+class _Placed(NamedTuple):
+    """A service and its operations, by their positions among all the corpora of their level."""
+
+    service: int
+    operations: Sequence[int]
 
 
 def read_catalogue(
     catalogues: Sequence[Path], settings: Settings, stages: Stages, spool: Spool = list
 ) -> tuple[dict[Level, Corpus], Omissions, list[Use]]:
     """The uses are those that the catalogue itself declares."""
+    return read_changes(catalogues, settings, stages, spool, EarlierReading())[:3]
+
+
+def read_changes(
+    catalogues: Sequence[Path],
+    settings: Settings,
+    stages: Stages,
+    spool: Spool,
+    earlier: EarlierReading,
+) -> tuple[dict[Level, Corpus], Omissions, list[Use], CatalogueNotes]:
+    """The same result as `read_catalogue`, but files that `earlier` has are not read again."""
     metadata = read_metadata(settings.metadata) if settings.metadata else Metadata()
     if metadata.errors and not settings.skip_invalid:
         raise failure(metadata.errors)
     listing = find_sources(catalogues, settings.exclude)
     _set_options_aside(listing, settings)
-    read = partial(
-        _read_batch,
-        encoded=settings.encoder != NO_ENCODER,
-        targets=add_targets(listing),
-        metadata=metadata,
-    )
-    stages.expect(sum(source.size for source in listing.sources) / _BYTES_PER_SECOND)
-    batches = []
+    targets, encoded = add_targets(listing), settings.encoder != NO_ENCODER
+    roots = listing.sources[0].roots if listing.sources else ()
+    common = digest_of((encoded, [root.prefix for root in roots], metadata.rows))
+    known = earlier.notes if earlier.notes.key == common else CatalogueNotes()
+    stamps = Stamps(roots, known.stamps)
+    sources = {stamps.key(source.path): source for source in listing.sources}
+    inputs = (key for name in sources if name in known.files for key in known.files[name].inputs)
+    stamps.take(chain(sources, inputs, *map(searches_of, sources)), stages)
+    unchanged = {
+        key: file
+        for key, source in sources.items()
+        if (file := known.files.get(key))
+        and stamps.match(file.inputs)
+        and file.context == context_of(source, file.parts, targets)
+    }
+    placed = _earlier_places(earlier, unchanged)
+    notes = CatalogueNotes(common, files={k: unchanged[k] for k in placed}, reused=set(placed))
+    pieces = {level: [corpus] for level, corpus in earlier.corpora.items() if placed}
+
+    changed = {key: source for key, source in sources.items() if key not in placed}
+    read = partial(_read_batch, encoded=encoded, targets=targets, metadata=metadata)
+    stages.expect(sum(source.size for source in changed.values()) / _BYTES_PER_SECOND)
+    keys = iter(changed)
     shared: dict[bytes, bytes] = {}
-    for batch in stages.map("Reading", read, list(_batches(listing.sources))):
-        for corpus in batch.services, batch.operations:
+    for batch in stages.map("Reading", read, list(_batches(list(changed.values())))):
+        service, operation = (sum(map(len, pieces.get(level, ()))) for level in batch.corpora)
+        for file, key in zip(batch.files, keys, strict=False):
+            digests = {name: stamps.as_read(name) for name in (key, *file.inputs)}
+            notes.files[key], placed[key] = file._replace(inputs=digests), []
+            for _, _, count in file.services:
+                placed[key].append(_Placed(service, range(operation, operation + count)))
+                service, operation = service + 1, operation + count
+        for level, corpus in batch.corpora.items():
             corpus.records = spool(corpus.records)
             corpus.definitions = [each and each.sharing(shared) for each in corpus.definitions]
-        batches.append(batch)
+            pieces.setdefault(level, []).append(corpus)
     stages.release_memory()  # a worker keeps the memory of its largest document
-    parts = drop_parts({name: pulled for batch in batches for name, pulled in batch.parts.items()})
-    services, operations, repeats = _first_of_each_id(batches, parts)
+    notes.stamps = stamps.stored()
+    notes.paths = {key: stamps.path(key) for key in {*notes.stamps, *known.files}}
 
-    errors = sorted([e for b in batches for e in b.errors] + repeats, key=_file_and_line)
+    files = [notes.files[key] for key in sources]
+    parts = drop_parts({file.name: set(file.parts) for file in files})
+    services, operations, repeats = _first_of_each_id(
+        [(notes.files[key], placed[key]) for key in sources if notes.files[key].name not in parts],
+        [card.id for corpus in pieces["operation"] for card in corpus.cards],
+    )
+
+    errors = sorted([e for file in files for e in file.errors] + repeats, key=_file_and_line)
     if errors and not settings.skip_invalid:
         raise failure(errors)
-    pulled_in = {name for batch in batches for names in batch.parts.values() for name in names}
-    unread = [w for b in batches for name, w in b.unread if name not in pulled_in]
+    pulled_in = {name for file in files for name in file.parts}
+    unread = [w for file in files for w in file.unread if file.name not in pulled_in]
     # Files that were opened come first, as only the start of the list is shown.
-    opened = [each for b in batches for each in b.passed_over if each.path not in pulled_in]
+    opened = [each for file in files for each in file.passed_over if each.path not in pulled_in]
     passed_over = opened + [each for each in listing.passed_over if each.path not in pulled_in]
     if not services:
         raise _nothing_found(catalogues, errors + unread + listing.warnings or passed_over)
-    corpora: dict[Level, Corpus] = {
-        "service": merge_corpora([b.services for b in batches], services)
-    }
+    corpora: dict[Level, Corpus] = {"service": merge_corpora(pieces["service"], services)}
     if operations:
-        corpora["operation"] = merge_corpora([b.operations for b in batches], operations)
+        corpora["operation"] = merge_corpora(pieces["operation"], operations)
     services_of: dict[str, list[str]] = {}
-    for entity, ids in chain.from_iterable(batch.entities for batch in batches):
+    for entity, ids in chain.from_iterable(file.entities.items() for file in files):
         services_of.setdefault(entity, []).extend(ids)
-    uses, unknown = consumer_uses([c for b in batches for c in b.consumers], services_of)
+    uses, unknown = consumer_uses([c for file in files for c in file.consumers], services_of)
     warnings = chain(
         _barren_folders(catalogues, listing.sources, {each.path for each in opened}),
         unread,
         listing.warnings,
         metadata.warnings,
-        metadata.unmatched({row for batch in batches for row in batch.matched_rows}),
-        *(batch.warnings for batch in batches),
+        metadata.unmatched({row for file in files for row in file.matched_rows}),
+        *(file.warnings for file in files),
         unknown,
     )
     excluded = [Problem(name, None, "excluded") for name in listing.excluded]
     left_out = errors + metadata.errors + excluded
-    return corpora, Omissions(left_out, list(dict.fromkeys(warnings)), passed_over), uses
+    return corpora, Omissions(left_out, list(dict.fromkeys(warnings)), passed_over), uses, notes
+
+
+def _earlier_places(
+    earlier: EarlierReading, files: dict[str, FileNotes]
+) -> dict[str, list[_Placed]]:
+    """Of the files whose items were all kept. The others must be read for what is missing."""
+    if not files:
+        return {}
+    services = earlier.corpora["service"]
+    row_of = {key: row for row, key in enumerate(zip(services.ids, services.sources, strict=True))}
+    operations: dict[str, list[int]] = {service: [] for service in services.ids}
+    if corpus := earlier.corpora.get("operation"):
+        for row, card in enumerate(corpus.cards):
+            operations[card.service].append(row)
+    return {
+        key: [_Placed(row_of[id_, file.name], operations[id_]) for id_, _, _ in file.services]
+        for key, file in files.items()
+        if len({id_ for id_, _, _ in file.services}) == len(file.services)
+        and all((i, file.name) in row_of and len(operations[i]) == n for i, _, n in file.services)
+    }
 
 
 def _set_options_aside(listing: Listing, settings: Settings) -> None:
@@ -154,13 +216,17 @@ def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
 def _read_batch(
     sources: list[Source], *, encoded: bool, targets: Targets, metadata: Metadata
 ) -> _Batch:
-    readings = [(source.name, read_source(source)) for source in sources]
-    matched_rows: set[int] = set()
-    for name, reading in readings:
-        apply_entities(name, reading, targets)
-        for service in reading.services:
-            matched_rows.update(metadata.apply(service, name))
-    services = [SourcedItem(s, s, name) for name, reading in readings for s in reading.services]
+    named: set[str] = set()
+    roots = noting_roots(sources[0].roots if sources else (), named)
+    files = []
+    services: list[SourcedItem] = []
+    for source in sources:
+        named.clear()
+        reading = read_source(source._replace(roots=roots))
+        apply_entities(source.name, reading, targets)
+        matched = [row for each in reading.services for row in metadata.apply(each, source.name)]
+        files.append(notes_of(source, reading, targets, matched, named))
+        services += (SourcedItem(each, each, source.name) for each in reading.services)
     operations = [
         SourcedItem(
             replace(operation, attributes=service.attributes | operation.attributes), service, name
@@ -168,49 +234,31 @@ def _read_batch(
         for _, service, name in services
         for operation in service.operations
     ]
-    return _Batch(
-        services=corpus_of(services, encoded=encoded),
-        operations=corpus_of(operations, encoded=encoded),
-        lines=[line for _, reading in readings for line in reading.lines],
-        operation_counts=[len(service.operations) for _, service, _ in services],
-        errors=[error for _, reading in readings for error in reading.errors],
-        warnings=[warning for _, reading in readings for warning in reading.warnings],
-        passed_over=[
-            Problem(name, None, reading.passed_over)
-            for name, reading in readings
-            if reading.passed_over and not reading.services
-        ],
-        unread=[(name, warning) for name, reading in readings for warning in reading.unread],
-        entities=[entity for _, reading in readings for entity in reading.entities.items()],
-        consumers=[consumer for _, reading in readings for consumer in reading.consumers],
-        matched_rows=matched_rows,
-        parts={name: reading.parts for name, reading in readings},
-    )
+    levels: dict[Level, list[SourcedItem]] = {"service": services, "operation": operations}
+    return _Batch({level: corpus_of(of, encoded=encoded) for level, of in levels.items()}, files)
 
 
 def _first_of_each_id(
-    batches: list[_Batch], parts: set[str]
+    files: list[tuple[FileNotes, list[_Placed]]], operation_ids: list[str]
 ) -> tuple[list[int], list[int], list[Problem]]:
     """The positions of the services and operations to keep, and a problem for each repeat.
 
     The two levels share one set of ids. A service that repeats any id is left out, together
     with all its operations.
     """
-    operation_ids = enumerate(chain.from_iterable(batch.operations.ids for batch in batches))
-    entries = chain.from_iterable(
-        zip(b.services.ids, b.services.sources, b.lines, b.operation_counts, strict=True)
-        for b in batches
+    entries = (
+        (file.name, *service[:2], *placed)
+        for file, places in files
+        for service, placed in zip(file.services, places, strict=True)
     )
     services: list[int] = []
     operations: list[int] = []
     repeats = []
     used_in: dict[str, str] = {}
-    for position, (service, source, line, count) in enumerate(entries):
+    for source, service, line, position, places in entries:
         own: dict[str, int] = {}
-        for place, operation in islice(operation_ids, count):
-            own.setdefault(operation, place)
-        if source in parts:
-            continue
+        for place in places:
+            own.setdefault(operation_ids[place], place)
         if taken := next(filter(used_in.__contains__, (service, *own)), None):
             cause = f"the id {taken!r} is already used in {used_in[taken]}"
             repeats.append(Problem(source, line, cause))

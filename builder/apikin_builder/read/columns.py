@@ -36,16 +36,24 @@ def columns_of(items: Iterable[tuple[Item, Service]]) -> dict[str, Column]:
 def merge_columns(
     parts: Sequence[dict[str, Column]], new_rows: Sequence[Ints]
 ) -> dict[str, Column]:
-    """`new_rows` gives each part's items their rows, or -1. Names are matched without case."""
-    pieces: dict[str, list[tuple[str, Column]]] = defaultdict(list)
+    """`new_rows` gives each part's items their rows, or -1. Names stay as they were written."""
+    pieces: dict[str, list[Column]] = defaultdict(list)
     for part, rows in zip(parts, new_rows, strict=True):
         for name, column in part.items():
-            pieces[name_key(name)].append((name, column._replace(rows=rows[column.rows])))
-    merged = {
-        max(name for name, _ in named): _joined([column for _, column in named])
-        for named in pieces.values()
+            pieces[name].append(column._replace(rows=rows[column.rows]))
+    merged = {name: _joined(pieces[name]) for name in sorted(pieces)}
+    return {name: column for name, column in merged.items() if column.texts}
+
+
+def fold_names(columns: dict[str, Column]) -> dict[str, Column]:
+    """Joins the columns whose names differ only in case."""
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for name in columns:
+        spellings[name_key(name)].append(name)
+    return {
+        max(names): _joined([columns[name] for name in names]) if names[1:] else columns[names[0]]
+        for names in sorted(spellings.values(), key=max)
     }
-    return {name: merged[name] for name in sorted(merged) if merged[name].texts}
 
 
 def _column(rows: list[int], texts: list[str]) -> Column:
@@ -55,7 +63,7 @@ def _column(rows: list[int], texts: list[str]) -> Column:
 
 
 def _joined(columns: list[Column]) -> Column:
-    """Only the values of kept items remain, in alphabetical order."""
+    """Only the values of kept items remain, in alphabetical order. Rows ascend."""
     texts = sorted({text for column in columns for text in column.texts})
     code_of = {text: code for code, text in enumerate(texts)}
     rows = np.concatenate([column.rows for column in columns])
@@ -64,5 +72,6 @@ def _joined(columns: list[Column]) -> Column:
     )
     kept = (rows >= 0) & (codes != code_of.get("", -1))
     used = np.bincount(codes[kept], minlength=len(texts)) > 0
-    renumbered = (used.cumsum(dtype=np.int32) - 1)[codes[kept]]
-    return Column([texts[code] for code in np.flatnonzero(used)], rows[kept], renumbered)
+    order = np.flatnonzero(kept)[rows[kept].argsort(kind="stable")]
+    renumbered = (used.cumsum(dtype=np.int32) - 1)[codes[order]]
+    return Column([texts[code] for code in np.flatnonzero(used)], rows[order], renumbered)

@@ -7,7 +7,7 @@ from typing import NamedTuple, SupportsBytes, TypeVar
 
 import numpy as np
 
-from apikin_builder.read.columns import Column, columns_of, merge_columns
+from apikin_builder.read.columns import Column, columns_of, fold_names, merge_columns
 from apikin_builder.read.counting import Counts, count_terms, merge_counts
 from apikin_builder.read.safety import with_safety
 from apikin_core.catalog.model import Item, Service
@@ -40,7 +40,8 @@ class Corpus:
     title_keys: list[str]
     passages: list[str]  # what to encode; empty texts without an encoder
     counts: Counts
-    columns: dict[str, Column]
+    columns: dict[str, Column]  # empty until corpora are merged
+    written_columns: dict[str, Column]  # before names that differ in case are joined
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -60,6 +61,8 @@ def corpus_of(items: Sequence[SourcedItem], *, encoded: bool) -> Corpus:
             item.attributes = with_safety(item, outline)
         if outline.deprecated:  # perhaps by its lifecycle
             item.attributes = item.attributes | {"deprecated": ("true",)}
+    first: dict[int, int] = {}
+    firsts = [first.setdefault(id(service), row) for row, (_, service, _) in enumerate(items)]
     return Corpus(
         cards=[card_of(item, service) for item, service, _ in items],
         records=[pack_record(item) for item, _, _ in items],
@@ -69,8 +72,9 @@ def corpus_of(items: Sequence[SourcedItem], *, encoded: bool) -> Corpus:
         services=[of_service[id(service)] for _, service, _ in items],
         title_keys=[phrase_key(tokens(item.summary or item.name)) for item, _, _ in items],
         passages=[passage_of(item, service) if encoded else "" for item, service, _ in items],
-        counts=count_terms(fields_of(item, service) for item, service, _ in items),
-        columns=columns_of((item, service) for item, service, _ in items),
+        counts=count_terms((fields_of(item, service) for item, service, _ in items), firsts),
+        columns={},
+        written_columns=columns_of((item, service) for item, service, _ in items),
     )
 
 
@@ -85,6 +89,7 @@ def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
     def ordered(lists: Iterable[list[Entry]]) -> list[Entry]:
         return list(map(list(chain(*lists)).__getitem__, order))
 
+    columns = merge_columns([part.written_columns for part in parts], rows_by_part)
     return Corpus(
         cards=ordered([cards]),
         records=ordered(part.records for part in parts),
@@ -95,5 +100,6 @@ def merge_corpora(parts: Sequence[Corpus], kept: Sequence[int]) -> Corpus:
         title_keys=ordered(part.title_keys for part in parts),
         passages=ordered(part.passages for part in parts),
         counts=merge_counts([part.counts for part in parts], np.array(order, np.intp)),
-        columns=merge_columns([part.columns for part in parts], rows_by_part),
+        columns=fold_names(columns),
+        written_columns=columns,
     )

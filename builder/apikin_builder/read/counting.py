@@ -4,10 +4,11 @@ Catalogues repeat themselves, so each distinct text is split once and each disti
 analysed once. Two sparse products then give the counts: fields × texts × chunks × terms.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,12 +20,16 @@ from apikin_core.text.fields import Fields
 
 FIELD_COUNT = len(Fields._fields)
 
+Key = TypeVar("Key", str, tuple[str, str])
+
 
 @dataclass(slots=True)
 class Counts:
     matrix: sparse.csr_array  # (items × fields) × terms: an item's fields are adjacent rows
     terms: list[str]
-    words: Counter[tuple[str, str]]  # how many chunks have each term and word, compounds aside
+    # Items × words. The first item of a service has the number of its distinct chunks with each.
+    word_counts: sparse.csr_array
+    words: list[tuple[str, str]]  # each a term and a spelling of it, compounds aside
 
     @property
     def size(self) -> int:
@@ -32,7 +37,8 @@ class Counts:
 
     def shown_words(self) -> list[str]:
         """For each term, its commonest word."""
-        word_of = dict(sorted(self.words, key=lambda pair: (self.words[pair], pair)))
+        totals = np.bincount(self.word_counts.indices, self.word_counts.data, len(self.words))
+        word_of = dict(pair for _, pair in sorted(zip(totals.tolist(), self.words, strict=True)))
         return [word_of.get(term, term) for term in self.terms]
 
     def plain(self) -> Mask:
@@ -51,42 +57,58 @@ class Counts:
         return total
 
 
-def count_terms(items: Iterable[Fields]) -> Counts:
+def count_terms(items: Iterable[Fields], firsts: Sequence[int] | None = None) -> Counts:
+    """`firsts` gives each item the first item of its service. By default each stands alone.
+
+    Spellings are counted by service, so that the totals do not depend on what is read together.
+    """
     texts, chunks, terms = numbering(), numbering(), numbering()
     field_texts = [list(map(texts.__getitem__, field)) for fields in items for field in fields]
     text_chunks = [list(map(chunks.__getitem__, text.split())) for text in texts]
     analysed = list(map(bulk_chunk_tokens, chunks))
     chunk_terms = [[terms[token.term] for token in tokens] for tokens in analysed]
-    seen = Counter(chain.from_iterable(analysed))
-    text_terms = _ones(text_chunks, len(chunks)) @ _ones(chunk_terms, len(terms))
+    words: defaultdict[tuple[str, str], int] = numbering()
+    chunk_words = [[words[t[:2]] for t in tokens if not t.compound] for tokens in analysed]
+    of_fields, of_texts = _ones(field_texts, len(texts)), _ones(text_chunks, len(chunks))
+
+    size = len(field_texts) // FIELD_COUNT
+    owners = np.repeat(np.array(range(size) if firsts is None else firsts, np.int32), FIELD_COUNT)
+    cells = np.ones(len(owners), np.float32), (owners, np.arange(len(owners), dtype=np.int32))
+    held = sparse.csr_array(cells, (size, len(owners))) @ of_fields @ of_texts
+    held.data[:] = 1
     return Counts(
-        _ones(field_texts, len(texts)) @ text_terms,
+        of_fields @ (of_texts @ _ones(chunk_terms, len(terms))),
         list(terms),
-        Counter({token[:2]: times for token, times in seen.items() if not token.compound}),
+        held @ _ones(chunk_words, len(words)),
+        list(words),
     )
 
 
 def merge_counts(parts: Sequence[Counts], order: Ints) -> Counts:
     """The items at `order` among all parts, with only their terms, in alphabetical order."""
-    terms = sorted({term for part in parts for term in part.terms})
-    number_of = {term: number for number, term in enumerate(terms)}
     rows = (order[:, None] * FIELD_COUNT + np.arange(FIELD_COUNT)).ravel()
-    matrix = sparse.vstack(
-        [_renumbered(p.matrix, [number_of[t] for t in p.terms], len(terms)) for p in parts], "csr"
-    )[rows]
-    words: Counter[tuple[str, str]] = Counter()
-    for part in parts:
-        words.update(part.words)
-    used = np.zeros(len(terms), np.bool_)
-    used[matrix.indices] = True
     return Counts(
-        _renumbered(matrix, used.cumsum() - 1, int(used.sum())),
-        [terms[number] for number in np.flatnonzero(used)],
-        words,
+        *_merged([(part.matrix, part.terms) for part in parts], rows),
+        *_merged([(part.word_counts, part.words) for part in parts], order),
     )
 
 
-def numbering() -> defaultdict[str, int]:
+def _merged(
+    parts: Sequence[tuple[sparse.csr_array, list[Key]]], rows: Ints
+) -> tuple[sparse.csr_array, list[Key]]:
+    """Each part is a matrix and the keys of its columns."""
+    keys = sorted(dict.fromkeys(key for _, own in parts for key in own))
+    number_of = {key: number for number, key in enumerate(keys)}
+    matrix = sparse.vstack(
+        [_renumbered(part, [number_of[k] for k in own], len(keys)) for part, own in parts], "csr"
+    )[rows]
+    used = np.zeros(len(keys), np.bool_)
+    used[matrix.indices] = True
+    kept = [keys[number] for number in np.flatnonzero(used)]
+    return _renumbered(matrix, used.cumsum() - 1, len(kept)), kept
+
+
+def numbering() -> defaultdict[Any, int]:
     """Gives each new key the next number."""
     return defaultdict(count().__next__)
 

@@ -69,6 +69,16 @@ def stored_definitions(definitions: Sequence[PackedDefinition | None]) -> Defini
     )
 
 
+def packed_definitions(stored: Definitions) -> list[PackedDefinition | None]:
+    """The inverse of `stored_definitions`."""
+    parts = stored.shared.take(range(len(stored.shared)))
+    hash_of = dict(zip(stored.named.tolist(), stored.name_hashes.tolist(), strict=True))
+    return [
+        entry and PackedDefinition(tuple([parts[n] for n in entry[:3]]), entry[3], hash_of[row])
+        for row, entry in enumerate(stored.items.take(range(len(stored.items))))
+    ]
+
+
 def definitions_at(stored: Definitions, rows: Sequence[int]) -> list[Definition | None]:
     entries = stored.items.take(rows)
     numbers = list({number for entry in entries if entry for number in entry[:3]})

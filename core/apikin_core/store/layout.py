@@ -324,6 +324,17 @@ class Neighbours:
 
 
 @dataclass(frozen=True, slots=True)
+class BuildState:
+    """For the next build onto this file. Only the code that wrote it reads the packed parts."""
+
+    code: str  # a digest of that code
+    learning: bytes  # a digest of the options and inputs that every item's ranking depends on
+    files: Bytes  # each file's digest, what it pulled in, and its warnings
+    corpora: dict[Level, Bytes]  # what reading gave and the collections do not hold
+    drift: dict[Level, float]  # the share of items that changed since each was learnt in full
+
+
+@dataclass(frozen=True, slots=True)
 class Index:
     generation: str
     created: float  # Unix seconds
@@ -335,3 +346,4 @@ class Index:
     operations_of: IntLists  # for each service, the rows of its operations
     neighbours: dict[Level, Neighbours]  # a level without them is answered live
     format_version: int = 1  # of the file
+    build_state: BuildState | None = None  # absent before format 3

@@ -1,0 +1,1 @@
+"""What a rebuild takes over from the index that it replaces."""

@@ -1,0 +1,79 @@
+"""Keeps the neighbour lists that a change does not reach, and finds the others again."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from apikin_builder.incremental.changes import Changes
+from apikin_builder.learn.neighbours import find_neighbours, in_tasks
+from apikin_builder.parallel.stages import Stages
+from apikin_core.arrays import Floats, Ints, Mask, Ragged, offsets
+from apikin_core.catalog.model import Level
+from apikin_core.engine import Engine
+from apikin_core.query import DEFAULT_LIMIT, Query
+from apikin_core.store.layout import Collection, Neighbours
+from apikin_core.store.reader import open_index
+
+# Every change shifts the weights of words a little, and most in a small collection. Up to this
+# size, finding all lists takes a fraction of a second.
+ALWAYS_FOUND = 512
+_REACH = 60  # how many of a changed item's nearest items may take it into their own lists
+_MARGIN = 0.8  # likeness is not quite symmetric, so a share of a list's last score is enough
+
+
+def unsettled_items(collection: Collection, changes: Changes) -> Mask:
+    """Those that changed, and the versions of any that changed, came or went."""
+    unsettled, new_rows = changes.changed, changes.new_rows()
+    old, new = changes.before.versions.group, collection.versions.group
+    unsettled[new_rows[np.isin(old, old[new_rows < 0]) & (new_rows >= 0)]] = True
+    # An item's groups and preferred version also follow from its service.
+    unsettled |= np.bincount(new)[new] != np.bincount(old)[old[changes.old_rows]]
+    then, now = changes.before.versions.preferred, collection.versions.preferred
+    assert then is not None and now is not None
+    unsettled |= new_rows[then[changes.old_rows]] != now
+    return np.isin(new, new[unsettled])
+
+
+def updated_neighbours(
+    pending: Path, level: Level, old: Neighbours, changes: Changes, unsettled: Mask, stages: Stages
+) -> tuple[Neighbours, int]:
+    """The lists, and how many of them were kept."""
+    size = len(unsettled)
+    places = old.rows.positions(changes.old_rows.clip(0))
+    lists = Ragged(places.starts, changes.new_rows()[old.rows.values[places.values]])
+    scores = old.scores[places.values]
+    stale = unsettled.copy()
+    stale[lists.owners()[(lists.values < 0) | unsettled[lists.values]]] = True
+
+    least = np.zeros(size, np.float32)
+    full = lists.sizes() >= DEFAULT_LIMIT
+    least[full] = scores[lists.starts[1:][full] - 1]
+    tasks = in_tasks(np.flatnonzero(unsettled))
+    for rows, likeness in stages.map("Tracing changes", partial(_nearest, pending, level), tasks):
+        stale[rows[likeness >= _MARGIN * least[rows]]] = True
+
+    if len(seeds := np.flatnonzero(stale)):
+        found = find_neighbours(pending, level, seeds, stages)
+        lists = Ragged(
+            offsets(np.concatenate([lists.sizes(), found.rows.sizes()])),
+            np.concatenate([lists.values, found.rows.values]),
+        )
+        scores = np.concatenate([scores, found.scores])
+    places = lists.positions(np.where(stale, size + stale.cumsum() - 1, np.arange(size)))
+    merged = Neighbours(Ragged(places.starts, lists.values[places.values]), scores[places.values])
+    return merged, size - len(seeds)
+
+
+def _nearest(pending: Path, level: Level, seeds: Ints) -> tuple[Ints, Floats]:
+    """The rows near to any of the seeds, every version included, and their scores."""
+    engine = Engine(*open_index(pending, verify=False))
+    collection = engine.index.collections[level]
+    found, scores = [], []
+    for card in collection.cards_at(seeds.tolist()):
+        answer = engine.recommend(Query(ids=[card.id], level=level, limit=_REACH))
+        for place, (item, score) in enumerate(zip(answer.ids, answer.scores, strict=True)):
+            versions = [item, *answer.collapsed.get(place, ())]
+            found += map(collection.ids.find, versions)
+            scores += [score] * len(versions)
+    return np.array(found, np.intp), np.array(scores)

@@ -1,0 +1,166 @@
+"""Tells whether a file has changed since the last build, mostly without opening it."""
+
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from apikin_builder.parallel.stages import Stages
+from apikin_core.catalog import limits
+from apikin_core.catalog.formats.graphql.folders import SUFFIXES as GRAPHQL_SUFFIXES
+from apikin_core.catalog.sources import Root
+
+# The readers of these formats search the catalogue, so any file of the kind may bear on them.
+SEARCHED = {
+    "proto": (".proto",),
+    "wsdl": (".xsd", ".wsdl", ".wsdl2", ".sawsdl", ".xml"),
+    "graphql": GRAPHQL_SUFFIXES,
+}
+LINKS = "links"  # the key of where the catalogue's symbolic links lead
+_FILES_PER_TASK = 512
+_TICK_NS = 50_000_000  # more than the step of a kernel's clock for file times
+_COARSE_TICK_NS = 2_000_000_000  # FAT's step, for file systems that keep whole seconds
+
+Status = tuple[int, ...]  # empty for a missing file
+
+
+class Stamp(NamedTuple):
+    status: Status | None  # None if the file could change again and keep its times
+    digest: bytes
+
+
+class Stamps:
+    """Digests by key: a file's is `ROOT/PATH`, and a survey's is `LINKS` or one of `SEARCHED`."""
+
+    def __init__(self, roots: Sequence[Root], previous: Mapping[str, Stamp]) -> None:
+        self._folders = [root.folder for root in roots]
+        self._previous = previous
+        self._began = time.time_ns()
+        self._statuses: dict[str, Status] = {}
+        self._digests: dict[str, bytes] = {}
+
+    def key(self, path: Path) -> str:
+        number = next(n for n, folder in enumerate(self._folders) if path.is_relative_to(folder))
+        return f"{number}/{path.relative_to(self._folders[number]).as_posix()}"
+
+    def path(self, key: str) -> Path:
+        number, _, relative = key.partition("/")
+        return self._folders[int(number)] / relative
+
+    def take(self, keys: Iterable[str], stages: Stages) -> None:
+        """Before reading. Only files whose size, times or inode differ are opened."""
+        unknown = []
+        for key in dict.fromkeys(keys):
+            if "/" not in key:
+                self._digests[key] = self._survey[key]
+                continue
+            status = self._statuses[key] = status_of(self.path(key))
+            if (old := self._previous.get(key)) and old.status == status:
+                self._digests[key] = old.digest
+            else:
+                unknown.append(key)
+        tasks = [unknown[n : n + _FILES_PER_TASK] for n in range(0, len(unknown), _FILES_PER_TASK)]
+        paths = [list(map(self.path, task)) for task in tasks]
+        for task, digests in zip(tasks, stages.run(_digests, paths), strict=True):
+            self._digests.update(zip(task, digests, strict=True))
+
+    def match(self, digests: Mapping[str, bytes]) -> bool:
+        return all(digest and self._digests.get(key) == digest for key, digest in digests.items())
+
+    def as_read(self, key: str) -> bytes:
+        """After reading: the digest of what was read, or nothing if it may have changed since."""
+        if "/" not in key:
+            return self._survey[key]
+        path = self.path(key)
+        status = status_of(path)
+        if key not in self._statuses:
+            # A deletion shows in the times of the nearest folder that remains.
+            if self._is_recent(status or next(filter(None, map(status_of, path.parents)))):
+                return b""
+            self._statuses[key], self._digests[key] = status, _digest(path)
+        return self._digests[key] if status == self._statuses[key] else b""
+
+    def stored(self) -> dict[str, Stamp]:
+        return {
+            key: Stamp(None if self._is_recent(status) else status, self._digests[key])
+            for key, status in self._statuses.items()
+        }
+
+    def _is_recent(self, status: Status) -> bool:
+        changed = status[-1] if status else 0
+        return changed > self._began - (_TICK_NS if changed % 10**9 else _COARSE_TICK_NS)
+
+    @cached_property
+    def _survey(self) -> dict[str, bytes]:
+        """It covers excluded files too, as an import may find those."""
+        found: dict[str, list[object]] = {key: [] for key in (LINKS, *SEARCHED)}
+        kind_of = {suffix: kind for kind, suffixes in SEARCHED.items() for suffix in suffixes}
+        unsure, count = set(), 0
+        for top in self._folders:
+            for folder, folders, names in os.walk(top):
+                if (count := count + len(folders) + len(names)) > limits.MAX_SEARCHED_FILES:
+                    return dict.fromkeys(found, b"")
+                for name in sorted(folders + names):
+                    path = Path(folder, name)
+                    if path.is_symlink():
+                        target = os.path.relpath(os.path.realpath(path), top)
+                        found[LINKS].append((self.key(path), target))
+                    if kind := kind_of.get(path.suffix.lower()):
+                        found[kind].append((self.key(path), status := status_of(path)))
+                        if self._is_recent(status):
+                            unsure.add(kind)
+                folders[:] = sorted(set(folders) - {".git", ".venv", "node_modules"})
+        return {key: b"" if key in unsure else digest_of(each) for key, each in found.items()}
+
+
+def status_of(path: Path) -> Status:
+    """The last field is the time of the last change, which a program cannot set back."""
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return ()
+    return found.st_size, found.st_mode, found.st_ino, found.st_mtime_ns, found.st_ctime_ns
+
+
+def digest_of(value: object) -> bytes:
+    return hashlib.sha256(ascii(value).encode()).digest()[:16]
+
+
+def noting_roots(roots: Sequence[Root], keys: set[str]) -> tuple[Root, ...]:
+    """The same roots, which add to `keys` each file that is named under them.
+
+    A reader asks for a file's name before it tries to open it, since a file without one lies
+    outside the catalogue. A name is the root's prefix plus the file's relative path.
+    """
+
+    class Prefix(str):
+        number: int
+
+        def __add__(self, relative: str) -> str:
+            keys.add(f"{self.number}/{relative}")
+            return super().__add__(relative)
+
+    prefixes = [Prefix(root.prefix) for root in roots]
+    for number, prefix in enumerate(prefixes):
+        prefix.number = number
+    return tuple(Root(root.folder, prefix) for root, prefix in zip(roots, prefixes, strict=True))
+
+
+def _digests(paths: list[Path]) -> list[bytes]:
+    return list(map(_digest, paths))
+
+
+def _digest(path: Path) -> bytes:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would wait for ever
+            return b"not a file"
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()[:16]
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return b"missing"
+    except OSError:
+        return b""
