@@ -6,11 +6,11 @@ letter out of each makes them equal.
 
 import zlib
 from bisect import bisect_left
-from collections.abc import Mapping
-from itertools import chain
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from apikin_core.arrays import distinct
 from apikin_core.store.layout import Spelling
 from apikin_core.store.packed import Packed
 
@@ -37,12 +37,18 @@ _COST_PER_LETTER = 0.125
 
 def build_spelling(rarities: Mapping[str, float]) -> Spelling:
     words = sorted(w for w in rarities if _SHORTEST_WORD <= len(w) <= _LONGEST_WORD and w.isalpha())
-    keys = list(map(_keys, words))
-    owners = np.repeat(np.arange(len(words), dtype=np.int32), list(map(len, keys)))
-    flat = np.fromiter(chain.from_iterable(keys), np.uint32, len(owners))
-    order = flat.argsort(kind="stable")
     rarity = np.array([rarities[word] for word in words], np.float32)
-    return Spelling(Packed.of(words), rarity, flat[order], owners[order])
+    lengths = np.array(list(map(len, words)))
+    cells = [np.empty(0, np.uint64)]  # a key in the upper half of each, and its word in the lower
+    for length in range(_SHORTEST_WORD, _LONGEST_WORD + 1):
+        owners = np.flatnonzero(lengths == length)
+        for forms in _forms([words[owner] for owner in owners.tolist()], length):
+            keys = np.fromiter(map(zlib.crc32, map(str.encode, forms)), np.uint64, len(forms))
+            cells.append(keys << 32 | owners.astype(np.uint64))
+    pairs = distinct(np.concatenate(cells))
+    return Spelling(
+        Packed.of(words), rarity, (pairs >> 32).astype(np.uint32), pairs.astype(np.int32)
+    )
 
 
 def correction(spelling: Spelling, typed: str) -> str | None:
@@ -110,3 +116,11 @@ def _confusable(one: str, other: str) -> bool:
 def _keys(word: str) -> list[int]:
     forms = {word, *[word[:n] + word[n + 1 :] for n in range(len(word))]}
     return list(map(zlib.crc32, map(str.encode, forms)))
+
+
+def _forms(words: list[str], length: int) -> Iterator[list[str]]:
+    """The forms of `_keys`, for many words of one length: whole, then without each letter."""
+    yield words
+    letters = np.array(words, f"U{length}").view(np.uint32).reshape(-1, length)
+    for place in range(length if words else 0):
+        yield np.delete(letters, place, axis=1).ravel().view(f"U{length - 1}").tolist()

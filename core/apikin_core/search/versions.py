@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 from apikin_core.text.outline import VERSION, Outline
 
 MAX_VERSIONS = 128  # more namesakes than this are different things with a generic title
 _SHARED_OPERATIONS = 0.45  # the least cosine of two versions' sets of operations
 _RIVALS = 4  # APIs remembered for each operation, which keeps the work linear
+_CACHED = 256  # services: each of their operations asks the same
 _PLUMBING = re.compile(r"get (?:/\w+)?/(?:health\w*|live\w*|ready\w*|metrics|ping|status|version|)")
 _PRERELEASE = re.compile(r"(?i)alpha|beta|preview|rc\d|snapshot")
 
@@ -36,8 +38,7 @@ def version_keys(outlines: Sequence[Outline], services: Sequence[Outline]) -> li
 
 def preference(own: Outline, service: Outline) -> Preference:
     """Greater for the version to show: not deprecated, declared as preferred, stable, newest."""
-    # Of mirrors with one version, those with numbers in their paths are the special editions.
-    plainness = -sum(map(str.isdigit, service.path)), -len(service.path)
+    plainness = _plainness(service.path)
     current = not (own.deprecated or service.deprecated)
     return current, service.preferred, _order(service.version), plainness, _order(own.version)
 
@@ -51,8 +52,15 @@ def superseded(outlines: Sequence[Outline], services: Sequence[Outline]) -> list
     return [order != best[key] for key, order in zip(keys, orders, strict=True)]
 
 
-def _order(version: str) -> tuple[bool, list[int]]:
-    return not _PRERELEASE.search(version), [int(n) for n in re.findall(r"\d{1,9}", version)]
+@lru_cache(_CACHED)
+def _plainness(path: str) -> tuple[int, int]:
+    """Of mirrors with one version, those with numbers in their paths are the special editions."""
+    return -sum(map(str.isdigit, path)), -len(path)
+
+
+@lru_cache(_CACHED)
+def _order(version: str) -> tuple[bool, tuple[int, ...]]:
+    return not _PRERELEASE.search(version), tuple(map(int, re.findall(r"\d{1,9}", version)))
 
 
 def _is_path(operation: str) -> bool:

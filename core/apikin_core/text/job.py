@@ -77,7 +77,8 @@ def wording_of(outline: Outline, provider: str, rarity: Callable[[str], float]) 
 
 def _roles(title: str) -> tuple[str, str]:
     """They tell `speech to text` from `text to speech`, and an invoice line from an invoice."""
-    first, second, *_ = ([term for term, _ in _zone_terms(part)] for part in f"{title}|".split("|"))
+    parts = f"{title}|".split("|")
+    first, second = _part_terms(parts[0]), _part_terms(parts[1])
     return "".join(first[-1:]), "".join(second[:1])
 
 
@@ -108,12 +109,19 @@ def _zone_terms(zone: str) -> tuple[tuple[str, float], ...]:
     weights: dict[str, float] = {}
     place = 0
     for part in zone.split("|"):
-        found = [stem(word) for word in part.split() if word[0] != "+" and not word.isdigit()]
-        if found := [term for term in found if term not in _NEVER_SUBJECTS]:
-            for term in found:
-                weights.setdefault(term, _DECAY**place * (_WEAK_WEIGHT if term in _WEAK else 1))
-            place += any(term not in API_VERBS for term in found)
+        weight, has_noun = _DECAY**place, False
+        for term in _part_terms(part):
+            if term not in weights:
+                weights[term] = weight * _WEAK_WEIGHT if term in _WEAK else weight
+            has_noun = has_noun or term not in API_VERBS
+        place += has_noun
     return tuple(weights.items())
+
+
+@lru_cache(1 << 12)
+def _part_terms(part: str) -> tuple[str, ...]:
+    found = [stem(word) for word in part.split() if word[0] != "+" and not word.isdigit()]
+    return tuple([term for term in dict.fromkeys(found) if term not in _NEVER_SUBJECTS])
 
 
 @lru_cache(1 << 8)
