@@ -56,6 +56,7 @@ _READ, _DELETE = (1 << list(EFFECT).index(effect) for effect in ("read", "delete
 _LISTING = ACTION["list"] | ACTION["search"]
 _METHODS = READS_BY_METHOD | WRITES_BY_METHOD
 _READ_PER_CANDIDATE = 24  # of a term's holders; the weaker ones are mostly about something else
+_PASSED_PER_CANDIDATE = 128  # with those that may not be results, or one huge API would cost n²
 _OTHER_EFFECT_SHARE = 0.5  # of its cosine, for a candidate whose action has another effect
 
 
@@ -66,11 +67,12 @@ def likest_subjects(
     """The `count` admitted rows outside `own_api` whose subjects have the greatest cosines."""
     sums, effects = np.zeros(len(admitted), np.uint8), job.traits[EFFECTS]
     touched, size = np.empty(len(job.terms) * (_READ_PER_CANDIDATE * count + 1), np.int64), 0
-    holders, api_of = jobs.holders, jobs.api_of
+    holders, api_of, most = jobs.holders, jobs.api_of, _PASSED_PER_CANDIDATE * count
     for place, term in enumerate(job.terms):
         weight = job.strengths[place] * job.word_weights[job.word_of[place]]
         left = int(_READ_PER_CANDIDATE * count * min(weight, 1)) + 1
-        for cell in range(jobs.holder_starts[term], jobs.holder_starts[term + 1]):
+        first = jobs.holder_starts[term]
+        for cell in range(first, min(jobs.holder_starts[term + 1], first + most)):
             row, theirs = np.uint32(holders[cell]), jobs.holder_effects[cell]
             is_new = admitted[row] & (api_of[row] != own_api)
             differs = (theirs != 0) & (effects != 0) & (theirs & effects == 0)

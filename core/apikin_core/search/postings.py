@@ -187,8 +187,9 @@ def add_best(
         np.empty(2 * min(count, postings.size) + BLOCK, np.int64),
         np.empty(BLOCK, np.int32),
     )
-    size, least, table = 0, 1, postings.table  # a row needs at least this score
+    size, least_key, table = 0, 1 << 32, postings.table  # a row needs a key of this or more
     for place, block in enumerate(order):
+        least = least_key >> 32
         if ceilings[place] < least:
             break
         ahead = order[min(place + _AHEAD, len(order) - 1)] * BLOCK
@@ -196,7 +197,7 @@ def add_best(
         for offset in offsets:
             prefetch(table, np.int64(offset) + ahead)
             prefetch(table, np.int64(offset) + ahead + BLOCK - 1)
-        if bounds[block] < least:
+        if rank_key(np.int64(bounds[block]), block * BLOCK) < least_key:
             continue
         first, width = (
             np.uint64(block * BLOCK),
@@ -218,7 +219,7 @@ def add_best(
             keys[size], passing = rank_key(np.int64(sums[row % BLOCK]), row), rest
             size += not len(admitted) or admitted[row]
         if size > count + count // 2:
-            least, size = keep_greatest(keys, size, count) >> 32, count
+            least_key, size = keep_greatest(keys, size, count), count
     add_greatest(found, keys, size, count)
 
 

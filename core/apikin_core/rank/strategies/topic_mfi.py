@@ -55,6 +55,9 @@ def rank_by_patterns(patterns: Patterns, vectors: Floats, vector: Floats) -> tup
 def _pattern_members(patterns: Patterns, vector: Floats) -> Ints:
     assigned = assigned_topics(vector, patterns.assign if vector.any() else 0)
     within = patterns_within(patterns.lattice, assigned)
+    if len(assigned) and not len(within):  # its weakest topics, which are noise, rule all out
+        within = patterns.lattice.concepts_with[assigned[0]]
+        within = within[patterns.lattice.maximal.take(within)]
     return distinct(patterns.lattice.extents.take(within).values)
 
 
