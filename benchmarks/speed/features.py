@@ -117,15 +117,16 @@ class _Interfaces:
     def mcp(self, tool: str, inputs: list[dict[str, str]]) -> Cells:
         messages = [_message("tools/call", name=tool, arguments=each) for each in inputs]
         return _medians(
-            HTTP=(lambda message: _check(self._post("/mcp", message)), messages),
+            HTTP=(lambda message: _check(*self._post("/mcp", message)), messages),
             CLI=(lambda message: _check(self._over_stdio(message)), messages),
         )
 
-    def _post(self, route: str, body: str) -> Any:
+    def _post(self, route: str, body: str) -> list[Any]:
+        """The reply's messages, one a line."""
         self._http.request("POST", route, body.encode(), {"Content-Type": "application/json"})
         reply = self._http.getresponse()
         assert reply.status == HTTPStatus.OK, reply.read()
-        return json.load(reply)
+        return list(map(json.loads, reply.read().splitlines()))
 
     def _over_stdio(self, message: str) -> Any:
         print(message, file=self._mcp.stdin, flush=True)
