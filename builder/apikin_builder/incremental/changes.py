@@ -19,7 +19,8 @@ class Changes:
 
     before: Collection
     old_rows: Ints  # for each item, its row before, or -1 if it is new or changed
-    drift: float  # the share that has changed since the level was learnt in full
+    share: float  # of the items that came, went or changed in this build
+    drift: float  # the sum of those shares since the level was learnt in full
 
     @property
     def changed(self) -> Mask:
@@ -51,7 +52,7 @@ def find_changes(
         before = previous.collections[level]
         share = 1 - int((old_rows >= 0).sum()) / max(before.size, len(old_rows))
         if (drift := previous.build_state.drift[level] + share) <= MAX_DRIFT:
-            found[level] = Changes(before, old_rows, drift)
+            found[level] = Changes(before, old_rows, share, drift)
     return found
 
 

@@ -18,6 +18,9 @@ from apikin_core.store.reader import open_index
 # Every change shifts the weights of words a little, and most in a small collection. Up to this
 # size, finding all lists takes a fraction of a second.
 ALWAYS_FOUND = 512
+# Lists that no change reaches still age, as the weights of words shift. So all are found again in
+# turn, once in the time that this share of the items changes.
+_RENEWAL_DRIFT = 0.04
 _REACH = 60  # how many of a changed item's nearest items may take it into their own lists
 _MARGIN = 0.8  # likeness is not quite symmetric, so a share of a list's last score is enough
 
@@ -43,13 +46,14 @@ def updated_neighbours(
     places = old.rows.positions(changes.old_rows.clip(0))
     lists = Ragged(places.starts, changes.new_rows()[old.rows.values[places.values]])
     scores = old.scores[places.values]
-    stale = unsettled.copy()
+    turn = np.arange(size) / size - (changes.drift - changes.share) / _RENEWAL_DRIFT
+    stale = unsettled | (turn % 1 < changes.share / _RENEWAL_DRIFT)
     stale[lists.owners()[(lists.values < 0) | unsettled[lists.values]]] = True
 
     least = np.zeros(size, np.float32)
     full = lists.sizes() >= DEFAULT_LIMIT
     least[full] = scores[lists.starts[1:][full] - 1]
-    tasks = in_tasks(np.flatnonzero(unsettled))
+    tasks = [] if stale.all() else in_tasks(np.flatnonzero(unsettled))
     for rows, likeness in stages.map("Tracing changes", partial(_nearest, pending, level), tasks):
         stale[rows[likeness >= _MARGIN * least[rows]]] = True
 
@@ -69,7 +73,8 @@ def _nearest(pending: Path, level: Level, seeds: Ints) -> tuple[Ints, Floats]:
     """The rows near to any of the seeds, every version included, and their scores."""
     engine = Engine(*open_index(pending, verify=False))
     collection = engine.index.collections[level]
-    found, scores = [], []
+    found: list[int | None] = []
+    scores: list[float] = []
     for card in collection.cards_at(seeds.tolist()):
         answer = engine.recommend(Query(ids=[card.id], level=level, limit=_REACH))
         for place, (item, score) in enumerate(zip(answer.ids, answer.scores, strict=True)):

@@ -1,0 +1,211 @@
+"""A build onto an existing index, beside a fresh build of the same files."""
+
+import json
+import os
+import random
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from apikin_builder import build as building
+from apikin_builder.build import run_build
+from apikin_builder.commands.build import build
+from apikin_builder.incremental import changes
+from apikin_builder.read import stamps
+from apikin_builder.settings import Settings
+from apikin_core.engine import Engine
+from apikin_core.store.definitions import definitions_at
+from tests.indexes import ask, write_records
+
+VERBS = {"get": "Get", "post": "Create", "put": "Update", "delete": "Delete"}
+WORDS = [a + b + c for a in "bdfgklmprtvz" for b in ("ar", "ol", "um") for c in ("ak", "ot", "ip")]
+
+
+def spec(title, **fields):
+    paths = {"/things": {"get": {"summary": "List things", **fields}}}
+    return json.dumps({"openapi": "3.0.0", "info": {"title": title}, "paths": paths})
+
+
+def generated(chance):
+    noun, *others = chance.sample(WORDS, 4)
+    key = {"name": f"{noun}Id", "in": "path", "required": True}
+    body = {"application/json": {"schema": {"properties": {f"{noun}Id": {"type": "string"}}}}}
+    paths = {}
+    for method, verb in VERBS.items():
+        operation = {
+            "summary": f"{verb} a {noun} {chance.choice(others)}",
+            "description": " ".join(chance.sample(WORDS, chance.randint(2, 6))),
+            "parameters": [] if method == "post" else [key],
+            "responses": {"200": {"content": body}},
+        }
+        path = f"/{noun}s" if method == "post" else f"/{noun}s/{{{noun}Id}}"
+        paths.setdefault(path, {})[method] = operation
+    return json.dumps({"openapi": "3.0.0", "info": {"title": " ".join(others)}, "paths": paths})
+
+
+class Catalogue:
+    def __init__(self, folder):
+        self.folder, self.index = folder / "apis", folder / "index"
+        self.folder.mkdir()
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            (self.folder / name).write_text(text)
+
+    def build(self, index=None, **settings):
+        settings = Settings(encoder="none", topics=4, **settings)
+        return run_build([self.folder], index or self.index, settings).reuse
+
+    def check(self, **settings):
+        """Rebuilds, and compares all that was read with a fresh build's."""
+        reuse = self.build(**settings)
+        self.build(fresh := self.index.with_name("fresh"), full=True, **settings)
+        self.engines = Engine.open(self.index), Engine.open(fresh)
+        assert contents(self.engines[0].index) == contents(self.engines[1].index)
+        return reuse
+
+
+def contents(index):
+    found = [index.omissions]
+    for c in index.collections.values():
+        rows, words = range(c.size), c.vocabulary.words
+        found += [c.cards_at(rows), [c.records[row] for row in rows], words.data.tobytes()]
+        found += [definitions_at(c.definitions, rows), c.postings.impacts.tobytes()]
+        found += [(n, a.values.data.tobytes()) for n, a in c.attributes.items()]
+        found += [a.of_items.values.tolist() for a in c.attributes.values()]
+        if links := c.links:
+            found += [links.needs.starts.tolist(), links.needs.values.tolist()]
+            found += [links.input_names.take(links.inputs.tolist()), links.strengths.tolist()]
+    return found
+
+
+@pytest.fixture
+def apis(tmp_path, monkeypatch):
+    monkeypatch.setattr(stamps, "_TICK_NS", -(10**10))  # so that new files count as settled
+    catalogue = Catalogue(tmp_path)
+    catalogue.write({"other.json": spec("Other")})
+    return catalogue
+
+
+def with_parameter(reference):
+    return spec("Main", parameters=[{"$ref": reference}])
+
+
+def parameter(name):
+    return json.dumps({"name": name, "in": "query"})
+
+
+def entity(owner):
+    definition = {"type": "openapi", "owner": owner, "definition": {"$text": "./a.json"}}
+    head = {"apiVersion": "backstage.io/v1alpha1", "kind": "API", "metadata": {"name": "a"}}
+    return json.dumps(head | {"spec": definition})
+
+
+PROTO = 'syntax = "proto3"; import "x/m.proto"; service S { rpc Get(M) returns (M); }'
+MESSAGE = 'syntax = "proto3"; message M { string %s = 1; }'
+QUERY = "type Query { pet: Pet }"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"a.json": with_parameter(".p/p.json"), ".p/p.json": parameter("x")},
+         {".p/p.json": parameter("y")}),
+        ({"a.json": with_parameter("p.json")}, {"p.json": parameter("y")}),
+        ({"a.json": with_parameter("p.json"), "p.json": parameter("x")}, {"p.json": None}),
+        ({"a.proto": PROTO, "b.proto": PROTO.replace(" S ", " T ")},
+         {"deep/x/m.proto": MESSAGE % "colour"}),
+        ({"g/a.graphql": QUERY}, {"g/b.graphql": "type Pet { colour: String }"}),
+        ({"a.json": spec("A")}, {"catalog-info.yaml": entity("ann")}),
+        ({"a.json": spec("A"), "catalog-info.yaml": entity("ann")},
+         {"catalog-info.yaml": entity("bob")}),
+        ({"a.jsonl": '{"id": "x", "Size": "1"}', "b.jsonl": '{"id": "x", "name": "Second"}'},
+         {"a.jsonl": None}),
+        ({"a.jsonl": '{"id": "x", "size": "1"}', "b.jsonl": '{"id": "y", "Size": "2"}'},
+         {"a.jsonl": None}),
+    ],
+    ids=["part", "new part", "lost part", "import", "graphql", "entity", "owner", "id", "spelling"],
+)  # fmt: skip
+def test_a_change_to_one_file_reaches_the_others(apis, before, after):
+    apis.write(before)
+    apis.build(skip_invalid=True)
+    old = contents(Engine.open(apis.index).index)
+    for name, text in after.items():
+        (path := apis.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text) if text else path.unlink()
+    assert apis.check(skip_invalid=True).files_kept >= 1
+    assert contents(apis.engines[0].index) != old
+
+
+def test_a_link_that_leads_elsewhere_is_followed(apis):
+    apis.write({"a.json": with_parameter("p"), ".x": parameter("x"), ".y": parameter("y")})
+    (link := apis.folder / "p").symlink_to(".x")
+    apis.build()
+    link.unlink()
+    link.symlink_to(".y")
+    assert apis.check().files_kept == 1
+
+
+def test_a_change_within_one_tick_of_the_clock_is_seen(apis, monkeypatch):
+    monkeypatch.setattr(stamps, "_TICK_NS", 10**12)
+    frozen = stamps.status_of(apis.folder / "other.json")
+    monkeypatch.setattr(stamps, "status_of", lambda path: frozen)
+    apis.build()
+    apis.write({"other.json": spec("Otter")})
+    assert apis.check().files_kept == 0
+
+
+def test_a_touched_file_is_not_read_again(apis):
+    apis.build()
+    os.utime(apis.folder / "other.json", (1, 1))
+    assert apis.build().files_kept == 1
+
+
+def test_metadata_options_and_versions_are_heeded(apis, tmp_path, monkeypatch):
+    table = write_records(tmp_path / "m.jsonl", [{"id": "other.json", "team": "a"}])
+    apis.build(metadata=table)
+    write_records(table, [{"id": "other.json", "team": "b"}])
+    assert apis.check(metadata=table).files_kept == 0
+    reuse = apis.build(metadata=table, seed=1)
+    assert (reuse.files_kept, reuse.items_kept) == (1, {})
+    monkeypatch.setattr(building, "code_digest", lambda: "another")
+    assert "another version" in apis.build(metadata=table, seed=1).lines()[0]
+
+
+def test_the_command_says_what_it_reused(apis):
+    command = [str(apis.folder), "--index", str(apis.index), "--encoder", "none"]
+    assert "Reused" not in CliRunner().invoke(build, command).output
+    assert "Reused 1 of 1 files" in CliRunner().invoke(build, command).output
+    assert "Reused" not in CliRunner().invoke(build, [*command, "--full"]).output
+
+
+def agreement(engines, level):
+    ours, fresh = (engine.index.neighbours[level].rows for engine in engines)
+    shared = sum(len(np.intersect1d(ours[row], fresh[row])) for row in range(len(fresh)))
+    return shared / max(len(ours.values), len(fresh.values))
+
+
+def test_fifty_rebuilds_stay_close_to_a_fresh_build(apis):
+    chance = random.Random(0)
+    apis.write({f"{number}.json": generated(chance) for number in range(150)})
+    apis.build()
+    kept = []
+    for step in range(50):
+        gone = chance.choice(sorted(apis.folder.glob("[0-9]*")))
+        gone.unlink()
+        apis.write({gone.name if step % 2 else f"{150 + step}.json": generated(chance)})
+        reuse = apis.check() if step in (0, 13, 49) else apis.build()
+        kept.append(reuse.neighbours.get("operation", 0))
+        assert reuse.files_kept == reuse.files - 1
+        engine = Engine.open(apis.index)
+        assert max(engine.index.build_state.drift.values()) <= changes.MAX_DRIFT
+        assert engine.index.neighbours["operation"].rows.values.min() >= 0
+        if step in (0, 13, 49):
+            assert agreement(apis.engines, "service") >= 0.98
+            assert agreement(apis.engines, "operation") >= 0.98
+            for word in WORDS[::10]:
+                ours, fresh = (ask(each, text=f"create a {word}").ids for each in apis.engines)
+                assert ours == fresh
+    assert kept[0] > 300 and 0 in kept  # most lists were kept, and changes added up to relearning
