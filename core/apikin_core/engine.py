@@ -52,7 +52,7 @@ from apikin_core.store.layout import Collection, Index
 from apikin_core.store.reader import open_index
 from apikin_core.text.encoder import Encoder
 from apikin_core.topics.facets import Facets
-from apikin_core.warming import DRAFT, warming_queries
+from apikin_core.warming import DRAFT, warm_term_search, warming_queries
 
 STREAM_PAGE = 200  # results
 DEFAULT_PATTERNS = 20
@@ -91,6 +91,7 @@ class Engine:
         """Load now what the first query that needs it would otherwise wait for."""
         for level, collection in self.index.collections.items():
             self._resources[level].text.warm_up()
+            warm_term_search(self._resources[level].terms.arrays)
             for query in warming_queries(collection):
                 with suppress(QueryError, NotBuiltError):
                     self.recommend(query)

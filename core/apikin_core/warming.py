@@ -3,10 +3,17 @@
 from collections.abc import Iterator
 
 from apikin_core.query import DescriptionFile, Query
+from apikin_core.search.postings import PostingArrays, TermSearch
 from apikin_core.store.layout import Collection
 
 DRAFT = DescriptionFile("draft.json", b'[{"name": "send", "description": "Send a note"}]')
 _TEXT = "list the orders, and then send a message"
+
+
+def warm_term_search(postings: PostingArrays) -> None:
+    """A small index is scored whole for a first page, so no warming query would search it."""
+    if len(postings.starts) > 1:
+        TermSearch(postings, [0], [1.0]).best(1, None)
 
 
 def warming_queries(collection: Collection) -> Iterator[Query]:

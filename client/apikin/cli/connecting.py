@@ -3,7 +3,7 @@
 import atexit
 import gc
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -77,10 +77,11 @@ def with_client_or_index(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _open(index: Path) -> LocalIndex:
+    context = click.get_current_context()
+    context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(_COLLECT_AFTER_OBJECTS)
     atexit.register(gc.freeze)  # or Python's last collections would outlast the call
-    ranks = click.get_current_context().command.name in ("recommend", "overlap")
-    return LocalIndex(index, preload=ranks)
+    return LocalIndex(index, preload=context.command.name in ("recommend", "overlap"))
 
 
 def _index_wins() -> bool:
