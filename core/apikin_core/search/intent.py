@@ -17,9 +17,16 @@ from apikin_core.search.words import (
     Word,
     word_of,
 )
-from apikin_core.store.layout import Subjects
+from apikin_core.store.layout import Subjects, Vocabulary
 from apikin_core.text import weighting
-from apikin_core.text.analyzer import MAX_CHUNK_LENGTH, Token, chunk_tokens, plain_word, stem
+from apikin_core.text.analyzer import (
+    MAX_CHUNK_LENGTH,
+    Token,
+    chunk_tokens,
+    plain_word,
+    stem,
+    uncached_stem,
+)
 from apikin_core.text.clauses import clauses_of
 from apikin_core.text.lexicon import LONGEST_PHRASE, SYNONYMS, Actions
 from apikin_core.text.verbs import (
@@ -72,7 +79,7 @@ class IntentReader:
         self._word = word = partial(word_of, known, terms)
         self._read_chunk = partial(_chunk, known, word)
         self._chunk = lru_cache(_CACHED)(self._read_chunk)
-        self._joined = lru_cache(_CACHED)(partial(_joined, known))
+        self._joined = lru_cache(_CACHED)(partial(_joined, terms.vocabulary))
         self._extended = lru_cache(_CACHED)(partial(_extended, word))
 
     def read(self, text: str) -> Intent:
@@ -209,10 +216,10 @@ def _synonyms(known: KnownWords, phrase: tuple[str, ...]) -> tuple[Token, ...]:
     return tuple(token for token in SYNONYMS.get(phrase, ()) if known[token.term].known)
 
 
-def _joined(known: KnownWords, first: str, second: str) -> tuple[Sense, ...]:
-    token = Token(stem(first + second), first + second, False)
-    is_word = second and token.term != stem(first) and known[token.term].known
-    return (Sense(token, CORRECTED),) if is_word else ()
+def _joined(vocabulary: Vocabulary, first: str, second: str) -> tuple[Sense, ...]:
+    term = uncached_stem(first + second)  # most are no words, and would push others out of a cache
+    is_word = second and vocabulary.terms.find(term) is not None and term != stem(first)
+    return (Sense(Token(term, first + second, False), CORRECTED),) if is_word else ()
 
 
 def _extended(

@@ -53,7 +53,7 @@ class KnownWords:
         self._terms = terms
         self._spelling = subjects.spelling
         self._is_word = is_word
-        self._entry = lru_cache(_CACHED_WORDS)(partial(_entry, vocabulary, subjects))
+        self._entry = lru_cache(_CACHED_WORDS)(partial(_entry, terms, subjects))
         self._completed = lru_cache(_CACHED_WORDS)(partial(_completed, subjects))
         self._split = lru_cache(_CACHED_WORDS)(partial(_split, self._entry))
         self._corrected = lru_cache(_CACHED_WORDS)(partial(_corrected, vocabulary, subjects))
@@ -107,11 +107,11 @@ def _token(word: str) -> Token:
     return Token(stem(word), word, False)
 
 
-def _entry(vocabulary: Vocabulary, subjects: Subjects, term: str) -> Entry:
-    anywhere = vocabulary.terms.find(term)
-    is_rare = anywhere is None or bool(vocabulary.rarity[anywhere] > _SLIP_RARITY)
+def _entry(terms: Terms, subjects: Subjects, term: str) -> Entry:
+    anywhere = terms.number_of(term)
+    is_rare = anywhere is None or terms.vocabulary.rarity.item(anywhere) > _SLIP_RARITY
     if number := subjects.terms.find(term):
-        rarity, nameness = float(subjects.rarity[number]), float(subjects.nameness[number])
+        rarity, nameness = subjects.rarity.item(number), subjects.nameness.item(number)
         return Entry(True, number, rarity, nameness, is_rare and not nameness)
     return Entry(anywhere is not None, None, _UNTITLED_RARITY, 0, is_rare)
 

@@ -1,7 +1,7 @@
 """From a query's text, or from an item, to weighted terms of one vocabulary."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
@@ -20,7 +20,7 @@ MAX_QUERY_TERMS = 96  # of a long text, the most specific are kept
 VARIANT_WEIGHT = 0.6
 _UNKNOWN_WEIGHT = 0.5  # a word that no item has may be a mere brand
 
-_CACHED_TERMS = 4_096
+_CACHED_TERMS = 8_192
 _STEM = 5  # letters that a variant must share
 _ENDING = 3  # letters by which it may differ
 _VARIANTS = 3
@@ -45,18 +45,18 @@ class Terms:
         self.arrays = PostingArrays.of(postings)
         self.vocabulary = vocabulary
         self._specificity = postings.specificity.data  # quicker than NumPy to read a few cells from
-        self._matches = lru_cache(_CACHED_TERMS)(partial(_matches, vocabulary, postings))
-        self._number_of = lru_cache(_CACHED_TERMS)(vocabulary.terms.find)
+        self.number_of = find = lru_cache(_CACHED_TERMS)(vocabulary.terms.find)
+        self.matches = lru_cache(_CACHED_TERMS)(partial(_matches, find, vocabulary, postings))
 
     def search(self, terms: Sequence[Term]) -> TermSearch:
         return TermSearch(self.arrays, [t.number for t in terms], [t.weight for t in terms])
 
     def knows(self, term: str) -> bool:
-        return self._number_of(term) is not None
+        return self.number_of(term) is not None
 
     def occur_together(self, terms: Iterable[str]) -> bool:
         """Whether one item has them all. The rarest must be rare, since its list is read whole."""
-        numbers = set(map(self._number_of, terms))
+        numbers = set(map(self.number_of, terms))
         known = [number for number in numbers if number is not None]
         if len(known) < len(numbers) or not known:
             return False
@@ -68,7 +68,7 @@ class Terms:
         """The terms of tokens, each once. Each token comes with a factor on its weight."""
         terms: dict[int, Term] = {}
         for token, factor in found:
-            for number, weight, word in self._matches(token):
+            for number, weight, word in self.matches(token):
                 if number not in terms or terms[number].weight < factor * weight:
                     terms[number] = Term(number, factor * weight, word)
         kept = list(terms.values())
@@ -93,7 +93,7 @@ class Terms:
             t.term: t for field in found for t in sorted(field, key=_IS_COMPOUND, reverse=True)
         }
         held = list(map(token_of.__getitem__, counts))
-        numbers = np.array([-1 if n is None else n for n in map(self._number_of, counts)], np.intp)
+        numbers = np.array([-1 if n is None else n for n in map(self.number_of, counts)], np.intp)
         known, compound = numbers >= 0, np.array(list(map(_IS_COMPOUND, held)), np.bool_)
         specificity = np.ones(len(numbers))
         specificity[known] = self.postings.specificity[numbers[known]]
@@ -124,9 +124,11 @@ def merged(lists: Sequence[Sequence[Term]], count: int = MAX_QUERY_TERMS) -> Seq
     return [Term(number, totals[number] / len(lists), words[number]) for number in kept]
 
 
-def _matches(vocabulary: Vocabulary, postings: Postings, token: Token) -> tuple[Term, ...]:
+def _matches(
+    find: Callable[[str], int | None], vocabulary: Vocabulary, postings: Postings, token: Token
+) -> tuple[Term, ...]:
     """The token's term or, if no item has that, its variants."""
-    number = vocabulary.terms.find(token.term)
+    number = find(token.term)
     if number is not None:
         discount = weighting.REQUEST_WEIGHT if token.term in weighting.REQUEST_TERMS else 1
         return (Term(number, discount * _weight(postings, number, token), token.word),)
@@ -140,9 +142,7 @@ def _matches(vocabulary: Vocabulary, postings: Postings, token: Token) -> tuple[
 
 
 def _weight(postings: Postings, number: int, token: Token) -> float:
-    return float(postings.specificity[number]) * (
-        weighting.COMPOUND_WEIGHT if token.compound else 1
-    )
+    return postings.specificity.item(number) * (weighting.COMPOUND_WEIGHT if token.compound else 1)
 
 
 def _variants(vocabulary: Vocabulary, term: str) -> set[int]:

@@ -1,7 +1,6 @@
 """A request's word with all that it may stand for, and the same as numbers for the kernels."""
 
 from collections.abc import Sequence
-from itertools import chain
 from struct import pack
 from typing import NamedTuple
 
@@ -43,17 +42,16 @@ def word_of(
     senses: Sequence[Sense],
     synonyms: Sequence[Token] = (),
 ) -> Word:
-    entries = [known[token.term] for token, _ in senses]
-    nameness = max(entry.nameness for entry in entries)
-    word = Word(text, weight, nameness, tuple(senses), tuple(dict.fromkeys(synonyms)), b"")
-    direct = {
-        e.number: sense.strength for e, sense in zip(entries, senses, strict=True) if e.number
-    }
-    others = filter(None, (known[token.term].number for token in word.synonyms))
-    cells = [
-        (WORD, weight, nameness),
-        *((DIRECT, number, strength) for number, strength in direct.items()),
-        *((SYNONYM, number, 1) for number in others),
-        *((TERM, term.number, term.weight) for term in terms.of_tokens(word.weighted_tokens())),
-    ]
-    return word._replace(cells=pack(f"{CELL * len(cells)}f", *chain(*cells)))
+    nameness, cells = 0.0, list[float]()
+    for token, strength in senses:
+        entry = known[token.term]
+        nameness = max(nameness, entry.nameness)
+        cells += (DIRECT, entry.number, strength) if entry.number else ()
+        for term in terms.matches(token):
+            cells += TERM, term.number, strength * term.weight
+    for token in synonyms:
+        cells += (SYNONYM, number, 1) if (number := known[token.term].number) else ()
+        for term in terms.matches(token):
+            cells += TERM, term.number, _SYNONYM_WEIGHT * term.weight
+    packed = pack(f"{CELL + len(cells)}f", WORD, weight, nameness, *cells)
+    return Word(text, weight, nameness, tuple(senses), tuple(synonyms), packed)

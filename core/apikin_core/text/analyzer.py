@@ -92,11 +92,13 @@ def plain_word(chunk: str) -> str:
     return _NOT_A_LETTER.sub("", chunk.casefold())
 
 
-@lru_cache(_CACHED)
-def stem(word: str) -> str:
+def uncached_stem(word: str) -> str:
     with _stemmer_lock:
         term: str = _stemmer.stemWord(word)
     return term
+
+
+stem = lru_cache(_CACHED)(uncached_stem)
 
 
 def phrase_key(found: Iterable[Token]) -> str:

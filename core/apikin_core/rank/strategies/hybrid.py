@@ -31,6 +31,7 @@ from apikin_core.rank.versions import best_of_each_group, groups_of, preferred_v
 
 TIERS = ((10, FIRST_POOL), (100, 768), (1_000, 5_120))  # the rank that each ends at, and its pool
 _ROWS_AT_ONCE = 16_384  # bounds the memory of scoring a whole catalogue
+_FEW_ITEMS = 20_000  # these stay in the processor's cache, so more candidates cost little
 _FEW_WORDS = 6  # the best for so short a text are among fewer candidates
 # A first pool is smaller if these are the only signals, since the best by words then stay ahead.
 _SEED_POOLS = {"words": 40, "same job": 40, "meaning": 128}
@@ -137,6 +138,8 @@ def _exact_pool(profile: WishProfile, request: Request, size: int) -> Pool:
 def _text_pool(request: Request, text: TextMatch, unlike: list[list[Evidence]], size: int) -> Pool:
     """A text alone, whose scores are chances."""
     if (whole := all_candidates(request, size)) is None:
+        if request.collection.size <= _FEW_ITEMS:
+            size *= 2
         if not text.encoded and len(text.intent.words) <= _FEW_WORDS:
             size = size * 5 // 12
         rows, log_odds = text.scored_candidates(size, request.admitted)
