@@ -27,7 +27,7 @@ from apikin_builder.parallel.stages import Progress, Stages, no_progress, runnin
 from apikin_builder.read.catalogue import Omissions, Spool, failure, read_changes
 from apikin_builder.read.corpus import Corpus
 from apikin_builder.read.encoder import BRIEF, DownloadError, hub_is_off, load_folder, load_minilm
-from apikin_builder.read.notes import EarlierReading
+from apikin_builder.read.notes import EarlierReading, Lost
 from apikin_builder.read.stamps import digest_of
 from apikin_builder.read.taxonomy import ConceptGraph, read_taxonomy
 from apikin_builder.read.usage import read_usage, unknown_ids
@@ -57,8 +57,8 @@ MAX_LISTED_OMISSIONS = 1_000
 _log = logging.getLogger(__name__)
 
 
-# Given the name and path of each file that no longer describes a service, raises to stop a build.
-Guard = Callable[[Sequence[tuple[str, Path]]], None]
+# Given each file that no longer describes a service, raises to stop a build.
+Guard = Callable[[Sequence[Lost]], None]
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from apikin_builder.build import Guard
+from apikin_builder.read.notes import Lost
 from apikin_builder.read.stamps import Status, status_of
 from apikin_builder.settings import Settings
 from apikin_core.catalog.files import find_sources
@@ -35,8 +36,9 @@ def watch(
     built: Snapshot | None = None
     seen, seen_since = _snapshot(catalogues, settings, inputs), time.monotonic()
 
-    def guard(lost: Sequence[tuple[str, Path]]) -> None:
-        if names := [name for name, path in lost if seen.get(path) or status_of(path)]:
+    def guard(lost: Sequence[Lost]) -> None:
+        gone = {path for _, path, _ in lost if path in seen and seen[path] != status_of(path)}
+        if names := [name for name, path, is_listed in lost if is_listed or path in gone]:
             raise BuildError(
                 f"cannot read all that {', '.join(names)} described before: "
                 "finish saving, or delete the file to take its services out"

@@ -38,6 +38,12 @@ class FileNotes(NamedTuple):
         return cls(name, services, *listed)
 
 
+class Lost(NamedTuple):
+    name: str
+    path: Path
+    is_listed: bool  # false if it is missing, or no longer a part of the catalogue
+
+
 @dataclass(slots=True)
 class CatalogueNotes:
     key: bytes = b""  # of whatever bears on how every file is read
@@ -46,10 +52,10 @@ class CatalogueNotes:
     reused: set[str] = field(default_factory=set)  # the keys of those that were not read again
     paths: dict[str, Path] = field(default_factory=dict)  # by key, the last build's files too
 
-    def lost_since(self, earlier: "CatalogueNotes") -> list[tuple[str, Path]]:
+    def lost_since(self, earlier: "CatalogueNotes") -> list[Lost]:
         """The files that no longer describe a service, or that now have an error."""
         return [
-            (old.name, self.paths[key])
+            Lost(old.name, self.paths[key], is_listed=key in self.files)
             for key, old in earlier.files.items()
             if key in self.paths
             and (old.services or old.entities)
