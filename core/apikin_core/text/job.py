@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from apikin_core.text.analyzer import stem, terms
 from apikin_core.text.lexicon import ACTION, API_VERBS, VERBS, Actions, same_effect
-from apikin_core.text.outline import Outline
+from apikin_core.text.outline import PLURAL, Outline
 
 # The bits of `Wording.form`.
 READS_BY_METHOD, WRITES_BY_METHOD, ENDS_IN_PARAMETER, BOILERPLATE = 1, 2, 4, 8
 
 SUBJECT_TERMS = 12
 _DECAY = 0.45  # what each further part of a title, a name or a path counts for
+_TITLE_SHARE = 2  # beside 1 for the name and 1 for the path, which often repeat each other
 _LEAST_RARITY = 0.2
 _EVERYDAY_VERB = 0.5  # `book` may be the subject's word too, and `create` is not
 _NEVER_SUBJECTS = frozenset(
@@ -37,6 +38,7 @@ _PLUMBING = frozenset(
 )
 _FILLER = "status service server api application app probe check build system running up spec"
 _UNTELLING = _PLUMBING | _WEAK | frozenset(terms(_FILLER))
+_LISTING = ACTION["list"] | ACTION["search"]
 _METHOD = re.compile(r"([a-z]+) /")
 
 
@@ -49,19 +51,20 @@ class Wording(NamedTuple):
 
 
 def wording_of(outline: Outline, provider: str, rarity: Callable[[str], float]) -> Wording:
-    """Title, name and path count alike, so a word that all three have weighs most."""
+    """A word that title, name and path all have weighs most."""
     verbs = [stem(word) for word in outline.verbs.split()]
     factors = dict.fromkeys(_provider_terms(provider), _WEAK_WEIGHT)
     for verb in verbs:
         factors[verb] = 0 if verb in API_VERBS else _EVERYDAY_VERB if (verb,) in VERBS else 1
     subject: dict[str, float] = {}
-    for zone in (outline.title, outline.name, "" if outline.is_service else outline.path):
+    path = "" if outline.is_service else outline.path
+    for zone, share in (outline.title, _TITLE_SHARE), (outline.name, 1), (path, 1):
         weights = {
             term: weight * factors.get(term, 1) * (_LEAST_RARITY + rarity(term))
             for term, weight in _zone_terms(zone)
         }
         for term, weight in _unit(weights).items():
-            subject[term] = subject.get(term, 0) + weight
+            subject[term] = subject.get(term, 0) + share * weight
     kept = sorted(subject, key=subject.__getitem__, reverse=True)[:SUBJECT_TERMS]
     subject = _unit({term: subject[term] for term in kept})
     head = stem(outline.head)
@@ -89,7 +92,11 @@ def _actions(outline: Outline, verbs: list[str]) -> Actions:
     said = reduce(or_, (VERBS.get((verb,), 0) for verb in verbs), 0)
     if outline.actions in (0, ACTION["create"]):
         return said or outline.actions
-    return outline.actions | said & same_effect(outline.actions)
+    actions = outline.actions | said & same_effect(outline.actions)
+    # A plural path or name makes no list of "geocode an address".
+    opening = outline.title.partition("|")[0].split()
+    is_one = len(opening) > 1 and not any(map(PLURAL.fullmatch, opening))
+    return actions & ~_LISTING if is_one and actions & ACTION["get"] else actions
 
 
 def _form(outline: Outline, head: str, subject: dict[str, float]) -> int:

@@ -34,7 +34,7 @@ _PATH_NOISE = re.compile(r"\{[^}]*\}|\.\w{3,4}$|\b(?:apis?|rest)\b")
 _PARAMETER = re.compile(r"\{[\w-]*\}")
 _TITLE_VERSION = re.compile(r"(?i)\b(?:version \d[\d.]*|\d+\.\d[\d.]*)|[()]")
 _NO_KEYS = frozenset[str]()
-_PLURAL = re.compile(r".*[^sui]s")
+PLURAL = re.compile(r".*[^sui]s")
 VERSION = re.compile(
     r"(?i)(?<![a-z])v\d+(?:[._p]\d+)*(?:(?:alpha|beta)\d*)?(?![a-z])|\d{4}-\d\d-\d\d"
 )
@@ -148,7 +148,7 @@ def _actions(verbs: Sequence[Token], method: str, names_many: bool) -> Actions:
 
 
 def _names_many(path: str, head: str) -> bool:
-    return bool(_PLURAL.fullmatch(head)) and not path.rstrip("/").endswith("}")
+    return bool(PLURAL.fullmatch(head)) and not path.rstrip("/").endswith("}")
 
 
 def _head(parts: Iterable[Sequence[Token]]) -> str:
