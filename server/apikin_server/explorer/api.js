@@ -1,20 +1,25 @@
 // The daemon's JSON API. Paths are relative, so the page also works under a proxy's prefix.
+// Each reply that names its build is announced, as a `generation` event on the window.
 
 import { askForToken, storedToken } from "./token.js";
 
+const TIMEOUT_SECONDS = 10;
+const OVERLAP_TIMEOUT_SECONDS = 180; // a large catalogue's report takes tens of seconds
+
 export async function get(path, query, signal) {
-  return (await call(`v1/${path}?${new URLSearchParams(query)}`, { signal })).json();
+  const url = `v1/${path}?${new URLSearchParams(query)}`;
+  return announced(JSON.parse(await call(url, { signal })));
 }
 
-/** Also announces the build that answered, as a `generation` event on the window. */
-export async function recommend(request, signal) {
-  const reply = await (await post("v1/recommend", { ...request, explain: true }, signal)).json();
-  dispatchEvent(new CustomEvent("generation", { detail: reply.generation }));
-  return reply;
+export async function post(path, request, signal) {
+  return announced(JSON.parse(await call(`v1/${path}`, posting(request, signal))));
 }
+
+export const recommend = (request, signal) =>
+  post("recommend", { explain: true, ...request }, signal);
 
 export async function overlaps(request, signal) {
-  const text = await (await post("v1/overlaps", request, signal)).text();
+  const text = await call("v1/overlaps", posting(request, signal), OVERLAP_TIMEOUT_SECONDS);
   const lines = text
     .split("\n")
     .filter(Boolean)
@@ -24,19 +29,42 @@ export async function overlaps(request, signal) {
   return lines;
 }
 
-function post(url, request, signal) {
-  const headers = { "Content-Type": "application/json" };
-  return call(url, { method: "POST", headers, body: JSON.stringify(request), signal });
+function announced(reply) {
+  if (reply.generation) dispatchEvent(new CustomEvent("generation", { detail: reply.generation }));
+  return reply;
 }
 
-async function call(url, options) {
+function posting(request, signal) {
+  const headers = { "Content-Type": "application/json" };
+  return { method: "POST", headers, body: JSON.stringify(request), signal };
+}
+
+/** Resolves to the reply's text. */
+async function call(url, options, seconds = TIMEOUT_SECONDS) {
   const token = storedToken();
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(url, { ...options, headers }).catch(() => {
-    throw new Error("The daemon did not answer. Check that `apikin serve` is still running.");
-  });
-  if (response.ok) return response;
-  if (response.status === 401 && (await askForToken(token))) return call(url, options);
-  const body = await response.json().catch(() => null); // a proxy's errors are not JSON
-  throw new Error(body?.error?.message ?? `The daemon answered with HTTP ${response.status}.`);
+  const timeout = AbortSignal.timeout(seconds * 1000);
+  const signal = AbortSignal.any([timeout, options.signal].filter(Boolean));
+  let response, text;
+  try {
+    response = await fetch(url, { ...options, headers, signal });
+    text = await response.text();
+  } catch {
+    throw new Error(
+      timeout.aborted
+        ? `The daemon did not answer within ${seconds} seconds.`
+        : "The daemon did not answer. Check that `apikin serve` is still running.",
+    );
+  }
+  if (response.ok) return text;
+  if (response.status === 401 && (await askForToken(token))) return call(url, options, seconds);
+  throw new Error(messageIn(text) ?? `The daemon answered with HTTP ${response.status}.`);
+}
+
+function messageIn(text) {
+  try {
+    return JSON.parse(text).error.message;
+  } catch {
+    return undefined; // a proxy's errors are not JSON
+  }
 }

@@ -4,6 +4,14 @@ import { html, joined } from "./dom.js";
 import { enumName, number } from "./format.js";
 import { go, linkWith } from "./router.js";
 
+const STRATEGIES = {
+  hybrid: "Best match",
+  "topic-mfi": "Shared topics only",
+  damask: "Nearest clusters only",
+  together: "Used together",
+  alternatives: "Same job in other APIs",
+};
+
 /** The collection that the address names: services unless it says otherwise. */
 export function collectionOf(index, params) {
   const named = index.collections.find((each) => enumName(each.level) === params.get("level"));
@@ -30,10 +38,10 @@ export function strategyMenu(strategies) {
   const menu = html(
     "select",
     { onchange },
-    strategies.map((name) => html("option", name)),
+    strategies.map((name) => html("option", { value: name }, STRATEGIES[name] ?? name)),
   );
   return {
-    element: html("label.menu", "Strategy", menu),
+    element: html("label.menu", "Rank by", menu),
     set: (params) => (menu.value = params.get("strategy") ?? strategies[0]),
   };
 }
@@ -46,7 +54,11 @@ export function removable(href, text) {
 /** The first few values, and a button for the rest. */
 export function firstOf(values, shown = 10, separator = ", ") {
   if (values.length <= shown + 1) return joined(values, separator);
-  const onclick = () => button.replaceWith(...joined(values.slice(shown), separator));
+  const onclick = () => {
+    const rest = html("span", { tabindex: "-1" }, joined(values.slice(shown), separator));
+    button.replaceWith(rest);
+    rest.focus();
+  };
   const button = html("button.plain", { onclick }, `${number(values.length - shown)} more`);
   return joined([...values.slice(0, shown), button], separator);
 }

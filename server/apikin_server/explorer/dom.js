@@ -14,6 +14,11 @@ export function joined(parts, separator) {
   return parts.filter(Boolean).flatMap((part, place) => (place ? [separator, part] : [part]));
 }
 
+/** A text in which `backticks` mark code. `draw` may change how the other parts are shown. */
+export function prose(text, draw = (part) => part) {
+  return text.split(/`+([^`]+)`+/).map((part, place) => (place % 2 ? html("code", part) : draw(part)));
+}
+
 /** Calls `draw(width)` once the element is laid out, and whenever its width changes. */
 export function onWidth(element, draw) {
   let drawn = 0;

@@ -1,39 +1,49 @@
 // Starts the page. A view is a function from the index's description to
-// `{element, show(params, signal)}`; `show` runs for each address, and `signal` aborts at the next.
+// `{element, show(params, signal)}`; `show` runs for each address, resolves once it has drawn, and
+// `signal` aborts at the next. A view is made afresh for a new index, and for "Try again".
 
 import { get } from "./api.js";
 import { fill, html } from "./dom.js";
 import { draftView, takeDroppedDrafts } from "./draft.js";
+import { duplicatesView } from "./duplicates.js";
+import { focusKey, keyOf } from "./focus.js";
 import { count, enumName } from "./format.js";
 import { itemView } from "./item.js";
 import { startKeys } from "./keys.js";
 import { latencyView } from "./latency.js";
-import { link, startRouter } from "./router.js";
+import { current, link, startRouter } from "./router.js";
 import { searchView } from "./search.js";
 import { failure, notice } from "./states.js";
+import { taskView } from "./task.js";
 import { startTheme } from "./theme.js";
 import { topicsView } from "./topics.js";
 import { wishesView } from "./wishes.js";
 
 const VIEWS = new Map([
   ["search", searchView],
+  ["task", taskView],
   ["item", itemView],
   ["draft", draftView],
+  ["duplicates", duplicatesView],
   ["wishes", wishesView],
   ["topics", topicsView],
   ["latency", latencyView],
 ]);
 const PATTERNS = 1000; // the most that the daemon returns
+const WATCH_MS = 3000;
 
 const main = document.querySelector("main");
+const changed = document.getElementById("changed");
 let index;
 let shown = {};
 let controller;
+let rereading = false;
 
 function render({ view: name, params }) {
   controller?.abort();
   controller = new AbortController();
-  document.title = `${params.get("q") ?? params.get("id") ?? name} · apikin`;
+  const heading = name[0].toUpperCase() + name.slice(1); // an item's view puts its name here
+  document.title = `${params.get("q") ?? heading} · apikin`;
   if (name !== shown.name) mount(name);
   return shown.show?.(params, controller.signal);
 }
@@ -56,8 +66,7 @@ function missingView() {
 function describeBuild({ collections, create_time, generation }) {
   const sizes = collections.map((each) => count(each.item_count, enumName(each.level)));
   const built = `built ${new Date(create_time).toLocaleDateString("en", { dateStyle: "medium" })}`;
-  const text = html("span", { title: `Generation ${generation}` }, [...sizes, built].join(" · "));
-  fill(document.getElementById("build"), text);
+  fill(document.getElementById("build"), [...sizes, built, `generation ${generation}`].join(" · "));
 }
 
 async function readIndex() {
@@ -65,21 +74,58 @@ async function readIndex() {
   describeBuild(index);
 }
 
+/** Reads the index again and makes the view afresh, keeping the reader's place. */
+async function redraw() {
+  if (rereading) return;
+  rereading = true;
+  const [key, top, before] = [keyOf(document.activeElement), scrollY, index.generation];
+  try {
+    await readIndex();
+  } catch (error) {
+    shown = {};
+    fill(main, failure(error));
+    return;
+  } finally {
+    rereading = false;
+  }
+  if (index.generation !== before) announceChange();
+  shown = {};
+  await render(current());
+  focusKey(key);
+  scrollTo(0, top);
+}
+
+function announceChange() {
+  const time = new Date().toLocaleTimeString("en", { timeStyle: "short" });
+  const close = html("button.plain", { onclick: () => fill(changed) }, "Dismiss");
+  fill(changed, html("span", `The index changed at ${time}. This view shows the new one.`), close);
+}
+
+/** Asks for the metrics, which name the build and cost the daemon next to nothing. */
+async function watchIndex() {
+  if (!document.hidden && !document.querySelector("dialog[open]")) {
+    await get("metrics", {}).catch(() => {}); // a view's own calls report a failure
+  }
+  setTimeout(watchIndex, WATCH_MS);
+}
+
 async function start() {
   fill(main).ariaBusy = "true";
   try {
     await readIndex();
   } catch (error) {
-    fill(main, failure(error, start));
+    fill(main, failure(error));
+    addEventListener("retry", start, { once: true });
     return;
   } finally {
     main.ariaBusy = null;
   }
-  // The daemon may switch to a new index file. The next view to open then has its topics.
-  addEventListener("generation", ({ detail }) => detail !== index.generation && readIndex());
+  addEventListener("retry", redraw);
+  addEventListener("generation", ({ detail }) => detail !== index.generation && redraw());
   startKeys();
   takeDroppedDrafts();
   startRouter(render);
+  setTimeout(watchIndex, WATCH_MS);
 }
 
 startTheme();

@@ -1,8 +1,11 @@
 // The address is the page's state: `#/VIEW?PARAMETERS`. A fragment never reaches a server's log.
 
+import { focusKey, keyOf } from "./focus.js";
+
 const TYPING_PAUSE_MS = 1500; // keystrokes closer than this make one step of the history
 
-const scrolls = new Map();
+const scrolls = new Map(); // by address
+const focused = new Map();
 let render;
 let typedAt = -Infinity;
 
@@ -21,6 +24,7 @@ export function linkWith(changes) {
 
 export function go(href, { typing = false } = {}) {
   scrolls.set(location.hash, scrollY);
+  focused.set(location.hash, keyOf(document.activeElement));
   const continues = typing && performance.now() - typedAt < TYPING_PAUSE_MS;
   typedAt = typing ? performance.now() : -Infinity;
   history[continues || href === location.hash ? "replaceState" : "pushState"](null, "", href);
@@ -37,11 +41,13 @@ export function startRouter(onRoute) {
     const top = scrolls.get(hash);
     typedAt = -Infinity;
     await render(current());
-    if (hash === location.hash && top !== undefined) scrollTo(0, top);
+    if (hash !== location.hash) return;
+    focusKey(focused.get(hash));
+    if (top !== undefined) scrollTo(0, top);
   });
   addEventListener("click", (event) => {
     const href = event.target.closest("a")?.getAttribute("href");
-    if (!href || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!href?.startsWith("#/") || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(href);
   });

@@ -1,31 +1,47 @@
-// Loading, empty and failed: the same three states in every part of the page.
+// Waiting, empty and failed: the same three states in every part of the page.
 
-import { fill, html } from "./dom.js";
+import { fill, html, prose } from "./dom.js";
+import { holdFocus } from "./focus.js";
+
+const WAITING_MS = 700; // the old content stays this long, so that a quick answer does not flicker
 
 export function notice(title, ...advice) {
-  return html("div.notice", html("h3", title), html("p", advice));
+  return html("div.notice", html("h2", title), html("p", advice));
 }
 
-/** Fills `region` with what `draw` resolves to. The old content stays until then: no flicker. */
-export async function load(region, signal, draw) {
+/** Fills `region` with what `draw` resolves to. */
+export async function load(region, signal, draw, waiting = "Waiting for the daemon…") {
+  let restoreFocus;
+  const replace = (content) => {
+    restoreFocus ??= holdFocus(region);
+    fill(region, content);
+  };
   region.setAttribute("aria-busy", "true");
+  const timer = setTimeout(
+    () => signal?.aborted || replace(html("p.waiting", { role: "status" }, waiting)),
+    WAITING_MS,
+  );
   let content;
   try {
     content = await draw();
   } catch (error) {
-    content = failure(error, () => load(region, signal, draw));
+    content = failure(error);
   }
+  clearTimeout(timer);
   if (signal?.aborted) return;
   region.removeAttribute("aria-busy");
-  fill(region, content);
+  replace(content);
+  restoreFocus();
+  for (const spare of [...document.querySelectorAll(".failure button")].slice(1)) spare.remove();
 }
 
-export function failure(error, retry) {
+/** Its button asks for the whole view again, with a `retry` event on the window. */
+export function failure(error) {
   return html(
     "div.notice.failure",
     { role: "alert" },
-    html("h3", "That did not work"),
-    html("p", error.message),
-    retry && html("button", { onclick: retry }, "Try again"),
+    html("h2", "That did not work"),
+    html("p", prose(error.message)),
+    html("button", { onclick: () => dispatchEvent(new Event("retry")) }, "Try again"),
   );
 }
