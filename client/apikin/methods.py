@@ -147,12 +147,23 @@ def values(
     *,
     level: Level | None = None,
     search: str | None = None,
+    filter: Mapping[str, Condition] | None = None,
+    ids: Values | None = None,
     page_size: int | None = None,
     timeout: float | None = None,
 ) -> Unary[pb.ListValuesResponse]:
-    """What a profile or a filter can name for an attribute, the commonest first."""
+    """What a profile or a filter can name for an attribute, the commonest first.
+
+    With `filter` or `ids`, only those items are counted.
+    """
     request = requests.make(
-        pb.ListValuesRequest, attribute=attribute, level=level, search=search, page_size=page_size
+        pb.ListValuesRequest,
+        attribute=attribute,
+        level=level,
+        search=search,
+        filter=filter,
+        ids=ids,
+        page_size=page_size,
     )
     return Unary("ListValues", request, self.call_seconds(timeout))
 

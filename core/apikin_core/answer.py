@@ -96,6 +96,7 @@ class Answer:
     definitions: Sequence[Definition | None] = ()  # one per card, if the query asked
     steps: Sequence[str] = ()  # one per card, or none
     comparisons: Sequence[Comparison] = ()  # one per card, or none
+    versions: Sequence[str] = ()  # one per card, if the query asked for explanations
     deprecated: Sequence[int] = ()  # positions
     webhooks: Sequence[int] = ()  # positions
 

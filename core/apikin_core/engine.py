@@ -16,9 +16,10 @@ from apikin_core.attributes.listing import ValuePage
 from apikin_core.browse.definitions import definition_of, definitions_of, locate_tool
 from apikin_core.browse.groups import list_groups
 from apikin_core.browse.info import IndexInfo, index_info
-from apikin_core.browse.items import ItemDetails, ItemPage, item_details, item_page
+from apikin_core.browse.items import ItemDetails, ItemPage, item_details, item_page, version_of
 from apikin_core.browse.lattice import Concept, lattice_around
 from apikin_core.browse.links import needs_of, supplied_by
+from apikin_core.browse.values import items_among, with_service_names
 from apikin_core.catalog.drafts import DraftFile
 from apikin_core.catalog.model import Level
 from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
@@ -171,13 +172,28 @@ class Engine:
         return lattice_around(collection, self._facets[collection.level], row)
 
     def values(
-        self, attribute: str = "", *, level: Level | None = None, search: str = "", size: int = 0
+        self,
+        attribute: str = "",
+        *,
+        level: Level | None = None,
+        search: str = "",
+        size: int = 0,
+        filters: Sequence[Filter] = (),
+        ids: Sequence[str] = (),
     ) -> ValuePage:
-        if (lookup := self._lookups.get(level or "service")) is None:
+        """With `filters` or `ids`, only the items that they admit are counted."""
+        level, size = level or "service", page_size(size)
+        if (lookup := self._lookups.get(level)) is None:
             raise QueryError("this index has no operations: ask for the values of services")
-        if facet := self._facets[level or "service"].named(attribute):
-            return list_groups(facet, attribute, search, page_size(size))
-        return lookup.values(attribute, search, page_size(size))
+        facets, counted = self._facets[level], None
+        if filters or ids:
+            check_filter_count(filters)
+            counted = items_among(self.index.collections[level], ids)
+            apply_filters(lookup, facets, filters, counted)
+        if facet := facets.named(attribute):
+            return list_groups(facet, attribute, search, size, counted)
+        rows = None if counted is None else counted.nonzero()[0]
+        return with_service_names(self.index, lookup.values(attribute, search, size, rows))
 
     def list(
         self,
@@ -253,6 +269,7 @@ class Engine:
             if ranking.collapses
             else {},
             definitions=definitions_of(collection, listed) if query.definitions else (),
+            versions=[version_of(collection, row) for row in listed] if query.explain else (),
             explanations=ranking.explain(rows) if query.explain and len(rows) else (),
         )
 

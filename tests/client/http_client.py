@@ -18,7 +18,7 @@ ROUTES = {
     "FindOverlaps": "POST /v1/overlaps",
     "GetItem": "GET /v1/item",
     "ListItems": "POST /v1/items",
-    "ListValues": "GET /v1/values",
+    "ListValues": "POST /v1/values",
     "GetLattice": "GET /v1/lattice",
     "GetIndex": "GET /v1/index",
     "GetMetrics": "GET /v1/metrics",

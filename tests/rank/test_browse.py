@@ -56,6 +56,27 @@ def test_a_count_is_of_the_items_that_hold_a_value_or_one_below_it(engine):
             assert len(engine.recommend(query).ids) == value.item_count, (attribute, value)
 
 
+@pytest.mark.parametrize(
+    ("level", "attribute"),
+    [("service", "inputs"), ("operation", "service"), ("operation", "topic")],
+)
+def test_counts_among_some_items_agree_with_listing_them(engine, level, attribute):
+    filters = [Filter("topic", none_of=["0"])]
+    ids = [item.id for item in engine.list(level, size=1_000).items[::2]]
+    expected = {}
+    for value in engine.values(attribute, level=level, size=1_000).values:
+        both = [*filters, Filter(attribute, [value.value])]
+        holders = {item.id for item in engine.list(level, filters=both, size=1_000).items}
+        if count := len(holders.intersection(ids)):
+            expected[value.value] = count
+    page = engine.values(attribute, level=level, size=1_000, filters=filters, ids=[*ids, "gone"])
+    assert {value.value: value.item_count for value in page.values} == expected
+    assert page.total_size == len(expected) > 1
+    assert engine.values(attribute, level=level, ids=["gone"]) == ([], 0)
+    with pytest.raises(QueryError, match="the limit is 1,000"):
+        engine.values(attribute, level=level, ids=["gone"] * 1_001)
+
+
 def test_concepts_form_a_tree_with_parents_first(engine):
     seen = {}
     for value in engine.values("inputs", size=1_000)[0]:

@@ -416,6 +416,7 @@ class Result(_message.Message):
     WEBHOOK_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
     COMPARISON_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The item's id."""
     name: _builtins.str
@@ -436,6 +437,8 @@ class Result(_message.Message):
     """Whether the provider makes this call to you, so that you cannot make it."""
     step: _builtins.str
     """For `toolset`: the step of the task that needs this result. Empty for a runner-up."""
+    version: _builtins.str
+    """The version that its API declares. Set only if a query asked for explanations."""
     @_builtins.property
     def collapsed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of other versions and mirrors that this result stands for."""
@@ -473,10 +476,11 @@ class Result(_message.Message):
         webhook: _builtins.bool = ...,
         step: _builtins.str = ...,
         comparison: Global___Comparison | None = ...,
+        version: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["comparison", b"comparison", "definition", b"definition", "explanation", b"explanation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collapsed", b"collapsed", "comparison", b"comparison", "definition", b"definition", "deprecated", b"deprecated", "explanation", b"explanation", "id", b"id", "name", b"name", "score", b"score", "service", b"service", "service_name", b"service_name", "step", b"step", "summary", b"summary", "supplies", b"supplies", "webhook", b"webhook"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collapsed", b"collapsed", "comparison", b"comparison", "definition", b"definition", "deprecated", b"deprecated", "explanation", b"explanation", "id", b"id", "name", b"name", "score", b"score", "service", b"service", "service_name", b"service_name", "step", b"step", "summary", b"summary", "supplies", b"supplies", "version", b"version", "webhook", b"webhook"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1505,6 +1509,8 @@ class ListValuesRequest(_message.Message):
     ATTRIBUTE_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    FILTERS_FIELD_NUMBER: _builtins.int
+    IDS_FIELD_NUMBER: _builtins.int
     level: Global___Level.ValueType
     """The collection whose attribute is meant."""
     attribute: _builtins.str
@@ -1517,6 +1523,16 @@ class ListValuesRequest(_message.Message):
     """
     page_size: _builtins.int
     """The most values to return. The default is 100; more than 1,000 means 1,000."""
+    @_builtins.property
+    def filters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Filter]:
+        """If set, only items that meet these conditions count, and values that none holds are left out."""
+
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If set, only these items count, such as a query's results: at most 1,000.
+        An id that the level lacks is passed over.
+        """
+
     def __init__(
         self,
         *,
@@ -1524,10 +1540,12 @@ class ListValuesRequest(_message.Message):
         attribute: _builtins.str = ...,
         search: _builtins.str = ...,
         page_size: _builtins.int = ...,
+        filters: _abc.Iterable[Global___Filter] | None = ...,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "level", b"level", "page_size", b"page_size", "search", b"search"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "filters", b"filters", "ids", b"ids", "level", b"level", "page_size", b"page_size", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1553,7 +1571,7 @@ class ListValuesResponse(_message.Message):
         value: _builtins.str
         """What to put in a profile or a filter."""
         label: _builtins.str
-        """A short name to show."""
+        """A short name to show. For the attribute `service`, the service's name."""
         item_count: _builtins.int
         """The number of items that hold it, or a value below it."""
         parent: _builtins.str
@@ -1807,6 +1825,7 @@ class Item(_message.Message):
     SUPPLIES_FIELD_NUMBER: _builtins.int
     TOPIC_LABELS_FIELD_NUMBER: _builtins.int
     PATTERNS_FIELD_NUMBER: _builtins.int
+    SERVICE_NAME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The item's id."""
     name: _builtins.str
@@ -1821,6 +1840,8 @@ class Item(_message.Message):
     """For an operation, the id of its service."""
     operation_count: _builtins.int
     """For a service, how many operations it has."""
+    service_name: _builtins.str
+    """For an operation, the name of its service."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its tags."""
@@ -1881,10 +1902,11 @@ class Item(_message.Message):
         supplies: _abc.Iterable[Global___Link] | None = ...,
         topic_labels: _abc.Iterable[_builtins.str] | None = ...,
         patterns: _abc.Iterable[Global___Pattern] | None = ...,
+        service_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["definition", b"definition"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "definition", b"definition", "description", b"description", "id", b"id", "inputs", b"inputs", "level", b"level", "name", b"name", "needs", b"needs", "operation_count", b"operation_count", "outputs", b"outputs", "patterns", b"patterns", "service", b"service", "summary", b"summary", "supplies", b"supplies", "tags", b"tags", "topic_labels", b"topic_labels", "topics", b"topics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "definition", b"definition", "description", b"description", "id", b"id", "inputs", b"inputs", "level", b"level", "name", b"name", "needs", b"needs", "operation_count", b"operation_count", "outputs", b"outputs", "patterns", b"patterns", "service", b"service", "service_name", b"service_name", "summary", b"summary", "supplies", b"supplies", "tags", b"tags", "topic_labels", b"topic_labels", "topics", b"topics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

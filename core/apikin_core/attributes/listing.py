@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apikin_core.arrays import NO_ROWS, Ints, distinct, greatest_places, offsets
+from apikin_core.arrays import NO_ROWS, IntLists, Ints, distinct, greatest_places, offsets
 from apikin_core.attributes.values import concept_key, concepts_named, short_name
 from apikin_core.names import name_key
 from apikin_core.store.layout import Attribute, Taxonomy
@@ -43,8 +43,12 @@ class Listing:
         key = name_key(text)
         return self._lines(f"{re.escape(key)}.*") if key else np.arange(len(self.counts))
 
-    def __getitem__(self, position: int) -> Value:
-        value, count = self._attribute.values[position + 1], int(self.counts[position])
+    def counts_among(self, rows: Ints) -> Ints:
+        held = self._attribute.of_items.take(rows).values
+        return np.bincount(held, minlength=len(self.counts) + 1)[1:]
+
+    def value(self, position: int, count: int) -> Value:
+        value = self._attribute.values[position + 1]
         return Value(value, short_name(value), count, "", self._attribute.name)
 
     def _lines(self, pattern: str) -> Ints:
@@ -74,7 +78,7 @@ class _ConceptListing(Listing):
             if self._position[concept] == new:
                 self._concepts.append(concept)
                 self._values.append(value)
-        counts = _item_counts(taxonomy, attribute, self._position)
+        counts = self._item_counts(attribute, attribute.of_items)
         super().__init__(attribute, taxonomy.labels.take(self._concepts), counts)
 
     def named(self, text: str) -> Ints:
@@ -82,17 +86,29 @@ class _ConceptListing(Listing):
         positions = self._position[concepts_named(self._taxonomy, text)]
         return distinct(positions[positions >= 0])
 
-    def __getitem__(self, position: int) -> Value:
+    def counts_among(self, rows: Ints) -> Ints:
+        return self._item_counts(self._attribute, self._attribute.of_items.take(rows))
+
+    def value(self, position: int, count: int) -> Value:
         concept = self._concepts[position]
         above = self._position[self._taxonomy.ancestors[concept]]
         nearest = int(above[above < position].max(initial=-1))  # deeper concepts come later
         return Value(
             value=self._values[position],
             label=self._taxonomy.labels[concept],
-            item_count=int(self.counts[position]),
+            item_count=count,
             parent=self._values[nearest] if nearest >= 0 else "",
             attribute=self._attribute.name,
         )
+
+    def _item_counts(self, attribute: Attribute, items: IntLists) -> Ints:
+        """For each position, the items at or below it. An item counts once, whatever it holds."""
+        held = attribute.concepts.take(items.values)
+        above = self._taxonomy.ancestors.take(held.values)
+        rows = items.owners()[held.owners()][above.owners()]
+        places = self._position[above.values]
+        pairs = distinct((places * len(items) + rows)[places >= 0])
+        return np.bincount(pairs // len(items), minlength=len(self._concepts))
 
 
 def listing_of(taxonomy: Taxonomy, attribute: Attribute) -> Listing:
@@ -102,16 +118,27 @@ def listing_of(taxonomy: Taxonomy, attribute: Attribute) -> Listing:
     return Listing(attribute, map(short_name, values), attribute.holders.sizes()[1:])
 
 
-def search_values(listings: Sequence[Listing], search: str, size: int) -> ValuePage:
-    """The values that `search` names, then those that contain it, each the commonest first."""
+def search_values(
+    listings: Sequence[Listing], search: str, size: int, rows: Ints | None = None
+) -> ValuePage:
+    """The values that `search` names, then those that contain it, each the commonest first.
+
+    With `rows`, only those items count.
+    """
     best, total = [], 0
     for number, listing in enumerate(listings):
         named = listing.named(search)
         found = distinct(np.concatenate([named, listing.containing(search)]))
-        merits = listing.counts[found] + np.isin(found, named) * 2.0**32
-        best += [(-merits[n], number, int(found[n])) for n in greatest_places(merits, size)]
+        counts = listing.counts if rows is None else listing.counts_among(rows)
+        found = found[counts[found] > 0]
+        merits = counts[found] + np.isin(found, named) * 2.0**32
+        best += [
+            (-merits[n], number, int(found[n]), int(counts[found[n]]))
+            for n in greatest_places(merits, size)
+        ]
         total += len(found)
-    return ValuePage([listings[number][at] for _, number, at in sorted(best)[:size]], total)
+    values = [listings[number].value(at, count) for _, number, at, count in sorted(best)[:size]]
+    return ValuePage(values, total)
 
 
 def _written_names(attribute: Attribute) -> dict[int, str]:
@@ -119,14 +146,3 @@ def _written_names(attribute: Attribute) -> dict[int, str]:
     exact = np.flatnonzero(attribute.concepts.sizes() == 1)
     concepts = attribute.concepts.take(exact).values.tolist()
     return dict(zip(concepts, attribute.values.take(exact.tolist()), strict=True))
-
-
-def _item_counts(taxonomy: Taxonomy, attribute: Attribute, position: Ints) -> Ints:
-    """For each position, the items at or below it. An item counts once, whatever it holds."""
-    items = attribute.of_items
-    held = attribute.concepts.take(items.values)
-    above = taxonomy.ancestors.take(held.values)
-    rows = items.owners()[held.owners()][above.owners()]
-    places = position[above.values]
-    pairs = distinct((places * len(items) + rows)[places >= 0])
-    return np.bincount(pairs // len(items))

@@ -60,11 +60,11 @@ class AttributeLookup:
             raise QueryError(f"no item has the attribute {name[:80]!r}{hint}")
         return attribute
 
-    def values(self, name: str, search: str, size: int) -> ValuePage:
+    def values(self, name: str, search: str, size: int, rows: Ints | None = None) -> ValuePage:
         """Searches one attribute's values, or those of all if `name` is empty."""
         names = [self.attribute(name).name] if name else self._listings
         listings = [self._listings[each]() for each in names]
-        return search_values(listings, search[:_LONGEST_VALUE], size)
+        return search_values(listings, search[:_LONGEST_VALUE], size, rows)
 
     def matching(self, attribute: Attribute, value: str) -> Ints:
         """The attribute's values that a filter on a written value admits: those that meet it."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from apikin_core.answer import Link
 from apikin_core.arrays import Ints
 from apikin_core.browse.info import PatternInfo, pattern_info
-from apikin_core.catalog.model import Level, Operation, Parameter, Service
+from apikin_core.catalog.model import Item, Level, Operation, Parameter, Service
 from apikin_core.definitions.model import Definition
 from apikin_core.store.layout import Collection, Index
 from apikin_core.store.records import unpack_record
@@ -25,6 +25,7 @@ class ItemDetails(NamedTuple):
     outputs: Sequence[Parameter]
     attributes: Mapping[str, Sequence[str]]
     service: str
+    service_name: str
     operation_count: int
     topics: Sequence[int]
     topic_labels: Sequence[str]
@@ -56,11 +57,18 @@ def item_details(index: Index, collection: Collection, facets: Facets, row: int)
         outputs=item.outputs,
         attributes=item.attributes,
         service=card.service,
+        service_name=card.service_name,
         operation_count=len(index.operations_of[row]) if is_service else 0,
         topics=[topic.id for topic in topics],
         topic_labels=[topic.label for topic in topics],
         patterns=list(map(pattern_info, facets.patterns_of(row))),
     )
+
+
+def version_of(collection: Collection, row: int) -> str:
+    """As its API declares it. The stored attribute may be a number, where 1.10 is 1.1."""
+    item = unpack_record(collection.records[row], Item)
+    return ", ".join(item.attributes.get("version", ()))
 
 
 def item_page(

@@ -27,6 +27,7 @@ _ROUTES = (
     ("GET", "/v1/items", "ListItems"),
     ("POST", "/v1/items", "ListItems"),  # for filters, which a URL cannot hold
     ("GET", "/v1/values", "ListValues"),
+    ("POST", "/v1/values", "ListValues"),
     ("GET", "/v1/lattice", "GetLattice"),
     ("GET", "/v1/index", "GetIndex"),
     ("GET", "/v1/metrics", "GetMetrics"),

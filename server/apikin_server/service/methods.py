@@ -75,6 +75,8 @@ def list_values(call: Call, request: pb.ListValuesRequest) -> pb.ListValuesRespo
         request.attribute,
         level=to_level(request.level),
         search=request.search,
+        filters=to_filters(request.filters),
+        ids=request.ids[:],
         size=request.page_size,
     )
     return replies.values_message(page)

@@ -72,6 +72,8 @@ def _fill_results(results: RepeatedCompositeFieldContainer[pb.Result], answer: A
         results[position].webhook = True
     for position, step in enumerate(answer.steps):
         results[position].step = step
+    for position, version in enumerate(answer.versions):
+        results[position].version = version
     for position, comparison in enumerate(answer.comparisons):
         results[position].comparison.CopyFrom(pb.Comparison(**comparison._asdict()))
     for position, links in enumerate(answer.supplies):
