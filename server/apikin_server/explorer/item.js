@@ -1,141 +1,188 @@
-// One service or operation: what it is, what it offers, and what is like it.
+// One service or operation: what it is, how to call it, and what is related to it.
 
 import { get } from "./api.js";
 import { firstOf, strategyMenu } from "./controls.js";
-import { fill, html, joined } from "./dom.js";
-import { definitions, itemLink, topicLink } from "./explanation.js";
-import { count, enumName, shortName } from "./format.js";
+import { fill, html, joined, prose } from "./dom.js";
+import { definitions, itemLink } from "./explanation.js";
+import { inputTable, outputTable, parameterTable, securityTable } from "./fields.js";
+import { enumName, shortName } from "./format.js";
 import { lattice } from "./lattice.js";
-import { callOf, ranking } from "./results.js";
+import { markTag, marksOf, operationList } from "./operations.js";
+import { linkList, siblings, similar } from "./related.js";
+import { link } from "./router.js";
+import { snippets } from "./snippets.js";
 import { load } from "./states.js";
+import { descriptionOf } from "./tools.js";
 
-const FIRST_OPERATIONS = 8;
-const FIRST_NEIGHBOURS = 5;
-const MORE_OPERATIONS = 100;
 const LONG_DESCRIPTION = 420; // characters
-const ADVICE = "This strategy finds nothing like it. Try another.";
+const SHOWN_ELSEWHERE = ["inputs", "outputs", "tags", "service", "deprecated", "webhook"];
+const CUT = "This definition was cut for size. Every required input is here; the source has the rest.";
+const WEBHOOK = "This is a webhook: the provider makes this call to you, so you cannot make it.";
 
 export function itemView(index) {
-  const element = html("div");
-  const neighbours = html("div");
-  const strategies = strategyMenu(index.strategies);
-  let drawnId;
+  const element = html("div.item");
+  let page;
 
-  async function page(id, signal) {
+  async function open(id, signal) {
     const item = await get("item", { id }, signal);
-    const { topics } = index.collections.find(({ level }) => level === item.level);
-    const diagram = html("div");
-    load(diagram, null, () => lattice(item));
-    drawnId = id;
-    return [
-      title(item),
-      html(
-        "div.columns",
-        html("aside", details(item, topics), item.operation_count && operations(item)),
-        html(
-          "section",
-          html("header.rule", html("h2", "Akin to it"), strategies.element),
-          neighbours,
-        ),
-      ),
-      html("section", html("header.rule", html("h2", "The lattice around it")), diagram),
-    ];
+    const service = item.service && (await get("item", { id: item.service }, signal));
+    const sections = sectionsOf(item, service, index).filter(Boolean);
+    const heading = html("h1", { tabindex: "-1" }, item.name || item.summary || item.id);
+    if (!signal.aborted) page = { id, sections, heading };
+    return [top(item, service, heading), contents(sections), sections.map((each) => each.element)];
   }
 
   return {
     element,
-    show(params, signal) {
+    async show(params, signal) {
       const id = params.get("id") ?? "";
-      const request = { ids: [id], strategy: strategies.set(params) };
-      const isNew = id !== drawnId;
-      if (isNew) {
-        drawnId = null;
+      if (id !== page?.id) {
+        page = undefined;
         fill(element);
-        fill(neighbours);
         scrollTo(0, 0);
+        await load(element, signal, () => open(id, signal));
+        if (signal.aborted) return;
+        if (!page) return element.prepend(html("h1", "This item could not be shown"));
+        page.heading.focus({ preventScroll: true });
       }
-      return Promise.all([
-        isNew && load(element, signal, () => page(id, signal)),
-        load(neighbours, signal, () =>
-          ranking(request, params, signal, { advice: ADVICE, first: FIRST_NEIGHBOURS }),
-        ),
-      ]);
+      document.title = `${page.heading.textContent} · apikin`;
+      await Promise.all(page.sections.map((each) => each.show?.(params, signal)));
     },
   };
 }
 
-function title(item) {
-  const { service, name, id, description, summary } = item;
-  const origin = service
-    ? ["Operation of ", itemLink(service, service), " ", callOf(item)]
-    : ["Service ", html("code", id)];
-  const text = description || summary;
-  const opening = text.slice(0, text.lastIndexOf(" ", LONG_DESCRIPTION) + 1);
-  const prose = html("p", text);
-  if (text.length > LONG_DESCRIPTION) {
-    fill(
-      prose,
-      opening,
-      "… ",
-      html("button.plain", { onclick: () => fill(prose, text) }, "Read on"),
-    );
-  }
-  return html("header.heading", html("div.origin", origin), html("h1", name || id), prose);
+/** `content` is nodes, or an `{element, show}`. */
+function section(title, content, control) {
+  const heading = html("h2", { tabindex: "-1" }, title);
+  const element = html("section", html("header.rule", heading, control), content.element ?? content);
+  return { heading, element, show: content.show };
 }
 
-function details(item, topics) {
-  const level = enumName(item.level);
-  const named = item.topics.map((id) => topics[id]).filter(Boolean);
-  const attributes = Object.entries(item.attributes)
-    .filter(([name]) => !["inputs", "outputs", "tags"].includes(name))
-    .sort(([a], [b]) => a.localeCompare(b));
+/** Content that is drawn again only when one of the address's parameters `names` changes. */
+function following(names, draw) {
+  const element = html("div");
+  let drawn;
+  return {
+    element,
+    async show(params, signal) {
+      const state = JSON.stringify(names.map((name) => params.get(name)));
+      if (state === drawn) return;
+      drawn = undefined;
+      await load(element, signal, () => draw(params, signal));
+      if (!signal.aborted) drawn = state;
+    },
+  };
+}
+
+function sectionsOf(item, service, index) {
+  const { definition, operation_count, inputs, outputs } = item;
+  const links = (name) => following([name], (...route) => linkList(item, name, ...route));
+  const calls = following(["optional", "tool"], (params) => [
+    definition.truncated && html("p.warning", CUT),
+    snippets(item, params),
+  ]);
+  const hasAlternatives = !operation_count && index.strategies.includes("alternatives");
+  const alternatives = following(["n"], (params, signal) =>
+    similar(item, hasAlternatives ? "alternatives" : "", params, signal),
+  );
+  const hasParameters = !definition && !operation_count;
   return [
-    html("header.rule", html("h2", "Details")),
-    definitions("dl.details", [
-      ["takes", firstOf(item.inputs.map(parameter))],
-      ["returns", firstOf(item.outputs.map(parameter))],
-      ["tags", firstOf(item.tags)],
-      ...attributes.map(([name, { values }]) => [name, firstOf(values.map(shortName))]),
-      [
-        "topics",
-        joined(
-          named.map((topic) => topicLink(topic, level)),
-          " · ",
-        ),
-      ],
-    ]),
-  ];
-}
-
-function parameter({ name, description, fields, concepts }) {
-  const title = [description, fields.join(", "), ...concepts].filter(Boolean).join("\n");
-  return html("code", { title }, name);
-}
-
-function operations({ id, operation_count }) {
-  return [
-    html("header.rule", html("h2", count(operation_count, "operation"))),
-    operationPage({ level: "LEVEL_OPERATION", service: id, page_size: FIRST_OPERATIONS }),
-  ];
-}
-
-function operationPage(query) {
-  const region = html("div");
-  load(region, null, async () => {
-    const { items, next_page_token: page_token } = await get("items", query);
-    const next = { ...query, page_token, page_size: MORE_OPERATIONS };
-    const onclick = ({ target }) => target.replaceWith(operationPage(next));
-    const rows = items.map((item) =>
-      html(
-        "li",
-        itemLink(item.id, item.summary || item.name),
-        callOf({ ...item, name: item.summary || item.name }),
+    operation_count && section("Operations", operationList(item, index.generation)),
+    definition && section("Call it", calls),
+    item.needs.length && section("Call first", links("needs")),
+    definition && section("Inputs", inputTable(item)),
+    definition && section("Security", securityTable(item)),
+    definition && section("Outputs", outputTable(item)),
+    hasParameters && inputs.length && section("Inputs", parameterTable("Inputs", inputs)),
+    hasParameters && outputs.length && section("Outputs", parameterTable("Outputs", outputs)),
+    item.supplies.length && section("Supplies", links("supplies")),
+    (service || hasAlternatives) && section("Alternatives", alternatives),
+    service?.operation_count > 1 &&
+      section(
+        "In the same service",
+        following([], (_, signal) => siblings(item, service, signal)),
       ),
-    );
-    return [
-      html("ul.operations", rows),
-      page_token && html("button.more", { onclick }, "Show more"),
-    ];
+    !service && similarServices(item, index),
+    section("Details", details(item)),
+    section(
+      "Shared topics",
+      following([], (_, signal) => lattice(item, signal)),
+    ),
+  ];
+}
+
+function similarServices(item, index) {
+  const general = index.strategies.filter((name) => !["alternatives", "toolset"].includes(name));
+  const menu = strategyMenu(general);
+  const content = following(["strategy", "n"], (params, signal) =>
+    similar(item, menu.set(params), params, signal),
+  );
+  return section("Similar services", content, menu.element);
+}
+
+/** Buttons, since the address's fragment is the route. */
+function contents(sections) {
+  const buttons = sections.map(({ heading }) => {
+    const onclick = () => {
+      heading.focus({ preventScroll: true });
+      heading.scrollIntoView();
+    };
+    return html("button.plain", { onclick }, heading.textContent);
   });
-  return region;
+  return html("nav.contents", { "aria-label": "On this page" }, buttons);
+}
+
+function top(item, service, heading) {
+  const { definition, id } = item;
+  const version = (service || item).attributes.version?.values[0];
+  const marks = marksOf(item);
+  const origin = [
+    service ? ["Operation of ", itemLink(service.id, service.name || service.id)] : "Service",
+    version && `version ${version}`,
+    definition?.source
+      ? ["from ", html("code", definition.source)]
+      : html("code", item.service || id),
+  ];
+  const address = definition && [definition.method, definition.url || definition.target];
+  const call = (address ?? [service && id.slice(service.id.length + 1)]).filter(Boolean).join(" ");
+  return html(
+    "header.heading",
+    html("div.origin", joined(origin, " · ")),
+    html("div.titled", heading, marks.map(markTag)),
+    call && html("code.address", call),
+    (item.summary || item.description) && description(descriptionOf(item)),
+    marks.includes("Webhook") && html("p.warning", WEBHOOK),
+  );
+}
+
+function description(text) {
+  const paragraph = html("p", { tabindex: "-1" });
+  if (text.length <= LONG_DESCRIPTION) return fill(paragraph, prose(text));
+  const end = text.lastIndexOf(" ", LONG_DESCRIPTION);
+  const opening = text.slice(0, end > 0 ? end : LONG_DESCRIPTION);
+  const closed = opening.split(/`+/).length % 2 ? opening : `${opening}\``;
+  const onclick = () => fill(paragraph, prose(text)).focus();
+  return fill(paragraph, prose(closed), " … ", html("button.plain", { onclick }, "Read on"));
+}
+
+function details(item) {
+  const level = enumName(item.level);
+  const attributes = Object.entries(item.attributes)
+    .filter(([name]) => !SHOWN_ELSEWHERE.includes(name))
+    .map(([name, { values }]) => [name.replaceAll("_", " "), firstOf(values.map(shortName))]);
+  const topics = item.topics.map((topic, place) =>
+    html("a", { href: link("topics", { level, topic }) }, item.topic_labels[place]),
+  );
+  const { protocol, content_type, target, headers = {} } = item.definition ?? {};
+  const coded = (...texts) => firstOf(texts.filter(Boolean).map((text) => html("code", text)));
+  return definitions("dl.facts", [
+    ["id", coded(item.id)],
+    ["protocol", coded(protocol)],
+    ["body type", coded(content_type)],
+    ["target", coded(target)],
+    ["fixed headers", coded(...Object.entries(headers).map((pair) => pair.join(": ")))],
+    ["tags", firstOf(item.tags)],
+    ...attributes,
+    ["topics", joined(topics, " · ")],
+  ]);
 }

@@ -4,13 +4,13 @@ import { get } from "./api.js";
 import { fill, html, joined, onWidth, svg } from "./dom.js";
 import { itemLink, topicLink } from "./explanation.js";
 import { count, enumName, number } from "./format.js";
-import { notice } from "./states.js";
+import { link } from "./router.js";
 
 const ROW_SIZE = 7;
 
-export async function lattice(item) {
-  const { concepts } = await get("lattice", { id: item.id });
-  if (!concepts.length) return notice("No concepts", "Too few items share its topics.");
+export async function lattice(item, signal) {
+  const { concepts } = await get("lattice", { id: item.id }, signal);
+  if (!concepts.length) return html("p.none", "Too few items share its topics.");
   const level = enumName(item.level);
   const rows = arranged(concepts);
   const shown = rows.flat();
@@ -52,7 +52,9 @@ export async function lattice(item) {
       "p.status",
       html(
         "span",
-        `Each concept is a set of its topics, with the number of ${level}s that have them all. The filled ones are its semantic patterns.`,
+        `Each box is a set of its topics, with the number of ${level}s that have them all. `,
+        "Lower boxes have more topics. A filled one is a pattern: a group that search draws on. ",
+        "Choose a box to see its members.",
         hidden,
       ),
     ),
@@ -110,9 +112,10 @@ function curve(above, below) {
   return `M${x1} ${y1}C${x1} ${middle} ${x2} ${middle} ${x2} ${y2}`;
 }
 
-function description({ topics, item_count, pattern, examples }, level) {
+function description({ topics, item_count, pattern, pattern_id, examples }, level) {
+  const members = link("topics", { level, pattern: pattern_id });
   return [
-    html("h3", `${pattern ? "A pattern" : "A concept"} of ${count(item_count, level)}`),
+    html("h3", `${pattern ? "A pattern" : "A group"} of ${count(item_count, level)}`),
     html(
       "p",
       joined(
@@ -122,10 +125,11 @@ function description({ topics, item_count, pattern, examples }, level) {
     ),
     examples.length && html("h4", "The nearest of them by topics"),
     html(
-      "ul.operations",
-      examples.map(({ id, name, service }) =>
-        html("li", itemLink(id, name), html("code", service || id)),
+      "ul.examples",
+      examples.map(({ id, name, service_name }) =>
+        html("li", itemLink(id, name || id), html("small", service_name)),
       ),
     ),
+    pattern_id !== undefined && html("p", html("a", { href: members }, "All its members")),
   ];
 }

@@ -1,0 +1,71 @@
+// The two things to copy from an operation's page: its call, and its definition as a tool.
+
+import { commandFor } from "./commands.js";
+import { fill, html, joined, prose } from "./dom.js";
+import { go, linkWith } from "./router.js";
+import { VENDORS, asTool } from "./tools.js";
+
+const COPIED_MS = 2500;
+
+export function snippets(item, params) {
+  return html("div.snippets", call(item, params.has("optional")), tool(item, params.get("tool")));
+}
+
+function call({ definition }, withOptional) {
+  const { title, text, variables, note } = commandFor(definition, withOptional);
+  const onchange = ({ target }) => go(linkWith({ optional: target.checked && "1" }));
+  const box = html("input", { id: "optional", type: "checkbox", checked: withOptional, onchange });
+  const hasPlaceholders = (definition.protocol === "soap" ? /\{[\w.-]+\}/ : /<[\w.-]+>/).test(text);
+  const names = variables.map((name) => html("code", name));
+  return snippet("command", title, text, html("label", box, "Optional inputs"), [
+    names.length && ["Set ", joined(names, ", "), " in your shell. "],
+    hasPlaceholders && "Replace each placeholder, brackets and all. ",
+    prose(note),
+  ]);
+}
+
+function tool(item, asked) {
+  const chosen = Object.hasOwn(VENDORS, asked) ? asked : "mcp";
+  const choices = Object.entries(VENDORS).map(([vendor, label]) => {
+    const onclick = () => go(linkWith({ tool: vendor }));
+    const pressed = String(vendor === chosen);
+    return html("button", { id: `tool-${vendor}`, "aria-pressed": pressed, onclick }, label);
+  });
+  return snippet(
+    "tool",
+    "Tool definition",
+    JSON.stringify(asTool(item, chosen), null, 2),
+    html("div.switch", { role: "group", "aria-label": "Form of the tool" }, choices),
+    "Give it to a model, so that it can ask for this call.",
+  );
+}
+
+function snippet(id, title, text, control, advice) {
+  const block = html("pre", { id, tabindex: "0", role: "group", "aria-label": title }, text);
+  const outcome = html("span.muted", { role: "status" });
+  let timer;
+  const onclick = async () => {
+    const isCopied = await copy(block);
+    fill(outcome, isCopied ? "Copied" : "Selected: copy it yourself");
+    clearTimeout(timer);
+    if (isCopied) timer = setTimeout(() => fill(outcome), COPIED_MS);
+  };
+  const button = html("button", { id: `copy-${id}`, "aria-label": `Copy ${title}`, onclick }, "Copy");
+  return html(
+    "div.snippet",
+    html("header", html("h3", title), control),
+    block,
+    html("div.after", html("p.muted", advice), outcome, button),
+  );
+}
+
+/** Over plain HTTP, only localhost has `navigator.clipboard`. */
+async function copy(block) {
+  try {
+    await navigator.clipboard.writeText(block.textContent);
+    return true;
+  } catch {
+    getSelection().selectAllChildren(block);
+    return document.execCommand("copy");
+  }
+}
