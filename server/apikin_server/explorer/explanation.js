@@ -1,4 +1,4 @@
-// Why a result ranks where it does: its score by signal, and what matched.
+// Why a result ranks where it does: what was understood, and what matched.
 
 import { firstOf } from "./controls.js";
 import { html, joined } from "./dom.js";
@@ -7,22 +7,13 @@ import { link } from "./router.js";
 
 const WORDS_SHOWN = 8;
 const WISHES_SHOWN = 3; // for each attribute
+const INPUTS_SHOWN = 6;
 const ENDING = /^(e?[sd]?|ing)$/;
 
-/** A bar as long as the score, divided by each signal's share of it. */
-export function scoreBar({ score, explanation }) {
-  const signals = Object.entries(explanation?.signals ?? {}).sort((a, b) => b[1] - a[1]);
-  const parts = (signals.length ? signals : [["", 1]]).map(([name, share]) =>
-    html("i", { "data-signal": name, "--size": score * Math.max(share, 0) }),
-  );
-  const legend = signals.map(([name, share]) =>
-    html("li", { "data-signal": name }, `${name} `, html("span", percent(share))),
-  );
-  return html("div.score", html("b", score.toFixed(2)), html("div.bar", parts), html("ul", legend));
-}
-
-export function reasons({ words, wishes, operations, pattern }, level) {
+export function reasons(explanation, level) {
+  const { words, wishes, operations, pattern } = explanation;
   const rows = [
+    ["Understood", understood(explanation)],
     ["Words", joined(words.slice(0, WORDS_SHOWN), ", ")],
     ...[...Map.groupBy(wishes, ({ attribute }) => attribute)].map(([name, group]) => [
       name,
@@ -46,20 +37,36 @@ export function reasons({ words, wishes, operations, pattern }, level) {
   return definitions("dl.reasons", rows);
 }
 
+/** How an alternative's inputs differ from those of the operation that it could replace. */
+export function differences(comparison) {
+  const names = (inputs) => firstOf(inputs.map((input) => html("code", input)), INPUTS_SHOWN);
+  const renamed = Object.entries(comparison.renamed_inputs)
+    .sort()
+    .map(([before, after]) => html("span", html("code", before), " is ", html("code", after)));
+  return definitions("dl.reasons.comparison", [
+    ["Same inputs", names(comparison.same_inputs)],
+    ["Renamed", firstOf(renamed, INPUTS_SHOWN)],
+    ["Does not take", names(comparison.missing_inputs)],
+    ["Also requires", names(comparison.extra_required_inputs)],
+    ["Also accepts", names(comparison.extra_optional_inputs)],
+  ]);
+}
+
 /** A list of `[term, nodes]`, without the rows that have no nodes. */
 export function definitions(selector, rows) {
   const filled = rows.filter(([, nodes]) => nodes.length);
+  if (!filled.length) return "";
   return html(
     selector,
     filled.map(([term, nodes]) => [html("dt", term), html("dd", nodes)]),
   );
 }
 
-export const itemLink = (id, name) => html("a", { href: link("item", { id }), title: id }, name);
+export const itemLink = (id, name) => html("a", { href: link("item", { id }) }, name);
 
-export function topicLink({ id, words }, level) {
+export function topicLink({ id, words, label }, level) {
   const href = link("topics", { level, topic: id });
-  return html("a", { href, title: words.join(" ") }, words.slice(0, 2).join(" "));
+  return html("a", { href }, label || words.slice(0, 2).join(" "));
 }
 
 /** `text` with the matched words marked. A word's last letters may differ, as its stem's would. */
@@ -74,6 +81,14 @@ export function marked(text, words = []) {
   });
 }
 
+/** The parts of the text that name this result's service, its action and its subject. */
+function understood(explanation) {
+  const parts = ["service", "action", "subject"].map(
+    (part) => explanation[part] && html("span", `${part} `, html("b", explanation[part])),
+  );
+  return joined(parts, " · ");
+}
+
 /** The best-met wishes, and a button for the rest. */
 function fit(wishes) {
   const sorted = wishes.toSorted((a, b) => b.closeness - a.closeness);
@@ -81,13 +96,9 @@ function fit(wishes) {
 }
 
 function wish({ wanted, found, closeness }) {
-  const title = `Closeness ${closeness.toFixed(2)}`;
   const name = shortName(wanted);
-  if (closeness === 1) return html("span.wish.met", { title }, `✓ ${name}`);
-  if (!found) return html("span.wish.unmet", { title }, `✗ ${name}`);
-  return html(
-    "span.wish",
-    { title },
-    found === wanted ? `≈ ${name}` : `${name} ≈ ${shortName(found)}`,
-  );
+  if (closeness === 1) return html("span.wish.met", `✓ ${name}`);
+  if (!found) return html("span.wish.unmet", `✗ ${name}`);
+  const near = found === wanted ? `≈ ${name}` : `${name} ≈ ${shortName(found)}`;
+  return html("span.wish", `${near} (${percent(closeness)})`);
 }

@@ -1,73 +1,97 @@
 // A ranking, as every view shows it.
 
 import { recommend } from "./api.js";
-import { html, joined } from "./dom.js";
-import { itemLink, marked, reasons, scoreBar } from "./explanation.js";
+import { html, joined, prose } from "./dom.js";
+import { differences, itemLink, marked, reasons } from "./explanation.js";
 import { count, duration, enumName } from "./format.js";
 import { linkWith } from "./router.js";
+import { GOOD_CHANCE, SCALES, scaleOf, scoreBar, scoreKey } from "./scores.js";
 import { notice } from "./states.js";
 
 const PAGE = 10;
-const MOST = 1000; // the daemon's limit
+export const MOST = 1000; // the daemon's limit
 
-/** Asks for as many results as the address's `n`. `advice` is shown if there are none. */
-export async function ranking(request, params, signal, { advice, action, first = PAGE }) {
-  const limit = Math.min(Number(params.get("n")) || first, MOST);
+/** How many results the address's `n` asks for. */
+export function limitOf(params, first = PAGE) {
+  const asked = parseInt(params.get("n"));
+  return Math.min(asked > 0 ? asked : first, MOST);
+}
+
+export const moreLink = (limit) =>
+  limit < MOST && html("a.more", { href: linkWith({ n: limit * 2 }) }, "Show more");
+
+/** Asks for as many results as the address's `n`. `advice` is shown if none is good. */
+export async function ranking(request, params, signal, { advice, action, first }) {
+  const limit = limitOf(params, first);
   const started = performance.now();
   const reply = await recommend({ ...request, limit }, signal);
   const roundTrip = (performance.now() - started) / 1000;
-  const { results, unknown_terms: unknown } = reply;
-  const level = enumName(reply.level);
-  const more = results.length === limit && limit < MOST;
+  const { results } = reply;
+  const [level, scale] = [enumName(reply.level), scaleOf(request)];
+  const more = results.length === limit;
+  const status = html(
+    "p.status",
+    { role: "status" },
+    html("span", more && "The first ", count(results.length, level)),
+    html("span", html("b", duration(reply.server_time)), " in the daemon"),
+    html("span", `${duration(roundTrip)} round trip`),
+  );
+  const opening = [status, request.text && reading(reply)];
+  if (!results.length) return [opening, notice("Nothing matches", advice)];
   return [
-    html(
-      "p.status",
-      { role: "status" },
-      html("span", more && "The first ", count(results.length, level)),
-      html("span", html("b", duration(reply.server_time)), " in the daemon"),
-      html("span", `${duration(roundTrip)} round trip`),
-      unknown.length &&
-        request.text &&
-        html(
-          "span.unknown",
-          "Not in the index: ",
-          joined(
-            unknown.map((term) => html("s", term)),
-            " ",
-          ),
-        ),
-    ),
-    results.length ? resultList(results, level, action) : notice("Nothing matches", advice),
-    more && html("a.more", { href: linkWith({ n: limit * 2 }) }, "Show more"),
+    opening,
+    scale === SCALES.job && poorFit(results[0], "These are only the nearest. ", advice),
+    scoreKey(scale, results),
+    resultList(results, level, action, scale),
+    more && moreLink(limit),
   ];
 }
 
-/** `action(result)` may add a link to each. */
-export function resultList(results, level, action) {
+/** The words of a text that were corrected, and those that the index lacks. */
+export function reading({ corrections, unknown_terms }) {
+  const corrected = corrections.map(({ word, read_as }) => [`“${word}” as `, html("b", read_as)]);
+  const unknown = unknown_terms.filter((term) => !corrections.some(({ word }) => word === term));
+  return [
+    corrected.length && html("p.reading.corrected", "Read ", joined(corrected, ", ")),
+    unknown.length && html("p.reading.unknown", `Not in the index: ${unknown.join(", ")}`),
+  ];
+}
+
+/** A warning, if even the best result is unlikely to do the job. */
+export function poorFit(best, ...advice) {
+  return best.score < GOOD_CHANCE && html("p.poor-fit", html("b", "Nothing fits well. "), advice);
+}
+
+/** `action(result)` may add to each. `scale` is one of SCALES, and names the scores. */
+export function resultList(results, level, action, scale) {
   return html(
     "ol.results",
-    results.map((result) => resultRow(result, level, action)),
+    results.map((result) => resultRow(result, level, action, scale)),
   );
 }
 
-export function resultRow(result, level, action) {
-  const { id, name, summary, service, service_name, explanation, collapsed } = result;
-  const title = itemLink(id, marked(name || id, explanation?.words));
+/** An item that was not ranked has no score, and gets no bar. */
+export function resultRow(result, level, action, scale) {
+  const { id, name, summary, service, service_name, explanation, comparison, collapsed } = result;
+  const text = (words) => prose(words, (part) => marked(part, explanation?.words));
+  const title = itemLink(id, text(name || id));
   title.classList.add("name");
+  const version = result.version && html("span.version", versionName(result.version));
   const origin = service
-    ? [itemLink(service, service_name), " ", callOf(result)]
-    : html("code", id);
+    ? [itemLink(service, service_name || service), version, callOf(result)]
+    : [version, id !== name && html("code", id)];
   return html(
     "li.result",
     html(
       "div",
-      html("h3", title, " ", html("span.origin", origin)),
-      summary && summary !== name && html("p.summary", marked(summary, explanation?.words)),
+      html("h3", joined([title, html("span.origin", joined(origin, " ")), ...marks(result)], " ")),
+      summary && summary !== name && html("p.summary", text(summary)),
+      comparison && differences(comparison),
       explanation && reasons(explanation, level),
-      collapsed.length && versions(collapsed),
+      collapsed?.length && versions(collapsed),
       action?.(result),
     ),
-    scoreBar(result),
+    "score" in result && scoreBar(result, scale),
   );
 }
 
@@ -75,6 +99,16 @@ export function resultRow(result, level, action) {
 export function callOf({ id, service, name }) {
   const call = id.slice(service.length + 1);
   return call !== name && html("code", call);
+}
+
+const versionName = (version) => (/^v/i.test(version) ? version : `version ${version}`);
+
+function marks({ deprecated, webhook, comparison }) {
+  return [
+    comparison?.successor && html("span.mark.good", "Successor"),
+    deprecated && html("span.mark", "Deprecated"),
+    webhook && html("span.mark", "Webhook: the provider calls you"),
+  ];
 }
 
 function versions(ids) {

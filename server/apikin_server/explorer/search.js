@@ -1,69 +1,87 @@
-// Search as you type.
+// Search as you type or, with no text, browse by the filters.
 
-import { collectionOf, levelSwitch, strategyMenu } from "./controls.js";
+import { post } from "./api.js";
+import { strategyMenu } from "./controls.js";
 import { html } from "./dom.js";
-import { count, enumName } from "./format.js";
-import { ranking } from "./results.js";
-import { go, linkWith } from "./router.js";
-import { load } from "./states.js";
+import { finder } from "./finder.js";
+import { count, enumName, number } from "./format.js";
+import { limitOf, moreLink, MOST, ranking, resultList } from "./results.js";
+import { linkWith } from "./router.js";
+import { notice } from "./states.js";
 
-const DEBOUNCE_MS = 40;
 const TEXT_STRATEGIES = ["hybrid", "topic-mfi"];
-const SUGGESTIONS = 9;
-const ADVICE = "Try other words for the same job, or the other level.";
+const SUGGESTIONS = 6;
 
 export function searchView(index) {
-  let timer;
-  const send = () => box.isConnected && go(linkWith({ q: box.value, n: null }), { typing: true });
-  const box = html("input", {
-    id: "query",
-    type: "search",
-    "aria-label": "Search",
-    "data-focus": "",
-    autocomplete: "off",
-    spellcheck: "false",
-    placeholder: "What should it do?",
-    oninput() {
-      clearTimeout(timer);
-      timer = setTimeout(send, DEBOUNCE_MS);
-    },
-  });
-  const levels = levelSwitch(index);
   const strategies = strategyMenu(
     index.strategies.filter((name) => TEXT_STRATEGIES.includes(name)),
   );
-  const region = html("div");
-  const toolbar = html("div.toolbar", levels.element, strategies.element);
-  return {
-    element: [html("search", box, toolbar), region],
-    show(params, signal) {
-      const collection = collectionOf(index, params);
-      const text = params.get("q") ?? "";
-      if (box.value !== text) box.value = text;
-      levels.set(collection.level);
-      const request = { text, level: collection.level, strategy: strategies.set(params) };
-      return load(region, signal, () =>
-        text.trim()
-          ? ranking(request, params, signal, { advice: ADVICE })
-          : suggestions(collection),
-      );
+  return finder(index, {
+    title: "Search the catalogue",
+    placeholder: "What should it do?",
+    control: strategies.element,
+    strategy: strategies.set,
+    async draw({ collection, request, params, signal, otherLevel }) {
+      if (!request.text) {
+        const items = await listing(request, params, signal);
+        return [!request.filters.length && suggestions(collection), items];
+      }
+      const other = index.collections.find((each) => each !== collection);
+      const level = other && enumName(other.level);
+      const advice = [
+        request.filters.length ? "Try fewer filters or other words" : "Try other words",
+        other && [", or ", html("a", { href: linkWith({ ...otherLevel, level }) }, `search ${level}s`)],
+        ".",
+      ];
+      return ranking(request, params, signal, { advice });
     },
+  });
+}
+
+async function listing({ level, filters }, params, signal) {
+  const limit = limitOf(params);
+  const { items, total_size } = await post("items", { level, filters, page_size: limit }, signal);
+  if (!items.length) return notice("Nothing matches", "Try fewer filters.");
+  const more = items.length < total_size;
+  const status = html(
+    "p.status",
+    { role: "status" },
+    more && `The first ${number(items.length)} of `,
+    `${count(total_size, enumName(level))}, in the order of their ids`,
+  );
+  return [
+    status,
+    resultList(items.map(asResult), enumName(level)),
+    more && moreLink(limit),
+    more && limit === MOST && html("p.status", "Add a filter or some words to reach the rest."),
+  ];
+}
+
+function asResult(item) {
+  const valuesOf = (name) => item.attributes[name]?.values ?? [];
+  const has = (name, value) => valuesOf(name).some((each) => each.toLowerCase() === value);
+  return {
+    ...item,
+    version: valuesOf("version").join(", "),
+    deprecated: has("deprecated", "true") || has("lifecycle", "deprecated"),
+    webhook: has("webhook", "true"),
   };
 }
 
-function suggestions({ topics, item_count, level }) {
-  const largest = topics.toSorted((a, b) => b.share - a.share).slice(0, SUGGESTIONS);
-  const links = largest.map(({ words }) => {
-    const query = words.slice(0, 3).join(" ");
-    const href = linkWith({ q: query });
-    return html("a", { href }, html("b", query), html("span", words.slice(3, 8).join(" ")));
-  });
-  const size = count(item_count, enumName(level));
-  return [
+function suggestions({ topics, level }) {
+  const largest = topics.toSorted((a, b) => b.item_count - a.item_count).slice(0, SUGGESTIONS);
+  const links = largest.map(({ id, label, item_count }) =>
     html(
-      "p.status",
-      `Describe a job to search ${size}, or start from one of their largest topics.`,
+      "a",
+      { href: linkWith({ topic: id, n: null }) },
+      html("b", label),
+      html("span", count(item_count, enumName(level))),
     ),
-    html("div.suggestions", links),
-  ];
+  );
+  return (
+    links.length && [
+      html("p.status", "Describe a job, choose a filter, or start from one of the largest topics."),
+      html("div.starts", links),
+    ]
+  );
 }

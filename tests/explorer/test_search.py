@@ -1,0 +1,129 @@
+"""Search and Task in headless Chromium."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.daemons import build_index, running_daemon
+
+
+def names(page):
+    return page.locator(".result .name")
+
+
+def facet(page, title):
+    return page.get_by_role("group", name=title, exact=True)
+
+
+def operation(summary, *inputs, **fields):
+    parameters = [{"name": name, "in": "query", "required": True} for name in inputs]
+    return {"summary": summary, "parameters": parameters, **fields}
+
+
+@pytest.fixture(scope="module")
+def shops(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shops")
+    (folder / "apis").mkdir()
+    for number in range(7):
+        info = {"title": f"Shop {number}", "version": "1.10", "x-owner": f"team {number % 2}"}
+        paths = {
+            "/orders": {"get": operation("List orders"), "post": operation("Create an order")},
+            "/coupons": {"post": operation("Redeem a `coupon`", deprecated=number == 0)},
+        }
+        hooks = {"shipped": {"post": operation("A parcel was shipped")}} if number == 0 else {}
+        api = {"openapi": "3.1.0", "info": info, "paths": paths, "webhooks": hooks}
+        (folder / "apis" / f"shop{number}.json").write_text(json.dumps(api))
+    index = build_index(folder / "index.lmdb", folder / "apis")
+    with running_daemon(index, "--http", "127.0.0.1:0") as running:
+        yield running
+
+
+def test_a_need_gets_operations_and_says_how_it_was_read(visit):
+    page = visit()
+    page.get_by_label("Search the catalogue").fill("refund a card paymnet zzyx")
+    expect(page.locator(".corrected")).to_have_text("Read “paymnet” as payment")
+    expect(page.locator(".unknown")).to_have_text("Not in the index: zzyx")
+    expect(names(page).first).to_have_text("refundPayment")
+    first = page.locator(".result").first
+    expect(first.locator(".reasons")).to_contain_text(re.compile("Understood.* refund"))
+    expect(first.locator(".score p")).to_have_text(re.compile(r"\d+% chance"))
+
+    page.get_by_role("button", name="services").click()
+    result = page.locator(".result", has_text="Tillfold Payments")
+    result.get_by_text("1 other version").click()
+    expect(result.locator(".versions a")).to_be_visible()
+    page.get_by_label("Rank by").select_option("topic-mfi")
+    page.reload()
+    expect(page.get_by_label("Rank by")).to_have_value("topic-mfi")
+    expect(page.get_by_role("button", name="services", pressed=True)).to_be_visible()
+
+
+def test_only_a_poor_match_is_called_one(visit):
+    page = visit("search?q=teach+a+parrot+to+whistle+a+message")
+    expect(page.locator(".poor-fit")).to_contain_text("Nothing fits well")
+    page.get_by_label("Search the catalogue").fill("refundPayment")
+    expect(names(page).first).to_have_text("refundPayment")
+    expect(page.locator(".poor-fit")).to_have_count(0)
+
+
+def test_counts_follow_the_other_filters_and_the_address(visit, shops):
+    page = visit("search", shops)
+    expect(facet(page, "Owner").locator("label")).to_have_text(["team 0 13", "team 1 9"])
+    page.get_by_label("GET").check()
+    expect(facet(page, "Owner").locator("label")).to_have_text(["team 0 4", "team 1 3"])
+    expect(facet(page, "Method").locator("label")).to_have_text(["POST 15", "GET 7"])
+    expect(page.get_by_role("checkbox", name="GET")).to_be_focused()
+    facet(page, "Service").get_by_role("button", name="2 more").click()
+    page.get_by_label("Find a service").fill("shop6")
+    expect(facet(page, "Service").locator("label")).to_have_text(["Shop 6 1"])
+    page.get_by_role("checkbox", name="Shop 6").check()
+    page.reload()
+    expect(names(page)).to_have_count(1)
+    page.get_by_label("Remove Service: Shop 6").click()
+    expect(names(page)).to_have_count(7)
+
+
+def test_a_query_is_counted_filtered_and_marked(visit, shops):
+    page = visit("search?q=redeem+coupon&owner=team+0", shops)
+    expect(page.locator(".filters")).to_contain_text("Counts are of the best 4 operations")
+    labels = facet(page, "Deprecated").locator("label")
+    expect(labels).to_have_text(["Not deprecated 3", "Deprecated 1"])
+    labels.last.click()
+    expect(page.locator(".result .mark")).to_have_text(["Deprecated"])
+    expect(page.locator(".result .version")).to_have_text(["version 1.10"])
+    expect(page.locator(".result")).not_to_contain_text("`")
+    page.get_by_text("Clear all").click()
+    page.get_by_label("Search the catalogue").fill("parcel shipped")
+    expect(page.locator(".result").first).to_contain_text("Webhook")
+
+
+def test_an_alternative_shows_how_its_inputs_differ(visit):
+    draw = """async (comparison) => {
+        const { resultRow } = await import("./static/results.js");
+        const row = resultRow({ id: "a", name: "a", score: 1, comparison }, "operation");
+        return [...row.querySelectorAll(".mark, dt, dd")].map((each) => each.textContent).join("|");
+    }"""
+    comparison = {
+        "successor": True,
+        "same_inputs": ["to"],
+        "renamed_inputs": {"text": "body"},
+        "missing_inputs": ["ttl"],
+        "extra_required_inputs": ["from"],
+        "extra_optional_inputs": [],
+    }
+    assert visit().evaluate(draw, comparison) == (
+        "Successor|Same inputs|to|Renamed|text is body|Does not take|ttl|Also requires|from"
+    )
+
+
+def test_a_task_lists_its_steps_in_order_with_prerequisites_first(visit):
+    page = visit("task?q=refund+a+payment,+then+send+a+text+message")
+    steps = page.locator(".step")
+    expect(steps.locator("h2")).to_have_text([re.compile("1: refund"), re.compile("2: .*send")])
+    expect(steps.first.locator(".name").last).to_have_text("refundPayment")
+    expect(steps.first.locator(".prerequisites .supplies").last).to_contain_text("to refundPayment")
+    expect(page.locator(".runners-up .result")).to_have_count(5)
+    page.get_by_role("link", name="Show more").click()
+    expect(page.locator(".runners-up .name").nth(5)).to_be_focused()
