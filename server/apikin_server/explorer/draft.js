@@ -1,24 +1,21 @@
-// Checks a description that is not in the index against those that are.
+// Checks descriptions that are not in the index against those that are.
 
 import { overlaps } from "./api.js";
 import { heading, removable } from "./controls.js";
 import { fill, html } from "./dom.js";
-import { count, number } from "./format.js";
-import { ranking, resultList } from "./results.js";
-import { current, go, link, linkWith } from "./router.js";
+import { dropped, picked } from "./draft-files.js";
+import { draftReport } from "./draft-report.js";
+import { count } from "./format.js";
+import { section } from "./overlap-list.js";
+import { ranking } from "./results.js";
+import { go, link, linkWith } from "./router.js";
 import { load } from "./states.js";
 
-const MOST_MEBIBYTES = 60; // the daemon's limit
-const OPEN_OVERLAPS = 5;
-const VERDICTS = {
-  KIND_DUPLICATE: "Already offered",
-  KIND_VERSION: "In another version",
-  KIND_BOILERPLATE: "Boilerplate",
-  KIND_UNCHANGED: "Unchanged",
-  KIND_UNSPECIFIED: "New",
-};
+const NAMES_SHOWN = 3;
+const SIMILAR = 5;
+const CHOICES = { exclude: "Left out", replaces: "Earlier version" }; // by the request's field
 
-let draft; // a File, which outlives the view so that Back returns to its report
+let draft; // `{id, names, files, latest}`. It outlives the view, so that Back returns to its report.
 
 export function takeDroppedDrafts() {
   const carriesFile = (event) => event.dataTransfer.types.includes("Files");
@@ -32,25 +29,22 @@ export function takeDroppedDrafts() {
     if (!carriesFile(event)) return;
     event.preventDefault();
     document.body.classList.remove("dropping");
-    check(event.dataTransfer.files[0]);
+    check(dropped(event.dataTransfer));
   });
 }
 
-function check(file) {
-  draft = file;
-  go(current().view === "draft" ? linkWith({ n: null }) : link("draft"));
+function check(chosen) {
+  draft = { ...chosen, id: Date.now().toString(36) };
+  go(link("draft"));
 }
 
-export function draftView() {
-  const picker = html("input", {
-    type: "file",
-    onchange() {
-      check(picker.files[0]);
-      picker.value = ""; // so that the same file can be picked again once edited
-    },
-  });
-  const prompt = html("span");
-  const zone = html("label.dropzone", picker, prompt);
+export function draftView({ generation }) {
+  const prompt = html("p");
+  const zone = html(
+    "div.draft-zone",
+    prompt,
+    html("div", picker("Choose files"), picker("Choose a folder", { webkitdirectory: "" })),
+  );
   const report = html("div");
   return {
     element: [
@@ -63,70 +57,70 @@ export function draftView() {
     ],
     show(params, signal) {
       zone.classList.toggle("holding", Boolean(draft));
-      if (!draft)
-        return fill(
-          prompt,
-          html("b", "Drop a description here"),
-          "or pick a file, in any format that the builder reads",
-        );
-      fill(prompt, html("b", draft.name), "Drop or pick another");
-      return load(report, signal, () => findings(params, signal));
+      if (!draft) {
+        const advice =
+          "OpenAPI, AsyncAPI, protobuf, GraphQL, WSDL or any other format that apikin indexes. If it refers to other files, give the folder that holds them all.";
+        return fill(prompt, html("b", "Drop a description or its folder here"), advice);
+      }
+      const advice = "As it was when you chose it. After an edit, drop or choose it again.";
+      fill(prompt, html("b", titleOf(draft.names)), advice);
+      const draw = () => findings(draft, generation, params, signal);
+      return load(report, signal, draw, "Checking each operation against the catalogue…");
     },
   };
 }
 
-async function findings(params, signal) {
-  const exclude = params.getAll("exclude");
-  const request = { file: { name: draft.name, content: await base64(draft) }, exclude };
-  const action = ({ id, collapsed }) =>
-    html(
-      "a.action",
-      { href: linkWith({ exclude: [...exclude, id, ...collapsed] }) },
-      "Leave out, as my earlier version",
-    );
-  const advice = "No service shares the draft’s words.";
-  const similar = await ranking(request, params, signal, { advice, action });
-  const operations = html("div");
-  await load(operations, signal, async () => verdicts(await overlaps(request, signal)));
-  const chips = exclude.map((id) =>
-    removable(linkWith({ exclude: exclude.filter((other) => other !== id) }), id),
-  );
-  return [
-    chips.length && html("p.chips", "Left out", chips),
-    html("section", html("header.rule", html("h2", "Its operations")), operations),
-    html("section", html("header.rule", html("h2", "Similar services")), similar),
-  ];
-}
-
-function verdicts(found) {
-  const duplicates = found.filter(({ kind }) => kind === "KIND_DUPLICATE");
-  const opened = duplicates.slice(0, OPEN_OVERLAPS);
-  const tally = `Already offered by other APIs: ${number(duplicates.length)} of ${count(found.length, "operation")}`;
-  return [
-    html("p.status", { role: "status" }, tally),
-    found[0].warnings.map((warning) => html("p.muted", `Warning: ${warning}`)),
-    found.map((overlap) => verdict(overlap, opened.includes(overlap))),
-  ];
-}
-
-function verdict({ operation, matches, kind }, open) {
-  const line = [
-    html("span.verdict", { "data-kind": kind }, VERDICTS[kind]),
-    html("b", operation.name),
-    operation.summary !== operation.name && html("span.muted", operation.summary),
-  ];
-  if (!matches.length) return html("div.overlap", html("div", line));
-  return html("details.overlap", { open }, html("summary", line), resultList(matches, "operation"));
-}
-
-function base64(file) {
-  if (file.size > MOST_MEBIBYTES << 20)
-    throw new Error(`A draft may have at most ${MOST_MEBIBYTES} MiB.`);
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () =>
-      reject(new Error(`${file.name} is a folder, or has changed. Pick the file again.`));
-    reader.readAsDataURL(file);
+function picker(label, attributes = {}) {
+  const input = html("input", {
+    ...attributes,
+    type: "file",
+    multiple: "",
+    "data-key": label,
+    onchange() {
+      if (input.files.length) check(picked(input.files));
+      input.value = ""; // so that the same file can be picked again once edited
+    },
   });
+  return html("label", input, label);
+}
+
+const titleOf = (names) =>
+  names.length > NAMES_SHOWN
+    ? `${names[0]} and ${count(names.length - 1, "other")}`
+    : names.join(", ");
+
+async function findings(draft, generation, params, signal) {
+  // The address names the draft that its choices were made for, since Back may lead to another's.
+  const chosen = (field) => (params.get("draft") === draft.id ? params.getAll(field) : []);
+  const choices = { exclude: chosen("exclude"), replaces: chosen("replaces") };
+  const linkTo = (field, ids) => linkWith({ ...choices, [field]: ids, draft: draft.id });
+  const adding = (field, id) => linkTo(field, [...new Set([...choices[field], id])]);
+
+  const files = await draft.files;
+  const key = JSON.stringify([generation, choices]);
+  if (draft.latest?.key !== key) {
+    draft.latest = { key, found: await overlaps({ files, ...choices }, signal), memory: new Map() };
+  }
+  const { found, memory } = draft.latest;
+  const chips = Object.entries(CHOICES).flatMap(([field, label]) =>
+    choices[field].map((id, place) =>
+      removable(linkTo(field, choices[field].toSpliced(place, 1)), `${label}: ${id}`),
+    ),
+  );
+  const own = found[0].report.own_versions.map(({ service }) => service);
+  const unwanted = [...choices.exclude, ...choices.replaces, ...own];
+  return [
+    chips.length && html("p.chips", chips),
+    draftReport(found, { files, memory, adding, verdict: params.get("verdict") }),
+    // A ranking takes one file, and follows no references.
+    files.length === 1 && (await similarServices(files[0], unwanted, params, signal)),
+  ];
+}
+
+async function similarServices({ name, content }, exclude, params, signal) {
+  const region = html("div");
+  const options = { advice: "No service shares the draft’s words.", first: SIMILAR };
+  const request = { file: { name, content }, exclude };
+  await load(region, signal, () => ranking(request, params, signal, options));
+  return section("Similar services", region);
 }
