@@ -12,14 +12,15 @@ import numpy as np
 
 from apikin_core.answer import Answer, positions_among
 from apikin_core.arrays import NO_ROWS, NO_SCORES, Floats, Ints
-from apikin_core.attributes.listing import ValuePage
+from apikin_core.attributes.listing import ValuePage, search_values
+from apikin_core.attributes.values import SERVICE
 from apikin_core.browse.definitions import definition_of, definitions_of, locate_tool
 from apikin_core.browse.groups import list_groups
 from apikin_core.browse.info import IndexInfo, index_info
 from apikin_core.browse.items import ItemDetails, ItemPage, item_details, item_page, version_of
 from apikin_core.browse.lattice import Concept, lattice_around
 from apikin_core.browse.links import needs_of, supplied_by
-from apikin_core.browse.values import items_among, with_service_names
+from apikin_core.browse.values import ServiceListing, items_among
 from apikin_core.catalog.drafts import DraftFile
 from apikin_core.catalog.model import Level
 from apikin_core.errors import NotBuiltError, QueryError, UnknownItemError
@@ -76,6 +77,7 @@ class Engine:
         self._resources = resources_of(index, self._encoder)
         self._lookups = {level: each.lookup for level, each in self._resources.items()}
         self._facets = {level: Facets(index, each) for level, each in index.collections.items()}
+        self._services = cache(partial(ServiceListing, index))
         self.same_jobs = {level: each.same_job for level, each in self._resources.items()}
         self._rankers = {
             (level, name): strategy(resources)
@@ -193,7 +195,9 @@ class Engine:
         if facet := facets.named(attribute):
             return list_groups(facet, attribute, search, size, counted)
         rows = None if counted is None else counted.nonzero()[0]
-        return with_service_names(self.index, lookup.values(attribute, search, size, rows))
+        if level == "operation" and attribute and lookup.attribute(attribute).name == SERVICE:
+            return search_values([self._services()], search, size, rows)
+        return lookup.values(attribute, search, size, rows)
 
     def list(
         self,

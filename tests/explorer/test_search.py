@@ -27,7 +27,7 @@ def shops(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shops")
     (folder / "apis").mkdir()
     for number in range(7):
-        info = {"title": f"Shop {number}", "version": "1.10", "x-owner": f"team {number % 2}"}
+        info = {"title": f"Corner {number}", "version": "1.10", "x-owner": f"team {number % 2}"}
         paths = {
             "/orders": {"get": operation("List orders"), "post": operation("Create an order")},
             "/coupons": {"post": operation("Redeem a `coupon`", deprecated=number == 0)},
@@ -76,12 +76,12 @@ def test_counts_follow_the_other_filters_and_the_address(visit, shops):
     expect(facet(page, "Method").locator("label")).to_have_text(["POST 15", "GET 7"])
     expect(page.get_by_role("checkbox", name="GET")).to_be_focused()
     facet(page, "Service").get_by_role("button", name="2 more").click()
-    page.get_by_label("Find a service").fill("shop6")
-    expect(facet(page, "Service").locator("label")).to_have_text(["Shop 6 1"])
-    page.get_by_role("checkbox", name="Shop 6").check()
+    page.get_by_label("Find a service").fill("corner 6")
+    expect(facet(page, "Service").locator("label")).to_have_text(["Corner 6 1"])
+    page.get_by_role("checkbox", name="Corner 6").check()
     page.reload()
     expect(names(page)).to_have_count(1)
-    page.get_by_label("Remove Service: Shop 6").click()
+    page.get_by_label("Remove Service: Corner 6").click()
     expect(names(page)).to_have_count(7)
 
 

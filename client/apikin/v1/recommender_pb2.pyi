@@ -1571,7 +1571,7 @@ class ListValuesResponse(_message.Message):
         value: _builtins.str
         """What to put in a profile or a filter."""
         label: _builtins.str
-        """A short name to show. For the attribute `service`, the service's name."""
+        """A short name to show. If `service` was asked for, the name, which `search` matches too."""
         item_count: _builtins.int
         """The number of items that hold it, or a value below it."""
         parent: _builtins.str

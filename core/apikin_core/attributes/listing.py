@@ -11,6 +11,8 @@ from apikin_core.attributes.values import concept_key, concepts_named, short_nam
 from apikin_core.names import name_key
 from apikin_core.store.layout import Attribute, Taxonomy
 
+LONGEST_VALUE = 2_000  # characters
+
 
 class Value(NamedTuple):
     value: str
@@ -125,7 +127,7 @@ def search_values(
 
     With `rows`, only those items count.
     """
-    best, total = [], 0
+    best, total, search = [], 0, search[:LONGEST_VALUE]
     for number, listing in enumerate(listings):
         named = listing.named(search)
         found = distinct(np.concatenate([named, listing.containing(search)]))

@@ -7,7 +7,13 @@ import numpy as np
 
 from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask, greatest_places, int_lists
 from apikin_core.attributes.distance import meaning_distances, number_distances
-from apikin_core.attributes.listing import Listing, ValuePage, listing_of, search_values
+from apikin_core.attributes.listing import (
+    LONGEST_VALUE,
+    Listing,
+    ValuePage,
+    listing_of,
+    search_values,
+)
 from apikin_core.attributes.numbers import as_target, rank_distances
 from apikin_core.attributes.suggestions import EXAMPLES, shortlist, suggestion
 from apikin_core.attributes.values import (
@@ -26,7 +32,6 @@ from apikin_core.store.packed import Packed
 
 _CACHED_DISTANCES = 1 << 19  # for each attribute
 _CACHED_VALUES = 1_024
-_LONGEST_VALUE = 2_000  # characters
 _TRUTH = ("true", "false")
 _STANDARD_VALUES = dict.fromkeys(map(name_key, SAFETY), (*_TRUTH, UNKNOWN)) | {
     "lifecycle": ("experimental", "production", "deprecated")  # Backstage's
@@ -64,7 +69,7 @@ class AttributeLookup:
         """Searches one attribute's values, or those of all if `name` is empty."""
         names = [self.attribute(name).name] if name else self._listings
         listings = [self._listings[each]() for each in names]
-        return search_values(listings, search[:_LONGEST_VALUE], size, rows)
+        return search_values(listings, search, size, rows)
 
     def matching(self, attribute: Attribute, value: str) -> Ints:
         """The attribute's values that a filter on a written value admits: those that meet it."""
@@ -79,7 +84,7 @@ class AttributeLookup:
         return self._known(attribute, value, as_wish=True)
 
     def _known(self, attribute: Attribute, value: str, *, as_wish: bool) -> Floats:
-        distances = self._distances[attribute.name](value[:_LONGEST_VALUE], as_wish)
+        distances = self._distances[attribute.name](value[:LONGEST_VALUE], as_wish)
         if distances is not None:
             return distances
         if attribute.kind == "numeric":
@@ -87,7 +92,7 @@ class AttributeLookup:
                 f"{attribute.name} is numeric, and {value[:80]!r} is not a number: "
                 "write one as 20, >=20 or <=20"
             )
-        if (target := as_target(value[:_LONGEST_VALUE])) and target.is_bound:
+        if (target := as_target(value[:LONGEST_VALUE])) and target.is_bound:
             raise QueryError(
                 f"{attribute.name} is {attribute.kind}, so it has no range: "
                 f"name its values, or build with --kind {attribute.name}=numeric"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from apikin_core.arrays import Mask
-from apikin_core.attributes.listing import Value, ValuePage
+from apikin_core.arrays import Ints, Mask
+from apikin_core.attributes.listing import Listing, Value
 from apikin_core.attributes.values import SERVICE
 from apikin_core.errors import QueryError
 from apikin_core.query import MAX_LIMIT
@@ -21,11 +21,25 @@ def items_among(collection: Collection, ids: Sequence[str]) -> Mask:
     return mask
 
 
-def with_service_names(index: Index, page: ValuePage) -> ValuePage:
-    services = index.collections["service"]
+class ServiceListing(Listing):
+    """The services that have operations, found by name or by id and labelled by name."""
 
-    def named(value: Value) -> Value:
-        row = services.ids.find(value.value) if value.attribute == SERVICE else None
-        return value if row is None else value._replace(label=services.card(row).name)
+    def __init__(self, index: Index) -> None:
+        services = index.collections["service"]
+        attribute = index.collections["operation"].attributes[SERVICE]
+        ids = attribute.values.take(range(1, len(attribute.values)))
+        self._names = [
+            each if (row := services.ids.find(each)) is None else services.card(row).name
+            for each in ids
+        ]
+        super().__init__(attribute, self._names, attribute.holders.sizes()[1:])
+        self._by_id = Listing(attribute, ids, self.counts)
 
-    return page._replace(values=list(map(named, page.values)))
+    def named(self, text: str) -> Ints:
+        return np.union1d(super().named(text), self._by_id.named(text))
+
+    def containing(self, text: str) -> Ints:
+        return np.union1d(super().containing(text), self._by_id.containing(text))
+
+    def value(self, position: int, count: int) -> Value:
+        return super().value(position, count)._replace(label=self._names[position])

@@ -84,7 +84,7 @@ export function resultRow(result, level, action, scale) {
     "li.result",
     html(
       "div",
-      html("h3", joined([title, html("span.origin", joined(origin, " ")), ...marks(result)], " ")),
+      html("h3", joined([title, html("span.origin", joined(origin, " · ")), ...marks(result)], " ")),
       summary && summary !== name && html("p.summary", text(summary)),
       comparison && differences(comparison),
       explanation && reasons(explanation, level),

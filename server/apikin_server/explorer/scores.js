@@ -58,6 +58,7 @@ const SIGNALS = {
   outputs: "outputs in common",
   name: "likeness of the names",
   description: "likeness of the descriptions",
+  details: "what the two descriptions and their fields share",
   profile: "the wishes that it meets",
   usage: "recorded use",
   standing: "how current and central it is in its API",
