@@ -164,7 +164,7 @@ def send(page, tmp_path):
         command, origin = copied(page, "command"), f"http://127.0.0.1:{mock.server_port}"
         if "$BASE_URL" not in command:
             host = urlsplit(page.locator(".address").inner_text().split()[1])
-            command = command.replace(f"'{host.scheme}://{host.netloc}", f"'{origin}", 1)
+            command = command.replace(f"{host.scheme}://{host.netloc}", origin, 1)
             assert origin in command.splitlines()[0]
         for name, value in values.items():
             assert f"<{name}>" in command

@@ -6,6 +6,7 @@ import { count } from "./format.js";
 import { entriesOf, isObject, listed, own, parseSchema, resolved } from "./schema.js";
 
 const MAX_NESTING = 4; // of lists and choices, which may hold themselves
+const CUT = "Cut for size"; // the builder's `$comment`
 const LIMITS = {
   minimum: "At least",
   exclusiveMinimum: "Above",
@@ -48,6 +49,12 @@ const opened = new Set(); // the rows that are unfolded, so that Back finds the 
 
 const code = (value) => html("code", (typeof value === "string" && value) || JSON.stringify(value));
 const textOf = (value) => (typeof value === "string" ? value : "");
+const cutWarning = (assurance) =>
+  html("p.warning", "This was cut for size. ", assurance, "The source file has the rest.");
+
+/** A Markdown link becomes text, as `words (address)`. */
+const described = ({ description }) =>
+  prose(textOf(description).replace(/\[([^[\]]+)\]\(([^()\s]+)\)/g, "$1 ($2)"));
 
 export function inputTable({ definition }) {
   const { input_schema, locations, wire_names, styles, body_property, tool_name } = definition;
@@ -59,18 +66,24 @@ export function inputTable({ definition }) {
       style && html("small", own(STYLES, style) ?? `in ${style} style`),
     ];
   };
-  return (
+  const isCut = input_schema.includes(CUT) || !definition.output_schema.includes(CUT);
+  return [
+    definition.truncated && isCut && cutWarning("Every required input is here. "),
     schemaTable("Inputs", parseSchema(input_schema), tool_name, place) ??
-    html("p.none", "It takes no inputs.")
-  );
+      html("p.none", "It takes no inputs."),
+  ];
 }
 
 export function outputTable({ definition: { output_schema, tool_name } }) {
   if (!output_schema) return html("p.none", "The description does not say what it returns.");
   const root = parseSchema(output_schema);
   const node = resolved(root, root);
-  const kind = ["Returns ", code(typeName(root, node)), ". ", prose(textOf(node.description))];
-  return [html("p.none", kind), schemaTable("Outputs", root, tool_name)];
+  const kind = ["Returns ", code(typeName(root, node)), ". ", described(node)];
+  return [
+    output_schema.includes(CUT) && cutWarning(),
+    html("p.none", kind),
+    schemaTable("Outputs", root, tool_name),
+  ];
 }
 
 /** For an item without a definition, such as a webhook, whose parameters have no schema. */
@@ -156,7 +169,7 @@ function schemaTable(label, root, toolName, placeOf) {
         "th",
         { scope: "row" },
         field.label ? html("i", field.label) : code(field.name),
-        field.required && html("small.required", "required"),
+        field.required && (placeOf ? html("small.required", "required") : html("small", "always")),
         node.deprecated === true && html("small.required", "deprecated"),
       ),
       placeOf && html("td.place", !depth && !field.label && placeOf(field.name)),
@@ -211,9 +224,9 @@ function typeName(root, node, nesting = 0) {
 function about(root, node) {
   const items = resolved(root, node.items);
   const limits = Object.entries(LIMITS).filter(([keyword]) => keyword in node);
-  const isCut = [node, items].some((each) => each.$comment === "Cut for size");
+  const isCut = [node, items].some((each) => each.$comment === CUT);
   return [
-    prose(textOf(node.description) || textOf(items.description)),
+    described(node.description ? node : items),
     "default" in node && fact("Default", [code(node.default)]),
     "const" in node && fact("Always", [code(node.const)]),
     fact("One of", firstOf(listed(node.enum).map(code))),

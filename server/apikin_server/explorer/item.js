@@ -16,7 +16,6 @@ import { descriptionOf } from "./tools.js";
 
 const LONG_DESCRIPTION = 420; // characters
 const SHOWN_ELSEWHERE = ["inputs", "outputs", "tags", "service", "deprecated", "webhook"];
-const CUT = "This definition was cut for size. Every required input is here; the source has the rest.";
 const WEBHOOK = "This is a webhook: the provider makes this call to you, so you cannot make it.";
 
 export function itemView(index) {
@@ -77,10 +76,7 @@ function following(names, draw) {
 function sectionsOf(item, service, index) {
   const { definition, operation_count, inputs, outputs } = item;
   const links = (name) => following([name], (...route) => linkList(item, name, ...route));
-  const calls = following(["optional", "tool"], (params) => [
-    definition.truncated && html("p.warning", CUT),
-    snippets(item, params),
-  ]);
+  const calls = following(["optional", "tool"], (params) => snippets(item, params));
   const hasAlternatives = !operation_count && index.strategies.includes("alternatives");
   const alternatives = following(["n"], (params, signal) =>
     similar(item, hasAlternatives ? "alternatives" : "", params, signal),

@@ -37,7 +37,9 @@ export function operationList(service, generation) {
   const region = html("div");
 
   function draw(params) {
-    const groups = matching(read.rows, params.get("find") ?? "");
+    const text = params.get("find") ?? "";
+    const groups = matching(read.rows, text);
+    const search = link("search", { q: text, level: "operation", service: service.id });
     const chosen = params.get("group") ?? "";
     const sizes = new Map(chosen ? [[chosen, 0]] : []);
     for (const [name, rows] of groups) sizes.set(name, rows.length);
@@ -52,6 +54,7 @@ export function operationList(service, generation) {
       status,
       html("span", `${number(rows.length)} of ${count(service.operation_count, "operation")}`),
       !read.isWhole && html("span", `Still reading: ${number(read.rows.length)} so far`),
+      text && html("a", { href: search }, "Search this service by meaning"),
     );
     if (!rows.length) {
       const advice = chosen ? "Try fewer words, or all groups." : "Try fewer words.";

@@ -11,7 +11,6 @@ export function shellCommand(lines) {
 }
 
 function quoted(word) {
-  if (typeof word === "string" && /^[\w./:-]+$/.test(word)) return word;
   const parts = [word].flat(Infinity).reduce((runs, part) => {
     if (typeof part === "string" && typeof runs.at(-1) === "string") runs.push(runs.pop() + part);
     else if (part) runs.push(part);
@@ -22,4 +21,7 @@ function quoted(word) {
 }
 
 /** A terminal acts on pasted control characters even inside quotes. */
-const literal = (text) => `'${text.replace(/[^\P{Cc}\n\t]/gu, " ").replaceAll("'", "'\\''")}'`;
+function literal(text) {
+  if (/^[\w./:-]+$/.test(text)) return text;
+  return `'${text.replace(/[^\P{Cc}\n\t]/gu, " ").replaceAll("'", "'\\''")}'`;
+}

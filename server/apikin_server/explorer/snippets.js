@@ -20,6 +20,7 @@ function call({ definition }, withOptional) {
   return snippet("command", title, text, html("label", box, "Optional inputs"), [
     names.length && ["Set ", joined(names, ", "), " in your shell. "],
     hasPlaceholders && "Replace each placeholder, brackets and all. ",
+    !withOptional && "It has only the required inputs. ",
     prose(note),
   ]);
 }
