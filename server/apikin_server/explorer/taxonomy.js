@@ -1,102 +1,56 @@
-// Picks the values of one attribute: from its taxonomy, from a list, or as a number.
+// Shapes the values of `ListValues` into a tree that opens on concepts worth wishing for.
 
-import { get } from "./api.js";
-import { html } from "./dom.js";
-import { number } from "./format.js";
-import { load, notice } from "./states.js";
+const NEARLY_ALL = 0.9; // of an attribute's items: so broad a concept tells few of them apart
+const OPEN_ROWS = 24; // about what shows without scrolling far
 
-const PAGE_SIZE = 400;
-const OPEN_ROOTS = 3; // with more roots than this, the tree starts folded
-
-/** `onToggle(value)` reports a choice; `set(values)` says which are now chosen. */
-export function valuePicker(level, attribute, onToggle) {
-  if (attribute.kind === "KIND_NUMERIC")
-    return { element: numberForm(attribute, onToggle), set() {} };
-  const region = html("div.taxonomy", { onchange: ({ target }) => onToggle(target.value) });
-  const oninput = () => list(box.value.trim());
-  const box = html("input", {
-    type: "search",
-    placeholder: "Find a value",
-    "aria-label": "Find a value",
-    oninput,
-  });
-  let chosen = [];
-  let controller;
-
-  async function list(search) {
-    controller?.abort();
-    const { signal } = (controller = new AbortController());
-    const query = { level, attribute: attribute.name, search, page_size: PAGE_SIZE };
-    await load(region, signal, async () =>
-      tree(await get("values", query, signal), search, chosen),
-    );
-  }
-
-  list("");
-  return {
-    element: [box, region],
-    set(values) {
-      chosen = values;
-      for (const tick of region.querySelectorAll("input"))
-        tick.checked = chosen.includes(tick.value);
-    },
-  };
-}
-
-function tree({ values, total_size }, search, chosen) {
-  if (!values.length) return notice("No such value", "Try fewer letters.");
+/**
+ * The roots, each a value with `children` and `open`. Two kinds of concept give way to those below
+ * them: one at the top that nearly all items have, and one with the same items as its only child.
+ * Those in `chosen` and the attribute's commonest values stay.
+ */
+export function conceptTree(values, { item_count: total, examples }, chosen) {
   const listed = new Set(values.map(({ value }) => value));
   const below = Map.groupBy(values, ({ parent }) => (listed.has(parent) ? parent : null));
-  const holdsChoice = ({ value }) =>
-    below.get(value)?.some((each) => chosen.includes(each.value) || holdsChoice(each));
+  const stays = ({ value }) => chosen.includes(value) || examples.includes(value);
 
-  function branch(entry, unfolded) {
-    const { value, label, item_count } = entry;
-    const tick = html("input", { type: "checkbox", value, checked: chosen.includes(value) });
-    const row = html(
-      "label",
-      { title: value },
-      tick,
-      html("span", label),
-      html("small", number(item_count)),
-    );
-    if (!below.has(value)) return html("li", row);
-    const open = Boolean(search || unfolded || holdsChoice(entry));
-    const children = html(
-      "ul",
-      below.get(value).map((child) => branch(child, false)),
-    );
-    return html(
-      "li",
-      row,
-      html("details", { open }, html("summary", { "aria-label": `Kinds of ${label}` }), children),
-    );
+  function grown(entry) {
+    const children = (below.get(entry.value) ?? []).map(grown);
+    const addsNothing = children.length === 1 && children[0].item_count === entry.item_count;
+    if (addsNothing && !stays(entry)) return children[0];
+    const open = children.some((child) => child.open || chosen.includes(child.value));
+    return { ...entry, children, open };
   }
+  const narrowed = (node) =>
+    node.children.length && node.item_count >= NEARLY_ALL * total && !stays(node)
+      ? node.children.flatMap(narrowed)
+      : [node];
 
-  const roots = below.get(null) ?? [];
-  const rest = total_size - values.length;
-  return [
-    html(
-      "ul",
-      roots.map((root) => branch(root, roots.length <= OPEN_ROOTS)),
-    ),
-    rest && html("p.status", `Search to reach ${number(rest)} rarer values.`),
-  ];
+  const roots = (below.get(null) ?? []).map(grown).flatMap(narrowed).sort(commonestFirst);
+  unfold(roots);
+  return roots;
 }
 
-function numberForm({ name, examples }, onToggle) {
-  const placeholder = `Such as ${examples.slice(0, 3).join(", ")}`;
-  const box = html("input", {
-    type: "number",
-    step: "any",
-    required: true,
-    placeholder,
-    "aria-label": name,
-  });
-  function onsubmit(event) {
-    event.preventDefault();
-    onToggle(box.value);
-    box.value = "";
+const commonestFirst = (a, b) => b.item_count - a.item_count;
+
+/** Opens the commonest concepts for as long as their children fit. */
+function unfold(roots) {
+  const waiting = [...roots];
+  let rows = roots.length;
+  while (waiting.length) {
+    const node = waiting.sort(commonestFirst).shift();
+    if (!node.open && rows + node.children.length > OPEN_ROWS) continue;
+    node.open = true;
+    rows += node.children.length;
+    waiting.push(...node.children);
   }
-  return html("form.toolbar", { onsubmit }, box, html("button", "Wish"));
 }
+
+/** Returns a test for whether another of these values has the same attribute and label. */
+export function homonyms(values) {
+  const keyOf = ({ attribute, label }) => `${attribute}\n${nameKey(label)}`;
+  const groups = Map.groupBy(values, keyOf);
+  return (value) => groups.get(keyOf(value)).length > 1;
+}
+
+/** A name without its case and spacing. */
+export const nameKey = (name) => name.toLowerCase().replace(/[\s_-]+/g, "");

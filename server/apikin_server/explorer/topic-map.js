@@ -2,39 +2,37 @@
 
 import { correlates, strongestLinks } from "./correlations.js";
 import { fill, html, onWidth, svg } from "./dom.js";
-import { linkWith } from "./router.js";
 import { layOut } from "./topic-layout.js";
 
 const LARGEST_RADIUS = 13;
 const LABEL_LENGTH = 12; // characters that fit a cell
+const TARGET = { x: -38, y: -15, width: 76, height: 58 }; // for a finger: most of a cell
 const RESTING_TINT = 0.7;
 const BEND = 0.12; // keeps a long line off the dots between its ends
 
-/** `select(topic)` tints every dot by its correlation with that topic. */
-export function topicMap(topics) {
+/** Dots link to `hrefOf(topic)`. `select(topic)` tints each by its correlation with that topic. */
+export function topicMap(topics, hrefOf) {
   const links = strongestLinks(topics);
   const largest = Math.max(...topics.map(({ share }) => share));
   const paths = links.map(({ weight, correlation }) =>
     svg(correlation < 0 ? "path.negative" : "path", { "--weight": weight }),
   );
-  const nodes = topics.map((topic) => node(topic, largest));
+  const nodes = topics.map((topic) => node(topic, largest, hrefOf(topic)));
   const drawing = svg("svg", { width: "100%", role: "group", "aria-label": "Map of topics" });
-  const element = html("div.map", drawing);
+  const element = html("div.topic-map", drawing);
   onWidth(element, (width) => {
     const { points, height } = layOut(topics.length, links, width);
     points.forEach(({ x, y }, id) => nodes[id].setAttribute("transform", `translate(${x} ${y})`));
     links.forEach(({ a, b }, place) => paths[place].setAttribute("d", arc(points[a], points[b])));
-    fill(drawing, paths, nodes).setAttribute("height", height);
-    drawing.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    if (!drawing.hasChildNodes()) fill(drawing, paths, nodes); // again would drop the focus
+    drawing.setAttribute("height", height);
   });
 
   function select(chosen) {
     const others = chosen ? correlates(chosen) : [];
     const tints = new Map(others.map(({ id, lift }) => [id, lift && lift / others[0].lift]));
     nodes.forEach((each, id) => {
-      const isChosen = id === chosen?.id;
-      each.setAttribute("href", linkWith({ topic: isChosen ? null : id }));
-      each.ariaCurrent = isChosen ? "true" : null;
+      each.ariaCurrent = id === chosen?.id ? "true" : null;
       each.style.setProperty("--tint", tints.get(id) ?? RESTING_TINT);
     });
     links.forEach(({ a, b }, place) =>
@@ -45,9 +43,10 @@ export function topicMap(topics) {
   return { element, select };
 }
 
-function node({ words, share }, largest) {
+function node({ id, label, share }, largest, href) {
   const radius = Math.max(3, LARGEST_RADIUS * Math.sqrt(share / largest));
-  const lines = words
+  const lines = label
+    .split(", ")
     .slice(0, 2)
     .map((word, line) =>
       svg(
@@ -56,7 +55,14 @@ function node({ words, share }, largest) {
         word.length > LABEL_LENGTH ? `${word.slice(0, LABEL_LENGTH - 1)}…` : word,
       ),
     );
-  return svg("a", svg("title", words.join(" ")), svg("circle", { r: radius }), lines);
+  return svg(
+    "a",
+    { href, "data-key": `dot ${id}` },
+    svg("title", label),
+    svg("rect", TARGET),
+    svg("circle", { r: radius }),
+    lines,
+  );
 }
 
 function arc(from, to) {

@@ -1,99 +1,86 @@
-// Ranks by a profile. The address holds each wish as `want=ATTRIBUTE=VALUE`, like the command line.
+// Ranks by a profile. Wishes that a level does not know stay in the address, for the other level.
 
-import { collectionOf, heading, levelSwitch, removable, strategyMenu } from "./controls.js";
-import { fill, html } from "./dom.js";
-import { enumName, shortName } from "./format.js";
+import { post } from "./api.js";
+import { collectionOf, heading, levelSwitch, strategyMenu } from "./controls.js";
+import { html } from "./dom.js";
+import { enumName } from "./format.js";
 import { ranking } from "./results.js";
-import { current, go, linkWith } from "./router.js";
 import { load, notice } from "./states.js";
-import { valuePicker } from "./taxonomy.js";
+import { profileOf, wishesIn, wishList, written } from "./wish-list.js";
+import { wishPicker } from "./wish-picker.js";
 
 const PROFILE_STRATEGIES = ["hybrid", "damask"];
-const KINDS = ["semantic", "categorical", "numeric"];
-const ADVICE = "Remove a wish, or try the other strategy.";
+const INVALID_ARGUMENT = 3;
+const ADVICE = "Remove a wish, or rank another way.";
+const CLUSTERS_ONLY =
+  "This ranking looks only in the groups of similar items that lie nearest to your wishes. " +
+  "Values that you did not ask for count against an item.";
 
 export function wishesView(index) {
-  const levels = levelSwitch(index, { want: null, attribute: null });
+  const levels = levelSwitch(index, { n: null });
   const strategies = strategyMenu(
     index.strategies.filter((name) => PROFILE_STRATEGIES.includes(name)),
   );
-  const menu = html("select", { onchange: () => go(linkWith({ attribute: menu.value })) });
-  const [values, chips, region] = [html("div"), html("p.chips"), html("div")];
-  let picker;
+  const picker = wishPicker();
+  const region = html("div");
+  const knownAt = new Map(index.collections.map(({ level }) => [level, new Map()]));
+
+  async function answer({ level, attributes }, strategy, params, signal) {
+    const wishes = wishesIn(params);
+    if (!attributes.length) return notice("Nothing to wish for", "These items have no attributes.");
+    if (!wishes.length)
+      return notice("No wishes yet", "Tick a value, then add as many as you like.");
+    const isKnown = knownAt.get(level);
+    await check(wishes, level, isKnown, signal);
+    const { true: known = [], false: unknown = [] } = Object.groupBy(wishes, (wish) =>
+      isKnown.get(written(wish)),
+    );
+    const request = { level, strategy, ...profileOf(known, params) };
+    return [
+      html("h2", "Your wishes"),
+      wishList(known, unknown, attributes, enumName(level), params),
+      known.length
+        ? [
+            html("h2", "Best matches"),
+            strategy === "damask" && html("p.explained", CLUSTERS_ONLY),
+            await ranking(request, params, signal, { advice: ADVICE }),
+          ]
+        : notice("No wish applies here", "Add another, or go back to the other level."),
+    ];
+  }
+
   return {
     element: [
       heading(
-        "Wish for a service",
-        "Pick what it should take, return or be. A near value counts for part of a wish.",
+        "Wishes",
+        "Pick what a result should take, return or be. A near value counts for part of a wish.",
       ),
-      html(
-        "div.columns",
-        html("aside", html("header.rule", html("label.menu", "Attribute", menu)), values),
-        html("section", html("header.rule", levels.element, strategies.element), chips, region),
-      ),
+      html("div.rule", levels.element, strategies.element),
+      html("div.columns.wishes", picker.element, region),
     ],
     show(params, signal) {
-      const { level, attributes } = collectionOf(index, params);
-      const usable = KINDS.flatMap((kind) =>
-        attributes.filter((each) => enumName(each.kind) === kind),
-      );
-      const attribute = usable.find(({ name }) => name === params.get("attribute")) ?? usable[0];
-      const wants = params.getAll("want");
-      levels.set(level);
-      const request = { level, profile: profileOf(wants), strategy: strategies.set(params) };
-      if (!attribute)
-        return fill(region, notice("Nothing to wish for", "These items have no attributes."));
-      if (picker?.attribute !== attribute) {
-        picker = {
-          attribute,
-          ...valuePicker(level, attribute, (value) => toggle(`${attribute.name}=${value}`)),
-        };
-        fill(values, picker.element);
-        fill(menu, options(usable)).value = attribute.name;
-      }
-      picker.set(request.profile[attribute.name]?.values ?? []);
-      fill(chips, wants.map(chip));
-      return load(region, signal, () =>
-        wants.length
-          ? ranking(request, params, signal, { advice: ADVICE })
-          : notice("No wishes yet", "Tick a value, then add others from any attribute."),
-      );
+      const collection = collectionOf(index, params);
+      levels.set(collection.level);
+      const strategy = strategies.set(params);
+      return Promise.all([
+        picker.show(collection, params, signal),
+        load(region, signal, () => answer(collection, strategy, params, signal)),
+      ]);
     },
   };
 }
 
-function options(attributes) {
-  return [...Map.groupBy(attributes, ({ kind }) => enumName(kind))].map(([label, group]) =>
-    html(
-      "optgroup",
-      { label },
-      group.map(({ name }) => html("option", { value: name }, name)),
-    ),
+/** Adds new wishes to `isKnown`. Each is asked alone, since one unknown wish fails a whole query. */
+async function check(wishes, level, isKnown, signal) {
+  const fresh = wishes.filter((wish) => !isKnown.has(written(wish)));
+  if (!fresh.length) return;
+  const requests = fresh.map(({ attribute, value }) => ({
+    level,
+    limit: 1,
+    profile: { [attribute]: { values: [value] } },
+  }));
+  const { outcomes } = await post("recommend:batch", { requests }, signal);
+  outcomes.forEach(({ error }, place) =>
+    isKnown.set(written(fresh[place]), error?.code !== INVALID_ARGUMENT),
   );
-}
-
-function parts(want) {
-  const [attribute, ...rest] = want.split("=");
-  return { attribute, value: rest.join("=") };
-}
-
-function profileOf(wants) {
-  const groups = [...Map.groupBy(wants.map(parts), ({ attribute }) => attribute)];
-  return Object.fromEntries(
-    groups.map(([name, group]) => [name, { values: group.map(({ value }) => value) }]),
-  );
-}
-
-function toggled(want) {
-  const wants = current().params.getAll("want");
-  return linkWith({
-    want: wants.includes(want) ? wants.filter((other) => other !== want) : [...wants, want],
-  });
-}
-
-const toggle = (want) => go(toggled(want));
-
-function chip(want) {
-  const { attribute, value } = parts(want);
-  return removable(toggled(want), `${attribute}: ${shortName(value)}`);
 }
