@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from tests.encoders import write_encoder
 from tests.indexes import ask, built, engine_of
+from tests.rank.generated import WORDS
 
 # As method, path, name and summary.
 OPERATIONS = [
@@ -140,3 +142,16 @@ def test_a_score_is_the_chance_of_doing_the_job(company):
     assert best("delete a brindle ticket") > 0.8
     assert best("delete a quillon playlist") < 0.5
     assert best("create a brindle payroll") < 0.5
+
+
+def test_the_encoder_is_spared_only_while_a_sure_answer_is_admitted(tmp_path):
+    records = [
+        {"id": "hire", "name": "Hire a car", "description": "Hire a car for a day"},
+        {"id": "auto", "name": "Rent an automobile", "description": "Rent an automobile"},
+        *({"id": word, "name": f"Count {word}", "description": word} for word in WORDS[:30]),
+    ]
+    engine = engine_of(tmp_path, records, encoder=str(write_encoder(tmp_path / "encoder")))
+    sure = ask(engine, text="hire car", explain=True)
+    assert sure.ids[0] == "hire" and "meaning" not in sure.explanations[0].signals
+    other = ask(engine, text="hire car", explain=True, exclude=["hire"])
+    assert other.ids[0] == "auto" and "meaning" in other.explanations[0].signals

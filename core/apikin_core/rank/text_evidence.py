@@ -81,7 +81,8 @@ class TextEvidence:
         baseline = float(self._index.encoder.baseline)
         return Space(Vectors.of(own), Vectors.of(services or own), stored(rows, np.int32), baseline)
 
-    def gather(self, text: str) -> TextMatch:
+    def gather(self, text: str, is_sure: Callable[[TextMatch], bool] | None = None) -> TextMatch:
+        """The encoder takes most of the time, so it is spared if the match `is_sure` without it."""
         intent = self._reader.read(text)
         if used := self._usage_terms:
             intent.unknown[:] = [token for token in intent.unknown if not used.knows(token.term)]
@@ -89,8 +90,9 @@ class TextEvidence:
         match.exact_name = names.by_name(self._collection, text)
         if intent.words:
             match.votes = self._votes(match) if used else None
-            if self._encoder and self._encoder().can_read(text):
-                match.encoded = self._encoded(match, self._encoder())
+            encoder = self._encoder and self._encoder()
+            if encoder and encoder.can_read(text) and not (is_sure and is_sure(match)):
+                match.encoded = self._encoded(match, encoder)
         return match
 
     def warm_up(self) -> None:

@@ -8,9 +8,12 @@ const STRATEGIES = {
   hybrid: "Best match",
   "topic-mfi": "Shared topics only",
   damask: "Nearest clusters only",
+  toolset: "Tools for a task",
   together: "Used together",
   alternatives: "Same job in other APIs",
 };
+
+export const strategyName = (name) => STRATEGIES[name] ?? name;
 
 /** The collection that the address names: services unless it says otherwise. */
 export function collectionOf(index, params) {
@@ -38,7 +41,7 @@ export function strategyMenu(strategies) {
   const menu = html(
     "select",
     { onchange },
-    strategies.map((name) => html("option", { value: name }, STRATEGIES[name] ?? name)),
+    strategies.map((name) => html("option", { value: name }, strategyName(name))),
   );
   return {
     element: html("label.menu", "Rank by", menu),

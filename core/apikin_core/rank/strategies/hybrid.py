@@ -5,6 +5,7 @@ ones come from ever larger pools, and score no higher than those before. A page 
 depend on which page was asked for, and a first page costs little.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
@@ -35,6 +36,7 @@ _FEW_ITEMS = 20_000  # these stay in the processor's cache, so more candidates c
 _FEW_WORDS = 6  # the best for so short a text are among fewer candidates
 # A first pool is smaller if these are the only signals, since the best by words then stay ahead.
 _SEED_POOLS = {"words": 40, "same job": 40, "meaning": 128}
+_SURE_POOL, _SURE_LOG_ODDS = 16, math.log(0.8 / 0.2)  # past this, meaning changes next to nothing
 _NO_END = 1 << 62
 
 
@@ -60,7 +62,8 @@ class Hybrid(Strategy):
     def rank(self, request: Request) -> Ranking:
         query = request.query
         has_items = bool(request.seeds or request.drafts)
-        text = self._text.gather(query.text) if query.text.strip() else None
+        is_sure = None if has_items or query.profile or query.unlike else partial(_is_sure, request)
+        text = self._text.gather(query.text, is_sure) if query.text.strip() else None
         evidence = [Evidence("text", weights.TEXT, text)] if text else []
         if has_items:
             evidence += self._likeness.gather(request.seeds, request.drafts)
@@ -149,6 +152,11 @@ def _text_pool(request: Request, text: TextMatch, unlike: list[list[Evidence]], 
     if unlike:
         log_odds += np.log(_kept_despite(unlike, rows))
     return Pool(rows, chances(log_odds), complete)
+
+
+def _is_sure(request: Request, text: TextMatch) -> bool:
+    log_odds = text.scored_candidates(_SURE_POOL, request.admitted)[1]
+    return bool(len(log_odds) and log_odds.max() > _SURE_LOG_ODDS)
 
 
 def _kept_despite(unlike: list[list[Evidence]], rows: Ints) -> Floats:
