@@ -9,11 +9,17 @@ from playwright.sync_api import expect
 from apikin.references import SUFFIXES
 
 DRAFT = files("apikin_server") / "draft.yaml"
+INDEXED = files("apikin_builder") / "sample/catalog/northpin-maps.yaml"
 VERDICTS = ["Already offered", "Already offered", "New"]
 
 
 def verdicts(page):
     return page.locator(".badge-verdict")
+
+
+def choose(page, spec):
+    file = {"name": "a.yaml", "mimeType": "text/yaml", "buffer": yaml.safe_dump(spec).encode()}
+    page.get_by_label("Choose files").set_input_files(file)
 
 
 def test_a_draft_keeps_its_report_when_saved_but_passes_on_no_exclusion(visit, tmp_path):
@@ -59,12 +65,22 @@ def test_a_folder_is_read_with_its_references(visit, tmp_path):
     expect(page.locator(".remarks li", has_text="lost.yaml")).to_contain_text("Not checked")
 
 
+def test_a_copy_can_be_marked_as_the_same_api(visit):
+    spec = yaml.safe_load(INDEXED.read_text())
+    spec["info"].pop("x-providerName", None)
+    page = visit("draft")
+    choose(page, spec)
+    notice = page.locator(".remarks li", has_text="taken for a copy of northpin-maps.yaml")
+    notice.get_by_role("link", name="It is my earlier version").click()
+    expect(page.locator("main")).to_contain_text("is indexed as northpin-maps.yaml")
+    assert set(verdicts(page).all_inner_texts()) == {"Unchanged"}
+
+
 def test_a_near_miss_is_named_and_opens(visit):
     page = visit("draft")
     spec = {"openapi": "3.0.3", "info": {"title": "Prints", "version": "1"}}
     spec["paths"] = {"/prints": {"post": {"summary": "Print a text message"}}}
-    file = {"name": "a.yaml", "mimeType": "text/yaml", "buffer": yaml.safe_dump(spec).encode()}
-    page.get_by_label("Choose files").set_input_files(file)
+    choose(page, spec)
     expect(verdicts(page)).to_have_text(["New"])
     page.get_by_text("Near miss:").click()
     expect(page.locator(".finding .result").first).to_contain_text("same job")

@@ -36,6 +36,7 @@ export function takeDroppedDrafts() {
 function check(chosen) {
   draft = { ...chosen, id: Date.now().toString(36) };
   go(link("draft"));
+  scrollTo(0, 0);
 }
 
 export function draftView({ generation }) {

@@ -1,7 +1,7 @@
 // The daemon's own measurements, refreshed every second.
 
 import { get } from "./api.js";
-import { heading, strategyMenu } from "./controls.js";
+import { heading, strategyName } from "./controls.js";
 import { fill, html, prose } from "./dom.js";
 import { count, duration, number } from "./format.js";
 import {
@@ -19,7 +19,10 @@ import { failure } from "./states.js";
 const PERIOD_MS = 1000;
 const LABEL_EVERY = 4; // buckets
 const QUANTILES = { Median: 0.5, p90: 0.9, p99: 0.99 };
-const RATES = { calls: "Calls a second", queries: "Queries a second, in batches and streams" };
+const RATES = {
+  calls: "Calls a second, without batches and streams",
+  queries: "Queries a second, in batches and streams",
+};
 const UNITS = {
   BatchRecommend: "each query of a batch",
   RecommendMany: "each query of a stream",
@@ -27,13 +30,11 @@ const UNITS = {
 const ADVICE =
   "The daemon’s own time, from taking up a request to having its answer. `apikin bench` reports more, because its round trip adds the network, encoding and the client. It also times a batch as one call, where the daemon times each query in it.";
 
-const strategyName = (name) => strategyMenu([name]).element.querySelector("option").text;
 let samples = []; // they outlive the view, so that a search made meanwhile is in the window
 
 export function latencyView() {
-  const [problem, facts, traffic, times] = ["div", "p.status", "div", "div"].map((tag) =>
-    html(tag),
-  );
+  const [problem, facts, traffic] = [html("div"), html("p.status"), html("div")];
+  const [rankings, others] = [html("div"), html("div")];
   const empty = html("p.meaning", "No calls yet. Search for something, and come back.");
   const pause = html("input", { type: "checkbox", id: "pause" });
   const measured = html(
@@ -41,7 +42,7 @@ export function latencyView() {
     { hidden: "" },
     html("div.toolbar", facts, html("label.pause", pause, "Pause")),
     section("Traffic", traffic),
-    section("Time in the daemon", legend(), empty, times),
+    section("Time in the daemon", legend(), empty, rankings, others),
   );
   const panels = new Map();
 
@@ -59,8 +60,11 @@ export function latencyView() {
     for (const [unit, title] of Object.entries(RATES)) {
       panelIn(traffic, unit, title).set(throughput(unit));
     }
-    if (samples.length === 1) fill(times); // a restarted daemon has other series
-    for (const each of series) panelIn(times, each.key, titleOf(each)).set(distribution(each));
+    // A restarted daemon has other series.
+    if (samples.length === 1) for (const list of [rankings, others]) fill(list);
+    for (const each of series) {
+      panelIn(each.strategy ? rankings : others, each.key, titleOf(each)).set(distribution(each));
+    }
     empty.hidden = series.length > 0;
   }
 
@@ -113,7 +117,10 @@ function legend() {
     "p.meaning.key",
     html("span.recent", "Recent: the last minute, or since this page began to watch"),
     html("span.total", "Since the daemon started"),
-    html("span", "p90 and p99 are the times within which 90% and 99% were answered."),
+    html(
+      "span",
+      "p90 and p99 are the times within which 90% and 99% were answered. Like the median, they are estimated from the chart’s ranges.",
+    ),
   );
 }
 
