@@ -53,7 +53,8 @@ export function itemView(index) {
 /** `content` is nodes, or an `{element, show}`. */
 function section(title, content, control) {
   const heading = html("h2", { tabindex: "-1" }, title);
-  const element = html("section", html("header.rule", heading, control), content.element ?? content);
+  const header = html("header.rule", heading, control);
+  const element = html("section", header, content.element ?? content);
   return { heading, element, show: content.show };
 }
 
@@ -87,7 +88,8 @@ function sectionsOf(item, service, index) {
     definition && section("Call it", calls),
     item.needs.length && section("Call first", links("needs")),
     definition && section("Inputs", inputTable(item)),
-    definition && section("Security", securityTable(item)),
+    (definition?.protocol || definition?.security.length) &&
+      section("Security", securityTable(item)),
     definition && section("Outputs", outputTable(item)),
     hasParameters && inputs.length && section("Inputs", parameterTable("Inputs", inputs)),
     hasParameters && outputs.length && section("Outputs", parameterTable("Outputs", outputs)),

@@ -53,5 +53,6 @@ export async function siblings({ id }, service, signal) {
   const filters = [{ attribute: "service", any_of: [service.id] }];
   const { results } = await recommend({ ids: [id], filters, limit: FIRST, explain: false }, signal);
   const all = `All ${count(service.operation_count, "operation")} of ${service.name}`;
-  return [resultList(results, "operation"), html("p.none", itemLink(service.id, all))];
+  const unscored = results.map(({ score, ...rest }) => rest); // a likeness says little here
+  return [resultList(unscored, "operation"), html("p.none", itemLink(service.id, all))];
 }

@@ -15,11 +15,11 @@ function call({ definition }, withOptional) {
   const { title, text, variables, note } = commandFor(definition, withOptional);
   const onchange = ({ target }) => go(linkWith({ optional: target.checked && "1" }));
   const box = html("input", { id: "optional", type: "checkbox", checked: withOptional, onchange });
-  const hasPlaceholders = (definition.protocol === "soap" ? /\{[\w.-]+\}/ : /<[\w.-]+>/).test(text);
+  const [example] = text.match(definition.protocol === "soap" ? /\{[\w.-]+\}/ : /<[\w.-]+>/) ?? [];
   const names = variables.map((name) => html("code", name));
   return snippet("command", title, text, html("label", box, "Optional inputs"), [
     names.length && ["Set ", joined(names, ", "), " in your shell. "],
-    hasPlaceholders && "Replace each placeholder, brackets and all. ",
+    example && ["Replace placeholders such as ", html("code", example), ". "],
     !withOptional && "It has only the required inputs. ",
     prose(note),
   ]);
@@ -51,7 +51,8 @@ function snippet(id, title, text, control, advice) {
     clearTimeout(timer);
     if (isCopied) timer = setTimeout(() => fill(outcome), COPIED_MS);
   };
-  const button = html("button", { id: `copy-${id}`, "aria-label": `Copy ${title}`, onclick }, "Copy");
+  const label = `Copy ${title}`;
+  const button = html("button", { id: `copy-${id}`, "aria-label": label, onclick }, "Copy");
   return html(
     "div.snippet",
     html("header", html("h3", title), control),
