@@ -71,7 +71,8 @@ export function resultList(results, level, action, scale) {
 }
 
 /** An item that was not ranked has no score, and gets no bar. */
-export function resultRow(result, level, action, scale) {
+export function resultRow(given, level, action, scale) {
+  const result = given.attributes ? asResult(given) : given;
   const { id, name, summary, service, service_name, explanation, comparison, collapsed } = result;
   const text = (words) => prose(words, (part) => marked(part, explanation?.words));
   const title = itemLink(id, text(name || id));
@@ -102,6 +103,18 @@ export function callOf({ id, service, name }) {
 }
 
 const versionName = (version) => (/^v/i.test(version) ? version : `version ${version}`);
+
+/** A listed item has in its attributes what a result has in fields. */
+function asResult(item) {
+  const valuesOf = (name) => item.attributes[name]?.values ?? [];
+  const has = (name, value) => valuesOf(name).some((each) => each.toLowerCase() === value);
+  return {
+    ...item,
+    version: valuesOf("version").join(", "),
+    deprecated: has("deprecated", "true") || has("lifecycle", "deprecated"),
+    webhook: has("webhook", "true"),
+  };
+}
 
 function marks({ deprecated, webhook, comparison }) {
   return [

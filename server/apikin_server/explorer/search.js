@@ -51,21 +51,10 @@ async function listing({ level, filters }, params, signal) {
   );
   return [
     status,
-    resultList(items.map(asResult), enumName(level)),
+    resultList(items, enumName(level)),
     more && moreLink(limit),
     more && limit === MOST && html("p.status", "Add a filter or some words to reach the rest."),
   ];
-}
-
-function asResult(item) {
-  const valuesOf = (name) => item.attributes[name]?.values ?? [];
-  const has = (name, value) => valuesOf(name).some((each) => each.toLowerCase() === value);
-  return {
-    ...item,
-    version: valuesOf("version").join(", "),
-    deprecated: has("deprecated", "true") || has("lifecycle", "deprecated"),
-    webhook: has("webhook", "true"),
-  };
 }
 
 function suggestions({ topics, level }) {
