@@ -18,7 +18,8 @@ def verdicts(page):
 
 
 def choose(page, spec):
-    file = {"name": "a.yaml", "mimeType": "text/yaml", "buffer": yaml.safe_dump(spec).encode()}
+    content = yaml.safe_dump(spec, sort_keys=False).encode()
+    file = {"name": "a.yaml", "mimeType": "text/yaml", "buffer": content}
     page.get_by_label("Choose files").set_input_files(file)
 
 
