@@ -3,8 +3,6 @@
 export const number = (value) => Number(value).toLocaleString("en");
 export const count = (value, noun) => `${number(value)} ${noun}${Number(value) === 1 ? "" : "s"}`;
 export const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
-export const signed = (value) =>
-  value.toLocaleString("en", { maximumSignificantDigits: 2, signDisplay: "exceptZero" });
 
 /** "service" for "LEVEL_SERVICE", and likewise for any enum of the API. */
 export const enumName = (value) => value.slice(value.indexOf("_") + 1).toLowerCase();
