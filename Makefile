@@ -42,7 +42,7 @@ bench: install
 	$(BIN)/apikin bench --address $(ADDRESS)
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The tests again, with each run-time dependency at its lower bound. The first step installs
 # those; the second adds the newest test tools that agree with them.

@@ -1,18 +1,27 @@
+import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# EXPLORER_BROWSER=firefox runs the same tests in the system's Firefox, through WebDriver BiDi.
+BROWSER = os.environ.get("EXPLORER_BROWSER", "chromium")
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox", "firefox-esr"),
+}
+
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")  # Playwright's event loop must not outlive these tests
 def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    path = next(filter(None, map(shutil.which, PROGRAMS[BROWSER])), None)
     if not path:
-        pytest.skip("there is no Chromium on PATH")
+        pytest.skip(f"there is no {BROWSER} on PATH")
+    channel = "moz-firefox" if BROWSER == "firefox" else None
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright[BROWSER].launch(executable_path=path, channel=channel)
 
 
 @pytest.fixture

@@ -1,170 +1,139 @@
-"""The explorer in headless Chromium, against real daemons."""
+"""What all views of the explorer share, in a headless browser against real daemons."""
 
 import json
-import re
-from importlib.resources import files
+import os
+import shutil
+import signal
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.daemons import build_index, running_daemon
+from tests.daemons import build_index, child_pids, running_daemon
 
-DRAFT = files("apikin_server") / "draft.yaml"
+AXE = Path(__file__).with_name("node") / "node_modules/axe-core/axe.min.js"
 MARKUP = '<img src="/planted" onerror="alert(1)"><b>Refund</b> & co'
-PHONE = {"width": 360, "height": 740}
-
-expect.set_options(timeout=15_000)
+SCREENS = {
+    "a desk in the light": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"},
+    "a phone in the dark": {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"},
+}
+ROUTES = [
+    "search",
+    "search?q=send+a+mesage",
+    "task?q=find+a+payment+and+then+refund+it",
+    "item?id=northpin-maps.yaml",
+    "item?id=chirpwire-messages.json%23POST+/sms",
+    "draft",
+    "duplicates",
+    "wishes?want=inputs%3Dbook",
+    "topics?topic=0",
+    "latency",
+]
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
+    .filter((each) => each.checkVisibility() && [...each.childNodes].some((n) => n.data?.trim()))
+    .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
 
 
 def names(page):
     return page.locator(".result .name")
 
 
-def test_search_explains_results_as_you_type(visit):
-    page = visit()
-    page.get_by_role("searchbox").fill("refund a card payment")
-    page.keyboard.type(" zzyx")
-    expect(page.locator(".unknown")).to_have_text("Not in the index: zzyx")
-    result = page.locator(".result", has_text="Tillfold Payments")
-    expect(result.locator(".score li").first).to_have_text(re.compile(r"words \d+%"))
-    expect(result.locator(".summary mark")).to_have_text(["card", "payments", "refund"])
-    result.get_by_text("1 other version").click()
-    expect(result.locator(".versions a")).to_be_visible()
-
-    page.get_by_role("button", name="operations").click()
-    expect(names(page).first).to_have_text("refundPayment")
-    page.get_by_label("Strategy").select_option("topic-mfi")
-    page.reload()
-    expect(page.get_by_label("Strategy")).to_have_value("topic-mfi")
-    expect(page.get_by_role("button", name="operations", pressed=True)).to_be_visible()
-    expect(page.get_by_role("searchbox")).to_have_value("refund a card payment zzyx")
+def drawn_views(visit, screen, **options):
+    page = visit("nowhere", **SCREENS[screen], **options)
+    for route in ROUTES:
+        page.evaluate("route => location.hash = `#/${route}`", route)
+        expect(page.get_by_text("There is no such page")).to_have_count(0)
+        expect(page.locator("h1")).to_have_count(1)
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
+        yield route, page
 
 
-def test_the_keyboard_opens_a_result_and_history_returns(visit):
-    page = visit("search?q=Geocoder")
-    expect(names(page).first).to_have_text("Geocoder")
-    for key in ("ArrowDown", "j", "k", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("h1")).to_have_text("Geocoder")
-    page.go_back()
-    expect(page.get_by_role("searchbox")).to_have_value("Geocoder")
-    page.go_forward()
-    expect(page.locator("h1")).to_have_text("Geocoder")
+@pytest.mark.parametrize("screen", SCREENS)
+def test_every_view_fits_and_can_be_read(visit, screen):
+    for route, page in drawn_views(visit, screen):
+        width = page.evaluate("document.documentElement.scrollWidth")
+        assert width <= SCREENS[screen]["viewport"]["width"], route
+        assert page.evaluate(SMALLEST_TEXT) >= 12, route
+        assert "`" not in page.inner_text("main") and not page.get_by_role("alert").count(), route
+
+
+@pytest.mark.skipif(not AXE.exists(), reason="run `npm install` in tests/explorer/node")
+@pytest.mark.parametrize("screen", SCREENS)
+def test_axe_finds_no_violation(visit, screen):
+    found = []
+    for route, page in drawn_views(visit, screen, bypass_csp=True):  # axe adds styles of its own
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(f"() => {{ {AXE.read_text()} }}")
+        for rule in page.evaluate("axe.run().then((result) => result.violations)"):
+            found.append((route, rule["id"], [node["target"] for node in rule["nodes"][:2]]))
+    assert not found
+
+
+def test_the_theme_can_be_switched(visit):
+    page = visit(color_scheme="dark")
+    expect(page.locator("html")).to_have_css("background-color", "rgb(21, 24, 23)")
+    page.get_by_label("Switch between light and dark").click()
+    expect(page.locator("html")).to_have_css("background-color", "rgb(251, 250, 247)")
+
+
+def test_the_keyboard_keeps_its_place_after_show_more_and_back(visit):
+    page = visit("search?q=weather+forecast+book+payment+message&level=service")
+    page.get_by_role("link", name="Show more").press("Enter")
+    expect(names(page).nth(10)).to_be_focused()
+    page.keyboard.press("j")
+    name = names(page).nth(11).inner_text()
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text(name)
+    page.evaluate("history.back()")
+    expect(names(page).nth(11)).to_be_focused()
     page.keyboard.press("/")
-    expect(page.get_by_role("searchbox")).to_be_focused()
+    expect(page.locator("#query")).to_be_focused()
 
 
-def test_a_service_shows_its_operations_neighbours_and_lattice(visit):
-    page = visit("item?id=northpin-maps.yaml")
-    expect(names(page)).to_have_count(5)
-    page.get_by_role("link", name="Show more").click()
-    expect(names(page)).to_have_count(10)
-    expect(page.locator(".caption h3")).to_contain_text("A pattern of")
-    page.locator(".lattice button").first.click()
-    expect(page.locator(".caption h3")).to_have_text("A concept of 87 services")
-    page.locator("aside").get_by_role("link", name="Geocode an address").click()
-    expect(page.locator("h1")).to_have_text("geocodeAddress")
+def test_a_hung_daemon_shows_waiting_and_a_swap_redraws(visit, sample_index, tmp_path):
+    index = shutil.copy(sample_index, tmp_path / "served.lmdb")
+    (tmp_path / "kites.json").write_text('[{"name": "Kite refunds", "description": "Refund"}]')
+    with running_daemon(index, "--http", "127.0.0.1:0") as daemon:
+        page = visit("search?q=refund", daemon)
+        expect(names(page).first).to_be_visible()
+        (worker,) = child_pids(daemon)
+        os.kill(worker, signal.SIGSTOP)
+        try:
+            page.locator("#query").fill("refunds")
+            expect(page.get_by_text("Waiting for the daemon").last).to_be_visible()
+            expect(names(page)).to_have_count(0)
+        finally:
+            os.kill(worker, signal.SIGCONT)
+        expect(names(page).first).to_be_visible()
+
+        build_index(index, tmp_path / "kites.json")
+        expect(page.locator("#changed")).to_contain_text("The index changed")
+        expect(names(page)).to_have_text(["Kite refunds"])
+        expect(page.locator("footer")).to_contain_text("1 service")
 
 
-def test_a_picked_draft_gets_a_verdict_for_each_operation(visit):
-    page = visit("draft")
-    page.locator("input[type=file]").set_input_files(str(DRAFT))
-    expect(page.locator(".verdict")).to_have_text(["Already offered", "Already offered", "New"])
-    expect(page.locator(".overlap").nth(1)).to_contain_text("sendSms")
-    page.locator(".result", has_text="chirpwire-messages.json").locator(".action").click()
-    expect(page.locator(".chip")).to_have_text("chirpwire-messages.json")
-    expect(page.locator(".overlap").nth(1)).not_to_contain_text("sendSms")
-
-
-def test_a_broken_draft_dropped_on_any_view_says_what_is_wrong(visit):
-    page = visit("topics")
-    expect(page.locator(".map a").first).to_be_visible()
-    transfer = page.evaluate_handle("new DataTransfer()")
-    transfer.evaluate("it => { it.items.add(new File(['openapi: [3'], 'broken.yaml')) }")
-    page.dispatch_event("main", "drop", {"dataTransfer": transfer})
-    expect(page.locator(".dropzone")).to_contain_text("broken.yaml")
-    expect(page.get_by_role("alert")).to_contain_text("invalid YAML")
-
-
-def test_wishes_come_from_the_taxonomy(visit):
-    page = visit("wishes?attribute=inputs&want=outputs%3Dprice")
-    for concept in ("Work", "Publication"):
-        page.get_by_label(f"Kinds of {concept}").click()
-    book = page.get_by_role("checkbox", name=re.compile(r"^Book\b"))
-    book.check()
-    expect(page.locator(".result").first.locator(".wish")).to_have_text(["✓ book", "✓ price"])
-    page.go_back()
-    expect(book).not_to_be_checked()
-
-
-def test_a_topic_opens_from_the_map(visit):
-    page = visit("topics")
-    page.locator(".map a", has_text="payment").locator("circle").click()
-    expect(page.locator(".panel h2")).to_contain_text("payment")
-    expect(page.locator(".panel")).to_contain_text("Highest correlations")
-
-
-def test_no_labels_of_the_map_collide(visit):
-    overlapping = """async (count) => {
-        const { topicMap } = await import("./static/topic-map.js");
-        const ids = [...Array(count).keys()];
-        const topics = ids.map((id) => ({
-            id, share: 1, words: ["subscriptions", "management"],
-            correlations: ids.map((other) => Math.cos(id * other)),
-        }));
-        const { element } = topicMap(topics);
-        document.body.append(element);
-        while (!element.querySelector("a")) await new Promise(requestAnimationFrame);
-        const boxes = [...element.querySelectorAll("a")].map((a) => a.getBoundingClientRect());
-        const meet = (a, b) =>
-            a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-        return boxes.map((a) => boxes.filter((b) => meet(a, b)).length - 1);
-    }"""
-    page = visit(viewport=PHONE)
-    for count in (1, 8, 96):
-        assert page.evaluate(overlapping, count) == [0] * count
-
-
-def test_latency_is_live(visit, daemon):
-    page = visit("latency")
-    expect(page.get_by_text("Calls a second")).to_be_visible()
-    query = {"ids": ["geocoder"], "strategy": "damask"}
-    assert page.request.post(f"http://{daemon.http}/v1/recommend", data=query).ok
-    series = page.locator(".series", has_text=re.compile("^Recommenddamask"))
-    expect(series).to_contain_text(re.compile(r"p99[\d.]+ .?s"))
+def test_a_call_that_gets_no_answer_times_out(visit):
+    page = visit("search?q=refund")
+    expect(names(page).first).to_be_visible()
+    page.evaluate("() => { AbortSignal.timeout = () => AbortSignal.abort() }")
+    page.locator("#query").fill("weather")
+    expect(page.get_by_role("alert").first).to_contain_text("did not answer within 10 seconds")
+    expect(page.get_by_role("button", name="Try again")).to_have_count(1)
 
 
 def test_empty_and_failed_states_say_what_happened(visit):
     page = visit("search?q=zzyx")
     expect(page.locator(".notice")).to_contain_text("Nothing matches")
     page.context.set_offline(True)
-    page.get_by_role("searchbox").fill("refund")
-    expect(page.get_by_role("alert")).to_contain_text("The daemon did not answer")
+    page.locator("#query").fill("refund")
+    expect(page.get_by_role("alert").first).to_contain_text("The daemon did not answer")
     page.context.set_offline(False)
     page.get_by_role("button", name="Try again").click()
     expect(names(page).first).to_be_visible()
     page.evaluate("location.hash = '#/item?id=absent'")
-    expect(page.get_by_role("alert")).to_contain_text("absent")
+    expect(page.get_by_role("alert").first).to_contain_text("absent")
     page.evaluate("location.hash = '#/nowhere'")
     expect(page.locator(".notice")).to_contain_text("no such page")
-
-
-def test_every_view_fits_a_phone_in_the_dark(visit):
-    page = visit(viewport=PHONE, color_scheme="dark")
-    for route, drawn in {
-        "search?q=send+a+message": ".result",
-        "item?id=geocoder": ".lattice",
-        "draft": ".dropzone",
-        "wishes?want=inputs%3Dbook": ".taxonomy li",
-        "topics?topic=0": ".map a",
-        "latency": ".series",
-    }.items():
-        page.evaluate("route => location.hash = `#/${route}`", route)
-        expect(page.locator(drawn).first).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], route
-    expect(page.locator("html")).to_have_css("background-color", "rgb(21, 24, 23)")
-    page.get_by_label("Switch between light and dark").click()
-    expect(page.locator("html")).to_have_css("background-color", "rgb(251, 250, 247)")
 
 
 @pytest.fixture(scope="module")
@@ -205,7 +174,7 @@ def test_markup_stays_text(visit, guarded):
     expect(page.locator("main img")).to_have_count(0)
     names(page).first.click()
     expect(page.locator("h1")).to_have_text(MARKUP)
-    expect(page.locator(".details")).to_contain_text(MARKUP)
+    expect(page.locator(".facts")).to_contain_text(MARKUP)
     expect(page.locator("main img")).to_have_count(0)
     page.get_by_role("link", name="Wishes").click()
     page.get_by_role("checkbox").first.check()
