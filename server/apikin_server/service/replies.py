@@ -70,6 +70,11 @@ def _fill_results(results: RepeatedCompositeFieldContainer[pb.Result], answer: A
         results[position].deprecated = True
     for position in answer.webhooks:
         results[position].webhook = True
+    _fill_details(results, answer)
+
+
+def _fill_details(results: RepeatedCompositeFieldContainer[pb.Result], answer: Answer) -> None:
+    """What only some strategies give, or only some queries ask for."""
     for position, step in enumerate(answer.steps):
         results[position].step = step
     for position, version in enumerate(answer.versions):
