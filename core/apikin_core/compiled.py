@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -120,7 +121,11 @@ def _cached(function: Callable[..., Any]) -> Any:
             kernel_cache.turn(f"{function.__module__}.{function.__name__}"),
             events.install_listener("numba:compile", Announcer()),
         ):
-            return load_or_compile(signature)
+            try:
+                return load_or_compile(signature)
+            except (EOFError, UnpicklingError):  # a cached file was cut short, as by a power cut
+                dispatcher._cache.flush()
+                return load_or_compile(signature)
 
     dispatcher.compile = in_turn
     return dispatcher

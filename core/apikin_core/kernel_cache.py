@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import logging
 import os
+import shutil
 import stat
 import tempfile
 import time
@@ -12,7 +13,17 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-_WITH_KERNELS = ("attributes", "rank", "search")  # folders
+# Kernels, and the constants that are compiled into them
+_SOURCES = (
+    "compiled.py",
+    "attributes/*.py",
+    "rank/**/*.py",
+    "search/*.py",
+    "text/*.py",
+    "text/*.txt",
+)
+_UNUSED_SECONDS = 30 * 86_400  # after which another version's folder is removed
+_ANNOUNCED_SECONDS = 600
 _POLL_SECONDS = 0.01
 _QUIET_SECONDS = 3.0  # a longer wait is for a process that compiles, not one that loads
 _PATIENCE_SECONDS = 120.0  # the other process may be suspended
@@ -22,18 +33,26 @@ _log = logging.getLogger(__name__)
 
 @cache
 def folder() -> Path | None:
-    """It is named after all kernels' sources, since numba would miss a change in one's callee."""
+    """It is named after the sources, since numba would miss a change in a callee or a constant."""
     package, digest = Path(__file__).parent, hashlib.sha256()
-    for source in sorted(each for name in _WITH_KERNELS for each in (package / name).rglob("*.py")):
-        if b"apikin_core.compiled" in (text := source.read_bytes()):
-            digest.update(text)
+    for source in sorted(each for pattern in _SOURCES for each in package.glob(pattern)):
+        digest.update(source.read_bytes())
     with suppress(OSError):
         for root in _roots():
             with suppress(OSError):
                 (found := root / digest.hexdigest()[:16]).mkdir(parents=True, exist_ok=True)
                 tempfile.TemporaryFile(dir=found).close()
+                _remove_unused(found)
                 return found
     return None
+
+
+def _remove_unused(used: Path) -> None:
+    with suppress(OSError):
+        os.utime(used)
+        for other in used.parent.glob("[0-9a-f]" * len(used.name)):
+            if time.time() - other.stat().st_mtime > _UNUSED_SECONDS and any(other.glob("*.lock")):
+                shutil.rmtree(other)
 
 
 @contextmanager
@@ -53,8 +72,9 @@ def announce_compiling() -> None:
         _log.warning("Compiling the ranker. To do so only once, set NUMBA_CACHE_DIR to a folder.")
         return
     with suppress(OSError):
-        (kept / f"{os.getpgrp()}.announced").touch(exist_ok=False)
-        _log.warning("Compiling the ranker, which can take a minute. Later runs reuse it.")
+        period = int(time.time() // _ANNOUNCED_SECONDS)  # a container reuses its process numbers
+        (kept / f"{os.getpgrp()}-{period}.announced").touch(exist_ok=False)
+        _log.warning("Compiling the ranker's parts that are new to this machine. Each is kept.")
 
 
 def _roots() -> Iterator[Path]:

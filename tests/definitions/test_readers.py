@@ -102,3 +102,9 @@ def test_a_record_with_inputs_is_a_tool(tmp_path):
     (found,) = defined(tmp_path, {"a.jsonl": json.dumps(record)})
     assert inputs(found)["properties"] == {"days": {"type": "integer"}, "city": {}}
     assert inputs(found)["required"] == ["days"]
+
+
+def test_a_get_takes_no_body_that_must_be_empty(tmp_path):
+    empty = {"type": "object", "properties": {}, "additionalProperties": False}
+    (found,) = defined(tmp_path, {"a.json": openapi({"/a": {"get": taking(empty)["post"]}})})
+    assert (found.locations, found.content_type) == ({}, "")

@@ -175,3 +175,18 @@ WSDL = '<definitions xmlns="http://schemas.xmlsoap.org/wsdl/">\n{}</definitions>
 )
 def test_an_operation_has_the_file_and_line_where_it_is_written(files, places):
     assert read(**files).services[0].places == places
+
+
+def test_an_operation_that_moves_to_another_job_is_judged(tmp_path):
+    (tmp_path / "apis").mkdir()
+    before = "POST /widgets", "create", "", "phone text"
+    (tmp_path / "apis/texts.json").write_text(spec("Texts", SMS))
+    (tmp_path / "apis/works.json").write_text(spec("Works", before, KITE, PARCEL))
+    engine = built(tmp_path / "apis", tmp_path / "index.lmdb")
+    moved = spec("Works", ("POST /sms", *before[1:]), KITE, PARCEL)
+    assert kinds(engine, "works.json", moved) == ["duplicate", "unchanged", "unchanged"]
+
+
+def test_a_misspelt_method_hides_an_operation(engine):
+    first, *_ = check(engine, "new.json", spec("New", KITE, ("PSOT /sms", *SMS[1:])))
+    assert [each.hides_operations for each in first.report.notices] == [True]

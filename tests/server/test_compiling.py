@@ -81,3 +81,10 @@ def late_kernels(index):
             with suppress(ApikinError):
                 engine.recommend(Query(level=level, strategy=strategy, **query, **more))
     return sorted(each[:200] for each in loaded_kernels() - warm)
+
+
+def test_a_cut_cache_is_compiled_again(start, tmp_path):
+    start().communicate()
+    for index in tmp_path.rglob("*.nbi"):
+        index.write_bytes(b"")
+    assert [start().communicate()[0] for _ in range(2)] == ["1\n", "0\n"]

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-@click.command()
+@click.command(short_help="Measure rankings against judged queries.")
 @click.argument("source", metavar="SET", type=click.Path(exists=True, path_type=Path))
 @click.option("--index", type=_FILE, help="Use this index instead of building one.")
 @click.option(

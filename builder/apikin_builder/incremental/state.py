@@ -36,7 +36,7 @@ def code_digest() -> str:
     digest = hashlib.sha256()
     for package in apikin_builder, apikin_core:
         folder = Path(package.__path__[0])
-        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.csv")]):
+        for path in sorted(p for p in folder.rglob("*") if p.suffix in (".py", ".csv", ".txt")):
             digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -23,7 +23,7 @@ class _Sent:
 
     def content(self, path: Path) -> bytes:
         if (content := self.files.get(real_path(path))) is None:
-            raise FileNotFoundError(errno.ENOENT, "it is not among the draft's files")
+            raise FileNotFoundError(errno.ENOENT, "it does not exist, or was not sent")
         return content
 
     def walk(self, top: Path) -> Iterator[Entry]:

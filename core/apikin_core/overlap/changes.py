@@ -22,8 +22,11 @@ def earlier_items(draft: DraftService, indexed: dict[str, Item]) -> list[Item | 
 
 
 def is_unchanged(item: Item, earlier: Item) -> bool:
+    """One that has moved to another path or method may do another job."""
     fields = ("name", "summary", "description", "inputs", "outputs")
-    return all(getattr(item, field) == getattr(earlier, field) for field in fields)
+    return item.id.partition("#")[2] == earlier.id.partition("#")[2] and all(
+        getattr(item, field) == getattr(earlier, field) for field in fields
+    )
 
 
 def gained(matches: Answer, before: Answer, min_score: float) -> list[int]:

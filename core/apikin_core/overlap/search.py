@@ -19,7 +19,7 @@ from apikin_core.store.records import Card
 
 NEAR_MISSES = 3
 _LIKELY = 0.5  # a gate must miss little, but a report must be mostly right
-_LEAST_NEAR_MISS = 0.001
+_LEAST_NEAR_MISS = 0.01
 
 
 class Verdict(NamedTuple):

@@ -25,6 +25,7 @@ _LOCATIONS = {
 }
 _DELIMITED = {"form": "csv", "spaceDelimited": "ssv", "pipeDelimited": "pipes"}
 _TEXT = {"type": "string"}
+_ALWAYS_EMPTY = {"type": "object", "properties": {}, "additionalProperties": False}
 _BYTES = {"type": "string", "format": "binary"}
 _GREEDY = re.compile(r"\{([^{}/]+)\+\}")  # a gateway's `{proxy+}`, which may span segments
 _AUTHORIZATION = SecurityScheme(
@@ -56,7 +57,7 @@ class OpenApiDefiner:
             path, inputs = self._without_greedy_marks(path, inputs)
         content_type = ""
         if "requestBody" in node:
-            body, content_type = self._request_body(node["requestBody"], base)
+            body, content_type = self._request_body(method, node["requestBody"], base)
         elif body or any(each.location == "body" for each in inputs):
             content_type = self._consumed(node, inputs, is_form=body is None)
         return self._definer.define(
@@ -165,12 +166,14 @@ class OpenApiDefiner:
             return "simple*" if explodes else ""
         return "" if explodes else _DELIMITED.get(style, "csv")
 
-    def _request_body(self, value: object, base: Document) -> tuple[Body | None, str]:
+    def _request_body(self, method: str, value: object, base: Document) -> tuple[Body | None, str]:
         node, base = self._resolver.follow(value, base)
         media_type, (media, home) = self._media(node, base)
         if not media_type:
             return None, ""
         raw = media.get("schema", None if "json" in media_type else _BYTES)
+        if method == "GET" and raw == _ALWAYS_EMPTY:  # many clients refuse to send it
+            return None, ""
         schema = self._definer.takes(raw, home)
         if not schema.shape.inside.properties:
             schema = self._definer.takes(raw, home, node.get("description"))

@@ -11,6 +11,7 @@ from apikin_core.catalog.formats.openapi.path_items import (
     WEBHOOK_SECTIONS,
     is_ignored,
     methods_of,
+    misspelt_methods,
 )
 from apikin_core.catalog.json_schema import JsonSchemaWalker
 from apikin_core.catalog.model import Operation, Parameter, as_outputs
@@ -114,6 +115,9 @@ class OperationReader:
         item, home = self._resolver.follow(value, base, to_operations=True)
         self._count += len(list(methods_of(item)))
         check_operation_count(self._count)
+        for key in misspelt_methods(item):
+            cause = f'"{as_name(key)}" is no HTTP method, so its operation is left out'
+            self._resolver.warn(home, cause, is_gap=True)
         return item, home
 
     def _boilerplate(self, items: list[_PathItem]) -> set[tuple[str, Document]]:

@@ -9,6 +9,7 @@ SECTIONS = ("paths", "x-ms-paths", *WEBHOOK_SECTIONS)
 
 _METHODS = frozenset({"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"})
 _FURTHER = ("additionalOperations", "x-oai-additionalOperations")  # in 3.2, and before it
+_OPERATION_KEYS = frozenset({"responses", "operationId", "summary", "requestBody"})
 # OpenAPI says to ignore these: media types and security schemes describe them.
 _IGNORED_HEADERS = frozenset({"accept", "content-type", "authorization"})
 
@@ -23,6 +24,14 @@ def methods_of(item: Node) -> Iterator[tuple[str, Node]]:
                 yield as_name(method).upper(), as_mapping(node)
         elif key.endswith("-any-method") and key.startswith("x-"):
             yield "ANY", as_mapping(value)
+
+
+def misspelt_methods(item: Node) -> Iterator[str]:
+    """The keys that are no methods, but hold what looks like an operation."""
+    for key, value in item.items():
+        is_known = key.lower() in _METHODS or key in _FURTHER or key.startswith("x-")
+        if not is_known and not _OPERATION_KEYS.isdisjoint(as_mapping(value)):
+            yield key
 
 
 def is_ignored(name: str, place: str) -> bool:
