@@ -20,6 +20,7 @@ def pytest_configure(config):
         patch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(real / "ms-playwright"))
     patch.setenv("XDG_CACHE_HOME", cache.name)
     patch.setenv("HF_HUB_OFFLINE", "1")
+    patch.delenv("COLUMNS", raising=False)  # readline sets it for xdist's workers
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 # EXPLORER_BROWSER=firefox runs the same tests in the system's Firefox, through WebDriver BiDi.
+# That works with Playwright 1.58; later ones send a command that Firefox 157 lacks.
 BROWSER = os.environ.get("EXPLORER_BROWSER", "chromium")
 PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
@@ -22,6 +23,13 @@ def browser():
     channel = "moz-firefox" if BROWSER == "firefox" else None
     with sync_playwright() as playwright:
         yield playwright[BROWSER].launch(executable_path=path, channel=channel)
+
+
+@pytest.fixture
+def emulation():
+    """For a test that needs a dark scheme, no network or a picked folder."""
+    if BROWSER == "firefox":
+        pytest.skip("Playwright cannot emulate this in the system's Firefox")
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_a_draft_keeps_its_report_when_saved_but_passes_on_no_exclusion(visit, t
     expect(texting).to_contain_text("sendSms")
 
 
-def test_a_folder_is_read_with_its_references(visit, tmp_path):
+def test_a_folder_is_read_with_its_references(emulation, visit, tmp_path):
     spec = yaml.safe_load(DRAFT.read_text())
     parts = {"paths/texts.yaml": yaml.safe_dump(spec["paths"]["/texts"])}
     spec["paths"] |= {"/texts": {"$ref": "paths/texts.yaml"}, "/lost": {"$ref": "lost.yaml"}}

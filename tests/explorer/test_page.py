@@ -69,7 +69,7 @@ def test_axe_finds_no_violation(visit, screen):
     assert not found
 
 
-def test_the_theme_can_be_switched(visit):
+def test_the_theme_can_be_switched(visit, emulation):
     page = visit(color_scheme="dark")
     expect(page.locator("html")).to_have_css("background-color", "rgb(21, 24, 23)")
     page.get_by_label("Switch between light and dark").click()
@@ -121,7 +121,7 @@ def test_a_call_that_gets_no_answer_times_out(visit):
     expect(page.get_by_role("button", name="Try again")).to_have_count(1)
 
 
-def test_empty_and_failed_states_say_what_happened(visit):
+def test_empty_and_failed_states_say_what_happened(visit, emulation):
     page = visit("search?q=zzyx")
     expect(page.locator(".notice")).to_contain_text("Nothing matches")
     page.context.set_offline(True)
