@@ -7,7 +7,7 @@ from apikin_core.answer import Explanation
 from apikin_core.arrays import NO_ROWS, Floats, Ints, Mask
 from apikin_core.rank.request import Request
 
-FIRST_POOL = 192  # candidates that each signal gives for a first page
+FIRST_POOL = 256  # candidates that each signal gives for a first page
 
 
 class Signal:
