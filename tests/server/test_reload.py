@@ -89,6 +89,8 @@ def test_swaps_lose_no_call_and_leave_nothing_behind(builds, index):
             for turn, swap in enumerate((rename_over, Path.write_bytes, flip_link), 1):
                 content, generation = builds[turn % 2]
                 swap(index, content)
+                # A worker that is one swap behind also has this generation, so count too.
+                eventually(lambda n=turn: metrics_of(daemon).reloads == n)
                 eventually(lambda g=generation: metrics_of(daemon).generation == g)
             daemon.process.send_signal(signal.SIGHUP)
             eventually(lambda: metrics_of(daemon).reloads == 4)
