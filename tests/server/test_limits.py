@@ -8,34 +8,21 @@ import grpc
 import pytest
 from grpc import StatusCode
 
-from apikin.connection import CHANNEL_OPTIONS
 from apikin.v1 import recommender_pb2 as pb
 from apikin.v1.recommender_pb2_grpc import RecommenderStub
-from apikin_server.grpc import rpc
 from apikin_server.metrics.counters import SERVICE
 from apikin_server.service import admission, handlers, limits
 from apikin_server.service.admission import OverloadError, Threads
 from apikin_server.service.call import State
+from tests.server.in_process import with_channel
 
 BY_ID = pb.RecommendRequest(ids=["geocoder"])
 BATCH = pb.BatchRecommendRequest(requests=[{"text": "weather forecast"}] * 5)
 
 
 def served(engine, scenario):
-    """Run a scenario against a server in this process, whose limits a test can lower."""
-
-    async def main():
-        server = grpc.aio.server(options=rpc.SERVER_OPTIONS)
-        port = server.add_insecure_port("127.0.0.1:0")
-        await rpc.add_services(server, State(engine))
-        await server.start()
-        try:
-            async with grpc.aio.insecure_channel(f"127.0.0.1:{port}", CHANNEL_OPTIONS) as channel:
-                return await scenario(RecommenderStub(channel))
-        finally:
-            await server.stop(None)
-
-    return asyncio.run(main())
+    """The scenario gets a stub."""
+    return with_channel(engine, lambda channel: scenario(RecommenderStub(channel)))
 
 
 def test_a_file_past_the_limit(stub):

@@ -7,12 +7,10 @@ import grpc
 import pytest
 from grpc import StatusCode
 
-from apikin.connection import CHANNEL_OPTIONS
 from apikin.v1 import recommender_pb2 as pb
-from apikin_server.grpc import rpc
 from apikin_server.metrics.counters import SERVICE
 from apikin_server.service import handlers, limits
-from apikin_server.service.call import State
+from tests.server.in_process import with_channel
 
 BY_ID = pb.RecommendRequest(ids=["geocoder"]).SerializeToString()
 
@@ -20,24 +18,14 @@ BY_ID = pb.RecommendRequest(ids=["geocoder"]).SerializeToString()
 def served(engine, scenario):
     """The scenario gets a function that opens a method as a stream of bytes."""
 
-    async def main():
-        server = grpc.aio.server(options=rpc.SERVER_OPTIONS)
-        port = server.add_insecure_port("127.0.0.1:0")
-        await rpc.add_services(server, State(engine))
-        await server.start()
-        options = (*CHANNEL_OPTIONS, ("grpc.http2.bdp_probe", 0))
-        try:
-            async with grpc.aio.insecure_channel(f"127.0.0.1:{port}", options) as channel:
+    def start(channel):
+        def begin(method, **options):
+            path = f"/{SERVICE.full_name}/{method}"
+            return channel.stream_stream(path)(timeout=10, **options)
 
-                def begin(method, **options):
-                    path = f"/{SERVICE.full_name}/{method}"
-                    return channel.stream_stream(path)(timeout=10, **options)
+        return scenario(begin)
 
-                return await scenario(begin)
-        finally:
-            await server.stop(None)
-
-    return asyncio.run(main())
+    return with_channel(engine, start, ("grpc.http2.bdp_probe", 0))
 
 
 async def sent(call, request=BY_ID):
